@@ -1,0 +1,110 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// name fills in what follows from a definition's name and place, and reports
+// whether it has a name at all. Names are copied, so that an outline does not
+// keep its file's text alive.
+func (a *assembler) name(s *Symbol, d definition, parent *Symbol, local bool) bool {
+	var qualifiers []string
+	switch {
+	case d.titled:
+		s.NameAt = unquote(a.text, d.name)
+	case d.kind == Impl:
+		if s.NameAt = typeName(a.text, d.name); s.NameAt.empty() {
+			s.NameAt = d.name
+		}
+	default:
+		qualifiers, s.NameAt = splitName(a.text, trim(a.text, d.name))
+	}
+	s.Name = oneLine(s.NameAt.of(a.text))
+	if s.Name == "" || s.Name == "_" {
+		return false
+	}
+	if owner := typeName(a.text, d.owner); !owner.empty() {
+		qualifiers = append(qualifiers, owner.of(a.text))
+	}
+	qualifiers = slices.DeleteFunc(qualifiers, func(q string) bool { return slices.Contains(a.lang.silent, q) })
+
+	switch member := s.Kind.Callable() || s.Kind.isValue(); {
+	case len(qualifiers) > 0 && member:
+		s.Owner = strings.Clone(qualifiers[len(qualifiers)-1])
+	case parent == nil || parent.Kind.Callable():
+	case parent.Kind.hasMembers() && !local, s.Kind == Method:
+		s.Owner = parent.Name
+	}
+	if s.Kind == Function && s.Owner != "" && !d.titled {
+		s.Kind = Method
+	}
+	if s.Kind == Variable && isShouted(s.Name) {
+		s.Kind = Constant
+	}
+	// A test's title is a sentence, which would only clutter the names under it.
+	if parent != nil && !strings.Contains(parent.Name, " ") {
+		qualifiers = slices.Insert(qualifiers, 0, parent.Qualified)
+	}
+	s.Qualified = strings.Join(append(qualifiers, s.Name), ".")
+	return true
+}
+
+// splitName takes apart a name such as Pool<T>::redial, M.util:find or a.b.c.
+func splitName(text string, name Span) (qualifiers []string, last Span) {
+	text = text[:name.End]
+	at := name.Start
+	for {
+		end := skipWord(text, at)
+		if end == at || text[at:end] == "operator" {
+			return qualifiers, Span{at, name.End}
+		}
+		after := skipGenerics(text, end)
+		if after == len(text) {
+			return qualifiers, Span{at, end}
+		}
+		after = skipSpace(text, after)
+		next := len(text) - len(strings.TrimLeft(text[after:], `.:\`))
+		if next == after || next == len(text) {
+			return qualifiers, Span{at, name.End}
+		}
+		qualifiers = append(qualifiers, text[at:end])
+		at = skipSpace(text, next)
+	}
+}
+
+// skipGenerics returns the offset after the <…> that starts at at, if one does.
+func skipGenerics(text string, at int) int {
+	depth := 0
+	for i := at; i < len(text) && text[at] == '<'; i++ {
+		switch text[i] {
+		case '<':
+			depth++
+		case '>':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return at
+}
+
+// typeName finds Pool in *net.Pool[T], &'a mut Pool<T> or Pool(size): the last
+// word before any arguments.
+func typeName(text string, written Span) Span {
+	var last Span
+	text = text[:written.End]
+	for at := written.Start; at < len(text) && !strings.ContainsRune("<[({+", rune(text[at])); at++ {
+		if end := skipWord(text, at); end > at {
+			last, at = Span{at, end}, end-1
+		}
+	}
+	return last
+}
+
+func unquote(text string, s Span) Span {
+	if s.End-s.Start >= 2 && strings.ContainsRune("\"'`", rune(text[s.Start])) && text[s.End-1] == text[s.Start] {
+		return trim(text, Span{s.Start + 1, s.End - 1})
+	}
+	return s
+}

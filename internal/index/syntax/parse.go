@@ -1,0 +1,103 @@
+package syntax
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+)
+
+// The bounds of size and shape come first, since they give the same answer on
+// every machine. The time bound is for what they miss.
+const (
+	maxCodeBytes = 2 << 20 // a tree takes about 25 times its source
+	maxNesting   = 500
+	maxSymbols   = 50_000
+	maxErrors    = 8
+	parseTimeout = 10 * time.Second
+
+	// A file is minified when lines longer than longLine hold more than
+	// minifiedBytes and nine tenths of it.
+	longLine      = 2000
+	minifiedBytes = 16 << 10
+)
+
+var errBeyondBounds = errors.New("beyond the parser's bounds")
+
+// Parse outlines text, which is the content of the file at path. It is safe
+// for concurrent use, and fails only with the error of ctx.
+func Parse(ctx context.Context, path, text string) (*Outline, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	lang := detect(path, text)
+	outline := &Outline{Language: lang.name}
+	if lang.prose != nil {
+		outline.Symbols = lang.prose(text)
+		outline.AsText = len(outline.Symbols) > maxSymbols
+	} else if found, err := lang.read(ctx, text); err == nil {
+		outline.Symbols, outline.ErrorAt = assemble(lang, path, text, found), found.firstErrors()
+	} else if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else {
+		outline.AsText = true
+	}
+	if outline.AsText {
+		outline.Symbols = windows(text)
+	}
+	return outline, nil
+}
+
+// read gathers the facts of a source file, unless it is beyond the bounds.
+func (l *language) read(ctx context.Context, text string) (*facts, error) {
+	if len(text) > maxCodeBytes || isMinified(text) || nestsTooDeep(text) {
+		return nil, errBeyondBounds
+	}
+	found := &facts{}
+	source := []byte(text)
+	if l.scan != nil {
+		l.scan(text, source, found)
+	}
+	if l.grammar != nil {
+		ctx, cancel := context.WithTimeout(ctx, parseTimeout)
+		defer cancel()
+		if err := l.runQuery(ctx, source, found); err != nil {
+			return nil, err
+		}
+	}
+	if len(found.definitions) > maxSymbols {
+		return nil, errBeyondBounds
+	}
+	return found, nil
+}
+
+func isMinified(text string) bool {
+	long := 0
+	for line := range strings.Lines(text) {
+		if len(line) > longLine {
+			long += len(line)
+		}
+	}
+	return long > minifiedBytes && long > len(text)/10*9
+}
+
+// nestsTooDeep counts brackets without regard to strings or comments. Stray
+// ones there would add up over a long file, so a closing brace at the start of
+// a line, which ends a top-level definition, starts the count again.
+func nestsTooDeep(text string) bool {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '[', '{':
+			if depth++; depth > maxNesting {
+				return true
+			}
+		case ')', ']', '}':
+			if depth > 0 && text[i] == '}' && text[i-1] == '\n' {
+				depth = 0
+			}
+			depth = max(depth-1, 0)
+		}
+	}
+	return false
+}

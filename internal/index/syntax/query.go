@@ -1,0 +1,192 @@
+package syntax
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"slices"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
+
+//go:embed queries/*.scm
+var queryFiles embed.FS
+
+// query is a compiled query with its captures and predicates looked up in
+// advance, so that a match costs no calls into C beyond its nodes' offsets.
+type query struct {
+	grammar  *sitter.Language
+	compiled *sitter.Query
+	captures []capture  // by capture index
+	filters  [][]filter // by pattern index
+}
+
+// match collects the captures of one pattern that only make sense together.
+type match struct {
+	definition
+	wrapped, wrapper Span
+}
+
+// capture records a node under one name of the vocabulary.
+type capture func(f *facts, m *match, node Span)
+
+// vocabulary holds every capture name besides those of the kinds, which mark
+// the definition itself. docs/languages.md says what each one means.
+var vocabulary = map[string]capture{
+	"name":        func(_ *facts, m *match, node Span) { m.name = node },
+	"title":       func(_ *facts, m *match, node Span) { m.name, m.titled = node, true },
+	"owner":       func(_ *facts, m *match, node Span) { m.owner = node },
+	"body":        func(_ *facts, m *match, node Span) { m.body = node },
+	"test":        func(_ *facts, m *match, _ Span) { m.test = true },
+	"declaration": func(_ *facts, m *match, _ Span) { m.declaration = true },
+	"wrapped":     func(_ *facts, m *match, node Span) { m.wrapped = node },
+	"wrapper":     func(_ *facts, m *match, node Span) { m.wrapper = node },
+	"comment":     func(f *facts, _ *match, node Span) { f.comments = append(f.comments, node) },
+	"attribute":   func(f *facts, _ *match, node Span) { f.attributes = append(f.attributes, node) },
+	"doc":         func(f *facts, _ *match, node Span) { f.docstrings = append(f.docstrings, node) },
+	"super":       func(f *facts, _ *match, node Span) { f.supers = append(f.supers, node) },
+	"scope":       func(f *facts, _ *match, node Span) { f.scopes = append(f.scopes, node) },
+	"word":        func(*facts, *match, Span) {},
+}
+
+// filter is an #any-of? predicate, the only one that queries may use.
+type filter struct {
+	capture uint32
+	words   []string
+}
+
+func compileQuery(grammar *sitter.Language, names []string) (*query, error) {
+	var source []byte
+	for _, name := range names {
+		part, err := queryFiles.ReadFile("queries/" + name + ".scm")
+		if err != nil {
+			return nil, err
+		}
+		source = append(source, part...)
+	}
+	compiled, err := sitter.NewQuery(source, grammar)
+	if err != nil {
+		return nil, fmt.Errorf("query %v: %w", names, err)
+	}
+	q := &query{grammar: grammar, compiled: compiled}
+	for id := range compiled.CaptureCount() {
+		name := compiled.CaptureNameForId(id)
+		record := captureNamed(name)
+		if record == nil {
+			return nil, fmt.Errorf("query %v: unknown capture @%s", names, name)
+		}
+		q.captures = append(q.captures, record)
+	}
+	for pattern := range compiled.PatternCount() {
+		filters, err := filtersOf(compiled, pattern)
+		if err != nil {
+			return nil, fmt.Errorf("query %v: %w", names, err)
+		}
+		q.filters = append(q.filters, filters)
+	}
+	return q, nil
+}
+
+func captureNamed(name string) capture {
+	for kind := Function; kind <= Macro; kind++ {
+		if kind.String() == name {
+			return func(_ *facts, m *match, node Span) { m.kind, m.span = kind, node }
+		}
+	}
+	return vocabulary[name]
+}
+
+func filtersOf(compiled *sitter.Query, pattern uint32) ([]filter, error) {
+	var filters []filter
+	for _, steps := range compiled.PredicatesForPattern(pattern) {
+		if name := compiled.StringValueForId(steps[0].ValueId); name != "any-of?" || len(steps) < 4 {
+			return nil, fmt.Errorf("predicate #%s is not #any-of? with a capture and words", name)
+		}
+		f := filter{capture: steps[1].ValueId}
+		for _, step := range steps[2 : len(steps)-1] {
+			f.words = append(f.words, compiled.StringValueForId(step.ValueId))
+		}
+		filters = append(filters, f)
+	}
+	return filters, nil
+}
+
+// runQuery parses source and adds what the language's query captures to found.
+func (l *language) runQuery(ctx context.Context, source []byte, found *facts) error {
+	q, err := l.query()
+	if err != nil {
+		return err
+	}
+	// A late cancellation can leave a parser's flag set, so none is used twice.
+	parser := sitter.NewParser()
+	defer parser.Close()
+	parser.SetLanguage(q.grammar)
+	tree, err := parser.ParseCtx(ctx, nil, source)
+	if err != nil {
+		return err
+	}
+	defer tree.Close()
+	root := tree.RootNode()
+	if root.HasError() {
+		found.errors = append(found.errors, errorsUnder(root, nil)...)
+	}
+
+	cursor := sitter.NewQueryCursor()
+	defer cursor.Close()
+	cursor.Exec(q.compiled, root)
+	for ctx.Err() == nil {
+		m, ok := cursor.NextMatch()
+		if !ok {
+			return nil
+		}
+		if q.accepts(m, source) {
+			q.record(m, found)
+		}
+	}
+	return ctx.Err()
+}
+
+func (q *query) accepts(m *sitter.QueryMatch, source []byte) bool {
+	for _, f := range q.filters[m.PatternIndex] {
+		for _, c := range m.Captures {
+			if c.Index != f.capture {
+				continue
+			}
+			if s := spanOf(c.Node); !slices.Contains(f.words, string(source[s.Start:s.End])) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (q *query) record(raw *sitter.QueryMatch, found *facts) {
+	m := match{definition: definition{rank: int(raw.PatternIndex)}}
+	for _, c := range raw.Captures {
+		q.captures[c.Index](found, &m, spanOf(c.Node))
+	}
+	if !m.span.empty() && !m.name.empty() {
+		found.definitions = append(found.definitions, m.definition)
+	}
+	if !m.wrapped.empty() {
+		found.wrap(m.wrapped, m.wrapper)
+	}
+}
+
+func spanOf(node *sitter.Node) Span { return Span{int(node.StartByte()), int(node.EndByte())} }
+
+// errorsUnder appends the offsets of the innermost errors in a node that has one.
+func errorsUnder(node *sitter.Node, offsets []int) []int {
+	before := len(offsets)
+	cursor := sitter.NewTreeCursor(node)
+	defer cursor.Close()
+	for more := cursor.GoToFirstChild(); more && len(offsets) < maxErrors; more = cursor.GoToNextSibling() {
+		if child := cursor.CurrentNode(); child.HasError() {
+			offsets = errorsUnder(child, offsets)
+		}
+	}
+	if len(offsets) == before {
+		offsets = append(offsets, int(node.StartByte()))
+	}
+	return offsets
+}
