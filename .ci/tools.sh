@@ -1,0 +1,35 @@
+# shellcheck shell=sh
+# Sourced by .ci/run and scripts/test: puts pinned tools on PATH, installing
+# each from conda-forge into the user's cache the first time it is needed.
+
+tools_dir="${XDG_CACHE_HOME:-$HOME/.cache}/isolate-ls-tools"
+
+# install_tool NAME VERSION: the package NAME must hold a program NAME.
+install_tool() {
+	tool_prefix="$tools_dir/$1-$2"
+	if [ ! -e "$tool_prefix/.installed" ]; then
+		if ! command -v micromamba >/dev/null; then
+			echo "$1 $2 is needed: put it on PATH, or install micromamba to have it fetched" >&2
+			return 1
+		fi
+		echo "Installing $1 $2 into $tool_prefix" >&2
+		rm -rf "$tool_prefix"
+		micromamba create --yes --quiet --prefix "$tool_prefix" \
+			--override-channels --channel conda-forge "$1=$2" >&2 || return 1
+		touch "$tool_prefix/.installed"
+	fi
+	PATH="$tool_prefix/bin:$PATH"
+}
+
+# need_tool NAME VERSION: uses the NAME on PATH only if it is that version, as
+# another version of a linter has other opinions.
+need_tool() {
+	"$1" --version 2>/dev/null | grep -qwF "$2" || install_tool "$1" "$2"
+}
+
+# need_neovim: any Neovim from 0.11 on will do.
+need_neovim() {
+	NVIM_LOG_FILE=/dev/null nvim --clean --headless \
+		-c 'if has("nvim-0.11") | quit | else | cquit | endif' >/dev/null 2>&1 ||
+		install_tool nvim 0.12.2
+}
