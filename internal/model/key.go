@@ -1,0 +1,122 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// keyCommandTimeout leaves time to unlock a password manager.
+const keyCommandTimeout = time.Minute
+
+// keySource finds the API key on first use.
+type keySource struct {
+	command  []string
+	required bool
+	origin   string // where the user sets the key, for remedies
+
+	turn lock // guards key, and lets parallel subagents share one run of command
+	key  string
+}
+
+func newKeySource(config Config, row provider) *keySource {
+	source := &keySource{
+		key:      strings.TrimSpace(config.APIKey),
+		required: len(row.keyVariables) > 0 && config.BaseURL == "",
+		origin:   "ISOLATE_API_KEY",
+		turn:     newLock(),
+	}
+	switch {
+	case source.key != "":
+	case len(config.APIKeyCommand) > 0:
+		source.command, source.origin = config.APIKeyCommand, "api_key_command"
+	case len(row.keyVariables) > 0:
+		source.origin = row.keyVariables[0]
+		for _, variable := range row.keyVariables {
+			if source.key = strings.TrimSpace(config.Getenv(variable)); source.key != "" {
+				source.origin = variable
+				break
+			}
+		}
+	}
+	return source
+}
+
+func (s *keySource) get(ctx context.Context) (string, error) {
+	if err := s.turn.acquire(ctx); err != nil {
+		return "", err
+	}
+	defer s.turn.release()
+	if s.key == "" && s.command != nil {
+		key, err := runKeyCommand(ctx, s.command)
+		if err != nil {
+			return "", err
+		}
+		s.key = key
+	}
+	if s.key == "" && s.required {
+		return "", &Error{Kind: BadKey, Message: "no API key is set", Remedy: "set " + s.origin}
+	}
+	if strings.ContainsFunc(s.key, unicode.IsControl) {
+		return "", &Error{Kind: BadKey, Message: "the API key holds a control character", Remedy: "check " + s.origin}
+	}
+	return s.key, nil
+}
+
+// expire forgets a refused key that came from the command, so that a
+// long-running server picks up a renewed token on its next request.
+func (s *keySource) expire(ctx context.Context, key string) {
+	if s.command == nil || s.turn.acquire(ctx) != nil {
+		return
+	}
+	defer s.turn.release()
+	if s.key == key {
+		s.key = ""
+	}
+}
+
+// runKeyCommand returns the first line printed. A failure's output is not
+// shown, as it may hold the key.
+func runKeyCommand(ctx context.Context, command []string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, keyCommandTimeout)
+	defer cancel()
+	process := exec.CommandContext(ctx, command[0], command[1:]...)
+	process.WaitDelay = time.Second
+	output, err := process.Output()
+	line, _, _ := bytes.Cut(bytes.TrimSpace(output), []byte("\n"))
+	key := string(bytes.TrimSpace(line))
+	if exited := process.ProcessState; exited != nil && exited.Success() {
+		// An agent that the command left running may hold its output open.
+		if key != "" {
+			return key, nil
+		}
+		err = errNothingPrinted
+	}
+	return "", &Error{
+		Kind: BadKey, Message: fmt.Sprintf("the key command %s failed: %v", command[0], err),
+		Remedy: "run api_key_command by hand and see that it prints the key",
+	}
+}
+
+var errNothingPrinted = errors.New("it printed nothing")
+
+// lock is a mutex that a cancelled caller stops waiting for.
+type lock chan struct{}
+
+func newLock() lock { return make(lock, 1) }
+
+func (l lock) acquire(ctx context.Context) error {
+	select {
+	case l <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (l lock) release() { <-l }

@@ -1,0 +1,145 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	probeTimeout = 2 * time.Second
+	// profileLifetime lets a language server notice a restarted model server.
+	profileLifetime = 5 * time.Minute
+	// guessLifetime applies when the server was down or still loading.
+	guessLifetime = 10 * time.Second
+	maxProbeBytes = 8 << 20
+)
+
+// serverFacts is what a self-hosted server says of itself.
+type serverFacts struct {
+	recognised    bool // a known kind of server, all of which take reply schemas
+	guessed       bool // contextTokens may change once the model is loaded
+	contextTokens int
+	slots         int
+	lacksTools    bool
+}
+
+type profileCache struct {
+	turn    lock // guards facts and expires
+	facts   serverFacts
+	expires time.Time
+	// serverAnswered is set by each reply: the model is loaded, so a guess can be bettered.
+	serverAnswered atomic.Bool
+}
+
+func (c *client) Profile(ctx context.Context) Profile {
+	facts := c.serverFacts(ctx)
+	profile := Profile{
+		Local:         c.row.selfHosted && isNearby(c.base.Hostname()) && !isRelayed(c.id),
+		ContextTokens: max(facts.contextTokens, 0),
+		CallsTools:    !facts.lacksTools,
+		Slots:         max(facts.slots, 0),
+	}
+	if set := c.config.ContextTokens; set > 0 && (facts.guessed || profile.ContextTokens == 0 || set < profile.ContextTokens) {
+		profile.ContextTokens = set
+	}
+	return profile
+}
+
+func (c *client) serverFacts(ctx context.Context) serverFacts {
+	cache := &c.probed
+	if !c.row.selfHosted || cache.turn.acquire(ctx) != nil {
+		return serverFacts{}
+	}
+	defer cache.turn.release()
+	answered := cache.serverAnswered.Swap(false)
+	if time.Now().Before(cache.expires) && (!cache.facts.guessed || !answered) {
+		return cache.facts
+	}
+	key, err := c.keys.get(ctx)
+	if err != nil {
+		return serverFacts{} // Complete reports it
+	}
+	facts := (&prober{client: c, key: key}).probe(ctx)
+	if ctx.Err() == nil {
+		cache.facts, cache.expires = facts, time.Now().Add(profileLifetime)
+		if facts.guessed {
+			cache.expires = time.Now().Add(guessLifetime)
+		}
+	}
+	return facts
+}
+
+// prober asks a server what it is. It sends only GETs to a server that has
+// not shown itself to be Ollama.
+type prober struct {
+	*client
+	key      string
+	notUpYet atomic.Bool
+}
+
+func (p *prober) probe(ctx context.Context) serverFacts {
+	// The most telling come first: all of these servers have a model list too.
+	probes := []func(context.Context) serverFacts{p.llamaServer, p.ollama, p.lmStudio, p.modelList}
+	if p.prefix == "ollama" {
+		probes = probes[1:2]
+	}
+	answers := make([]serverFacts, len(probes))
+	var group sync.WaitGroup
+	for i, probe := range probes {
+		group.Go(func() { answers[i] = probe(ctx) })
+	}
+	group.Wait()
+	if i := slices.IndexFunc(answers, func(facts serverFacts) bool { return facts != serverFacts{} }); i >= 0 {
+		return answers[i]
+	}
+	return serverFacts{guessed: p.notUpYet.Load()}
+}
+
+// beside returns the URL of a path that lies beside the OpenAI-compatible API.
+func (p *prober) beside(path string) *url.URL {
+	address := *p.base
+	address.Path, address.RawPath = strings.TrimSuffix(address.Path, "/v1")+path, ""
+	return &address
+}
+
+func (p *prober) get(ctx context.Context, address *url.URL, into any) bool {
+	return p.ask(ctx, probeTimeout, http.MethodGet, address, nil, into)
+}
+
+// ask says whether the server answered with JSON of the expected shape.
+func (p *prober) ask(ctx context.Context, timeout time.Duration, method string, address *url.URL, body []byte, into any) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return false
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	if p.key != "" {
+		request.Header.Set("Authorization", "Bearer "+p.key)
+	}
+	response, err := p.http.Do(request)
+	if err != nil {
+		if connectionFault("", err).retries == dialRetries {
+			p.notUpYet.Store(true)
+		}
+		return false
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode == http.StatusServiceUnavailable {
+		p.notUpYet.Store(true)
+	}
+	return response.StatusCode == http.StatusOK &&
+		json.NewDecoder(io.LimitReader(response.Body, maxProbeBytes)).Decode(into) == nil
+}
