@@ -22,7 +22,9 @@ const (
 type wireFormat func(context.Context, *exchange) (Reply, error)
 
 var wireFormats = map[string]wireFormat{
-	apiChat: completeChat,
+	apiChat:      completeChat,
+	apiResponses: completeResponse,
+	apiAnthropic: completeAnthropic,
 }
 
 // client is the one implementation of Model.
@@ -38,7 +40,7 @@ type client struct {
 	sleep  func(context.Context, time.Duration) error
 
 	// What the server has shown by refusing a request.
-	wantsCompletionTokens, refusesStreamOptions, refusesSchemas atomic.Bool
+	wantsCompletionTokens, refusesStreamOptions, refusesReasoningEcho, refusesSchemas atomic.Bool
 }
 
 // New checks the configuration and returns its model. It contacts nothing, and
@@ -145,6 +147,8 @@ func (x *exchange) adapt(fault *Error) bool {
 		x.wantsCompletionTokens.Store(true)
 	case x.streamOptions && mentions("stream_options"):
 		x.refusesStreamOptions.Store(true)
+	case x.reasoningEcho && mentions("Encrypted content is not supported"):
+		x.refusesReasoningEcho.Store(true)
 	case len(x.request.ReplySchema) > 0 &&
 		(fault.Kind == Rejected || mentions("grammar") || mentions("schema") || mentions("response_format")):
 		x.request.ReplySchema = nil

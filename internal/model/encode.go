@@ -61,37 +61,6 @@ func toolSchema(tool Tool) json.RawMessage {
 	return tool.Schema
 }
 
-const echoVersion = 1
-
-// echo is the format of Message.Raw.
-type echo struct {
-	Version int    `json:"version"`
-	Model   string `json:"model"`
-	API     string `json:"api"`
-	// Chat Completions: fields of the message, and each call's extra_content.
-	Fields     object            `json:"fields,omitempty"`
-	CallExtras []json.RawMessage `json:"call_extras,omitempty"`
-	// Responses and Anthropic: the whole turn, and the calls that are in it.
-	Items   []json.RawMessage `json:"items,omitempty"`
-	CallIDs []string          `json:"call_ids,omitempty"`
-}
-
-func (c *client) encodeEcho(saved echo) (json.RawMessage, error) {
-	saved.Version, saved.Model, saved.API = echoVersion, c.config.Name, c.row.api
-	return json.Marshal(saved)
-}
-
-// decodeEcho returns nothing for another model's message, whose signatures
-// this one would refuse.
-func (c *client) decodeEcho(message Message) echo {
-	var saved echo
-	if json.Unmarshal(message.Raw, &saved) != nil ||
-		saved.Version != echoVersion || saved.Model != c.config.Name || saved.API != c.row.api {
-		return echo{}
-	}
-	return saved
-}
-
 // shortCacheKey keeps a key within OpenAI's limit of 64 characters.
 func shortCacheKey(key string) string {
 	if len(key) <= 2*sha256.Size {
