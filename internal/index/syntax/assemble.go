@@ -20,8 +20,8 @@ type assembler struct {
 	comments, attributes, docstrings, scopes spanSet
 
 	symbols []Symbol
-	bodies  []Span // by symbol
-	open    []int  // the symbols that enclose the current position
+	sources []definition // by symbol
+	open    []int        // the symbols that enclose the current position
 }
 
 func assemble(lang *language, path, text string, found *facts) []Symbol {
@@ -38,7 +38,7 @@ func assemble(lang *language, path, text string, found *facts) []Symbol {
 	}
 	a.attachSupers()
 	for i := range a.symbols {
-		a.describe(&a.symbols[i], a.bodies[i])
+		a.describe(i)
 	}
 	return a.symbols
 }
@@ -50,6 +50,9 @@ func (a *assembler) arrange(all []definition) []definition {
 		return cmp.Or(x.name.Start-y.name.Start, x.rank-y.rank, y.body.End-y.body.Start-(x.body.End-x.body.Start))
 	})
 	all = slices.CompactFunc(all, func(x, y definition) bool { return x.name.Start == y.name.Start })
+	all = slices.DeleteFunc(all, func(d definition) bool { return d.skip })
+	// A loose pattern may offer several children of one node as its name.
+	all = slices.CompactFunc(all, func(x, y definition) bool { return x.span == y.span && x.kind.Callable() && y.kind.Callable() })
 	for i := range all {
 		all[i].span = a.fullRange(all[i])
 	}
@@ -57,7 +60,7 @@ func (a *assembler) arrange(all []definition) []definition {
 	// Names that one statement declares, as in "int a, b", share it out.
 	for i := len(all) - 1; i > 0; i-- {
 		if first, second := &all[i-1], &all[i]; first.span.Start == second.span.Start && first.span.End >= second.span.End &&
-			first.name.End <= second.name.Start && first.kind.isValue() == second.kind.isValue() && !first.body.contains(second.name) {
+			first.name.End <= second.name.Start && first.kind.isValue() && second.kind.isValue() {
 			second.span.Start = second.name.Start
 			head := strings.TrimRight(a.text[first.name.End:second.name.Start], ",=*& \t\n")
 			first.span.End = first.name.End + len(head)
@@ -116,12 +119,38 @@ func (a *assembler) add(d definition) {
 	if local && d.kind.isValue() || len(a.open) >= maxSymbolDepth || d.name.End-d.name.Start > maxNameBytes {
 		return
 	}
-	if !symbol.Range.contains(d.name) || !a.name(&symbol, d, parent, local) {
+	if !symbol.Range.contains(d.name) || !a.name(&symbol, d, local) || a.merge(&symbol, d) {
 		return
 	}
 	a.open = append(a.open, len(a.symbols))
 	a.symbols = append(a.symbols, symbol)
-	a.bodies = append(a.bodies, d.body)
+	a.sources = append(a.sources, d)
+}
+
+// isAlias reports whether d is a second name for symbol i, as the tag is in
+// "typedef struct tag {…} name", and as b is in "a = function b() {…}".
+func (a *assembler) isAlias(i int, d definition) bool {
+	return i >= 0 && !d.body.empty() && a.sources[i].body == d.body
+}
+
+// merge reports whether s only repeats its parent or continues the function
+// before it, which then grows to hold it.
+func (a *assembler) merge(s *Symbol, d definition) bool {
+	if a.isAlias(s.Parent, d) {
+		return a.symbols[s.Parent].Name == s.Name
+	}
+	if !a.lang.clauses || len(a.symbols) == 0 {
+		return false
+	}
+	last := &a.symbols[len(a.symbols)-1]
+	if last.Name != s.Name || last.Parent != s.Parent || last.Kind != s.Kind || d.body.empty() {
+		return false
+	}
+	last.Range.End = s.Range.End
+	if source := &a.sources[len(a.sources)-1]; source.body.empty() {
+		source.body = Span{source.span.End, s.Range.End} // a head that only gives defaults
+	}
+	return true
 }
 
 // scopeAround returns the innermost anonymous function around span. Spans must

@@ -9,12 +9,17 @@ const maxSignatureBytes = 1000
 
 // describe fills in a symbol's signature, doc and flags. Its parent must have
 // been described before it.
-func (a *assembler) describe(s *Symbol, body Span) {
-	if !s.Range.contains(body) {
+func (a *assembler) describe(i int) {
+	s, body := &a.symbols[i], a.sources[i].body
+	body.End = min(body.End, s.Range.End) // which leaves out trailing comments
+	if body.empty() {
 		body = Span{}
 	}
 	s.Signature = a.signature(s, body)
 	s.Doc = a.doc(s, body)
+	if s.Doc.empty() && a.isAlias(s.Parent, a.sources[i]) {
+		s.Doc = a.symbols[s.Parent].Doc
+	}
 	if s.Kind.Callable() && (body.empty() || a.isStub(body)) {
 		s.Declaration = true
 	}
@@ -139,8 +144,10 @@ func saysDeprecated(doc string) bool {
 func (a *assembler) applyAttribute(s *Symbol, attribute Span) {
 	written := attribute.of(a.text)
 	bare := strings.TrimLeft(written, "#@[")
-	head := bare[:strings.IndexAny(bare+" ", " =\n")]
+	head := bare[:strings.IndexAny(bare+" ", " ,=\n")]
 	name := typeName(head, Span{0, len(head)}).of(head)
+	// C# and PHP list several attributes in one pair of brackets.
+	listed := func(name string) bool { return strings.HasSuffix(written, ", "+name+"]") }
 	switch lower := strings.ToLower(name); {
 	case strings.Contains(lower, "deprecated"), lower == "obsolete":
 		s.Deprecated = true
@@ -149,7 +156,7 @@ func (a *assembler) applyAttribute(s *Symbol, attribute Span) {
 	case name == "cfg":
 		s.Condition = oneLine(written)
 		s.Test = s.Test || strings.HasPrefix(bare, "cfg(test)") || strings.HasPrefix(bare, "cfg(all(test,")
-	case slices.Contains(a.lang.tests.attributes, name):
+	case slices.Contains(a.lang.tests.attributes, name), slices.ContainsFunc(a.lang.tests.attributes, listed):
 		s.Test = true
 	}
 }

@@ -14,6 +14,7 @@ type facts struct {
 	wrappers    map[Span]Span // from a node to the export, template or keyword around it
 	conditions  []condition   // disjoint and in order
 	errors      []int
+	unchecked   []Span // where errors may be our own, since the text was respelled
 }
 
 type definition struct {
@@ -23,6 +24,7 @@ type definition struct {
 	titled                  bool // the name is free text, not a qualified identifier
 	test                    bool
 	declaration             bool
+	skip                    bool // it only outranks other readings of its name
 }
 
 // condition is a stretch of the file that is compiled only if line holds.
@@ -39,6 +41,9 @@ func (f *facts) wrap(inner, outer Span) {
 }
 
 func (f *facts) firstErrors() []int {
+	f.errors = slices.DeleteFunc(f.errors, func(at int) bool {
+		return slices.ContainsFunc(f.unchecked, func(s Span) bool { return s.contains(Span{at, at}) })
+	})
 	slices.Sort(f.errors)
 	distinct := slices.Compact(f.errors)
 	return slices.Clone(distinct[:min(len(distinct), maxErrors)])

@@ -8,10 +8,17 @@ import (
 // name fills in what follows from a definition's name and place, and reports
 // whether it has a name at all. Names are copied, so that an outline does not
 // keep its file's text alive.
-func (a *assembler) name(s *Symbol, d definition, parent *Symbol, local bool) bool {
+func (a *assembler) name(s *Symbol, d definition, local bool) bool {
+	var parent *Symbol
+	// Neither another name for the same thing nor a test's title qualifies a name.
+	for i := s.Parent; i >= 0 && parent == nil; i = a.symbols[i].Parent {
+		if !a.isAlias(i, d) && !a.sources[i].titled {
+			parent = &a.symbols[i]
+		}
+	}
 	var qualifiers []string
 	switch {
-	case d.titled:
+	case d.titled || unquote(a.text, d.name) != d.name:
 		s.NameAt = unquote(a.text, d.name)
 	case d.kind == Impl:
 		if s.NameAt = typeName(a.text, d.name); s.NameAt.empty() {
@@ -32,7 +39,7 @@ func (a *assembler) name(s *Symbol, d definition, parent *Symbol, local bool) bo
 	switch member := s.Kind.Callable() || s.Kind.isValue(); {
 	case len(qualifiers) > 0 && member:
 		s.Owner = strings.Clone(qualifiers[len(qualifiers)-1])
-	case parent == nil || parent.Kind.Callable():
+	case parent == nil || parent.Kind.Callable() || d.titled:
 	case parent.Kind.hasMembers() && !local, s.Kind == Method:
 		s.Owner = parent.Name
 	}
@@ -42,8 +49,7 @@ func (a *assembler) name(s *Symbol, d definition, parent *Symbol, local bool) bo
 	if s.Kind == Variable && isShouted(s.Name) {
 		s.Kind = Constant
 	}
-	// A test's title is a sentence, which would only clutter the names under it.
-	if parent != nil && !strings.Contains(parent.Name, " ") {
+	if parent != nil && !d.titled {
 		qualifiers = slices.Insert(qualifiers, 0, parent.Qualified)
 	}
 	s.Qualified = strings.Join(append(qualifiers, s.Name), ".")
@@ -54,9 +60,18 @@ func (a *assembler) name(s *Symbol, d definition, parent *Symbol, local bool) bo
 func splitName(text string, name Span) (qualifiers []string, last Span) {
 	text = text[:name.End]
 	at := name.Start
+	if at+1 < name.End && text[at] == ':' && isWordByte(text[at+1]) { // a Ruby symbol
+		at++
+	}
 	for {
 		end := skipWord(text, at)
-		if end == at || text[at:end] == "operator" {
+		if text[at:end] == "operator" && strings.HasSuffix(text, ")") {
+			// A C++ conversion comes with its parameters, which operator() does not.
+			if open := strings.LastIndexByte(text, '('); open > skipSpace(text, end) {
+				name.End = skipSpaceBack(text, open)
+			}
+		}
+		if end == at || text[at:end] == "operator" && !strings.HasPrefix(text[end:], ".") {
 			return qualifiers, Span{at, name.End}
 		}
 		after := skipGenerics(text, end)

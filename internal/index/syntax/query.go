@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"regexp"
 	"slices"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -17,6 +18,7 @@ var queryFiles embed.FS
 type query struct {
 	grammar  *sitter.Language
 	compiled *sitter.Query
+	repair   *regexp.Regexp
 	captures []capture  // by capture index
 	filters  [][]filter // by pattern index
 }
@@ -39,6 +41,7 @@ var vocabulary = map[string]capture{
 	"body":        func(_ *facts, m *match, node Span) { m.body = node },
 	"test":        func(_ *facts, m *match, _ Span) { m.test = true },
 	"declaration": func(_ *facts, m *match, _ Span) { m.declaration = true },
+	"skip":        func(_ *facts, m *match, node Span) { m.span, m.skip = node, true },
 	"wrapped":     func(_ *facts, m *match, node Span) { m.wrapped = node },
 	"wrapper":     func(_ *facts, m *match, node Span) { m.wrapper = node },
 	"comment":     func(f *facts, _ *match, node Span) { f.comments = append(f.comments, node) },
@@ -55,7 +58,7 @@ type filter struct {
 	words   []string
 }
 
-func compileQuery(grammar *sitter.Language, names []string) (*query, error) {
+func compileQuery(grammar *sitter.Language, names []string, repair string) (*query, error) {
 	var source []byte
 	for _, name := range names {
 		part, err := queryFiles.ReadFile("queries/" + name + ".scm")
@@ -69,6 +72,11 @@ func compileQuery(grammar *sitter.Language, names []string) (*query, error) {
 		return nil, fmt.Errorf("query %v: %w", names, err)
 	}
 	q := &query{grammar: grammar, compiled: compiled}
+	if repair != "" {
+		if q.repair, err = regexp.Compile(repair); err != nil {
+			return nil, err
+		}
+	}
 	for id := range compiled.CaptureCount() {
 		name := compiled.CaptureNameForId(id)
 		record := captureNamed(name)
@@ -117,11 +125,11 @@ func (l *language) runQuery(ctx context.Context, source []byte, found *facts) er
 	if err != nil {
 		return err
 	}
-	// A late cancellation can leave a parser's flag set, so none is used twice.
-	parser := sitter.NewParser()
-	defer parser.Close()
-	parser.SetLanguage(q.grammar)
-	tree, err := parser.ParseCtx(ctx, nil, source)
+	tree, err := q.parse(ctx, source)
+	if err == nil && tree.RootNode().HasError() && q.mend(source, found) {
+		tree.Close()
+		tree, err = q.parse(ctx, source)
+	}
 	if err != nil {
 		return err
 	}
@@ -144,6 +152,32 @@ func (l *language) runQuery(ctx context.Context, source []byte, found *facts) er
 		}
 	}
 	return ctx.Err()
+}
+
+// parse never uses a parser twice: a late cancellation can leave its flag set.
+func (q *query) parse(ctx context.Context, source []byte) (*sitter.Tree, error) {
+	parser := sitter.NewParser()
+	defer parser.Close()
+	parser.SetLanguage(q.grammar)
+	return parser.ParseCtx(ctx, nil, source)
+}
+
+// mend blanks what the language's repair matches, and reports whether anything
+// did. Marked as attributes, the words stay part of their definitions.
+func (q *query) mend(source []byte, found *facts) bool {
+	if q.repair == nil {
+		return false
+	}
+	matches := q.repair.FindAllSubmatchIndex(source, -1)
+	for _, groups := range matches {
+		for i := 2; i < len(groups); i += 2 {
+			if word := (Span{groups[i], groups[i+1]}); !word.empty() {
+				blank(source, word)
+				found.attributes = append(found.attributes, word)
+			}
+		}
+	}
+	return len(matches) > 0
 }
 
 func (q *query) accepts(m *sitter.QueryMatch, source []byte) bool {

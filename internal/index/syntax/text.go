@@ -56,6 +56,8 @@ func skipPast(text string, at int, closer string) int {
 	return len(text)
 }
 
+func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
+
 func lineEnd(text string, at int) int {
 	if i := strings.IndexByte(text[at:], '\n'); i >= 0 {
 		return at + i

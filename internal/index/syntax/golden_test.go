@@ -1,0 +1,116 @@
+package syntax
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden outlines")
+
+// fixtures returns the text of every file in testdata, by name.
+func fixtures(tb testing.TB) map[string]string {
+	tb.Helper()
+	entries, err := os.ReadDir("testdata")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	texts := map[string]string{}
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			texts[entry.Name()] = readFile(tb, filepath.Join("testdata", entry.Name()))
+		}
+	}
+	return texts
+}
+
+func readFile(tb testing.TB, path string) string {
+	tb.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func mustParse(tb testing.TB, path, text string) *Outline {
+	tb.Helper()
+	outline, err := Parse(tb.Context(), path, text)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	if err := checkInvariants(text, outline); err != nil {
+		tb.Fatalf("%s: %v", path, err)
+	}
+	return outline
+}
+
+func TestGoldenOutlines(t *testing.T) {
+	for name, text := range fixtures(t) {
+		t.Run(name, func(t *testing.T) {
+			got := render(text, mustParse(t, name, text))
+			golden := filepath.Join("testdata", "golden", name+".txt")
+			if *update {
+				if err := os.WriteFile(golden, []byte(got), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if want := readFile(t, golden); got != want {
+				t.Errorf("the outline differs from %s; run with -update and read the diff. Got:\n%s", golden, got)
+			}
+		})
+	}
+}
+
+func TestEveryLanguageHasAQueryThatCompilesAndAFixture(t *testing.T) {
+	covered := map[*language]bool{}
+	for name, text := range fixtures(t) {
+		covered[detect(name, text)] = true
+	}
+	for _, lang := range languages {
+		if !covered[lang] {
+			t.Errorf("%s has no fixture", lang.name)
+		}
+		if lang.grammar != nil {
+			if _, err := lang.query(); err != nil {
+				t.Errorf("%s: %v", lang.name, err)
+			}
+		}
+	}
+}
+
+func lineOf(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
+
+func render(text string, outline *Outline) string {
+	lines := []string{outline.Language}
+	if outline.AsText {
+		lines = append(lines, "as text")
+	}
+	for _, at := range outline.ErrorAt {
+		lines = append(lines, fmt.Sprint("error on line ", lineOf(text, at)))
+	}
+	for _, s := range outline.Symbols {
+		line := fmt.Sprintf("%d-%d %s %s", lineOf(text, s.Range.Start), lineOf(text, s.Range.End), s.Kind, s.Qualified)
+		for i := s.Parent; i >= 0; i = outline.Symbols[i].Parent {
+			line = "  " + line
+		}
+		add := func(present bool, detail string) {
+			if present {
+				line += " | " + detail
+			}
+		}
+		add(!s.Signature.empty(), oneLine(s.Signature.of(text)))
+		add(s.Owner != "", "owner "+s.Owner)
+		add(len(s.Supers) > 0, "supers "+strings.Join(s.Supers, " "))
+		add(!s.Doc.empty(), "doc "+oneLine(s.Doc.of(text)))
+		add(s.Condition != "", "under "+s.Condition)
+		add(s.Declaration, "declaration")
+		add(s.Deprecated, "deprecated")
+		add(s.Test, "test")
+		lines = append(lines, strings.TrimRight(line, " "))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}

@@ -1,0 +1,49 @@
+; What JavaScript and TypeScript share.
+(comment) @comment
+(decorator) @attribute
+[(arrow_function) (function_expression)] @scope
+
+(class_declaration name: (_) @name body: (_) @body) @class
+(class name: (_) @name body: (_) @body) @class
+(variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
+
+(function_declaration name: (_) @name body: (_) @body) @function
+(generator_function_declaration name: (_) @name body: (_) @body) @function
+(function_expression name: (_) @name body: (_) @body) @function
+(export_statement "default" @name value: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)]) @function
+(method_definition name: (_) @name body: (_) @body) @method
+(pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
+
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+(assignment_expression
+  left: [(identifier) (member_expression)] @name
+  right: [
+    (arrow_function body: (_) @body)
+    (function_expression body: (_) @body)
+    (assignment_expression right: (function_expression body: (_) @body))
+  ]) @function
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: [(identifier) @word (member_expression property: (_) @word)]
+    arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
+  (#any-of? @word "memo" "forwardRef" "useCallback" "debounce" "throttle" "once" "memoize")) @function
+
+(call_expression
+  function: (identifier) @word @test
+  arguments: (arguments . [(string) (template_string)] @title [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
+  (#any-of? @word "it" "test")) @function
+
+(variable_declarator
+  name: (identifier) @name
+  value: [(call_expression function: (identifier) @word) (member_expression object: (call_expression function: (identifier) @word))]
+  (#any-of? @word "require")) @skip
+(lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant)
+(variable_declarator name: (identifier) @name) @variable
+[(for_statement) (for_in_statement) (if_statement) (try_statement)] @scope
+
+(export_statement declaration: (_) @wrapped) @wrapper
+(lexical_declaration . (_) @wrapped) @wrapper
+(variable_declaration . (_) @wrapped) @wrapper

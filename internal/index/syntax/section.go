@@ -1,0 +1,81 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// heading is the title of a section, with its marks or underline in span.
+type heading struct {
+	level      int
+	span, name Span
+}
+
+// sections nests a document under its headings. What comes before the first
+// is cut into windows.
+func sections(text string, headings []heading) []Symbol {
+	if len(headings) == 0 {
+		return windows(text)
+	}
+	symbols := windows(text[:headings[0].span.Start])
+	type openSection struct{ index, level int }
+	var open []openSection
+	closeDownTo := func(level, at int) {
+		for ; len(open) > 0 && open[len(open)-1].level >= level; open = open[:len(open)-1] {
+			symbols[open[len(open)-1].index].Range.End = skipSpaceBack(text, at)
+		}
+	}
+	for _, h := range headings {
+		closeDownTo(h.level, h.span.Start)
+		h.name.End = runeStart(text, min(h.name.End, h.name.Start+maxNameBytes))
+		name := oneLine(h.name.of(text))
+		section := Symbol{Name: name, Qualified: name, Kind: Section, Range: h.span, NameAt: h.name, Parent: -1}
+		section.Signature = trim(text, Span{max(h.span.Start, lineStart(text, h.name.Start)), h.name.End})
+		if len(open) > 0 {
+			section.Parent = open[len(open)-1].index
+			section.Qualified = symbols[section.Parent].Qualified + " > " + name
+		}
+		open = append(open, openSection{len(symbols), h.level})
+		if symbols = append(symbols, section); len(symbols) > maxSymbols {
+			break
+		}
+	}
+	closeDownTo(0, len(text))
+	return symbols
+}
+
+// isRule reports whether line is one character repeated.
+func isRule(line string) bool { return line != "" && strings.Trim(line, line[:1]) == "" }
+
+// restructuredSections ranks each style of underline by its first appearance.
+func restructuredSections(text string) []Symbol {
+	var (
+		headings    []heading
+		styles      []string
+		over, title Span // the two lines before this one
+	)
+	for at := 0; at < len(text); at = lineEnd(text, at) + 1 {
+		line := Span{at, at + len(strings.TrimRight(text[at:lineEnd(text, at)], " \t"))}
+		rule, name := line.of(text), trim(text, title)
+		overlined := over.of(text) == rule
+		if !isAdornment(rule) || name.empty() || isAdornment(name.of(text)) ||
+			!overlined && (!over.empty() || name.Start > title.Start) || len(rule) < min(4, name.End-name.Start) {
+			over, title = title, line
+			continue
+		}
+		style, span := rule[:1], Span{name.Start, line.End}
+		if overlined {
+			style, span.Start = style+style, over.Start
+		}
+		if !slices.Contains(styles, style) {
+			styles = append(styles, style)
+		}
+		headings = append(headings, heading{slices.Index(styles, style) + 1, span, name})
+		over, title = Span{}, Span{}
+	}
+	return sections(text, headings)
+}
+
+func isAdornment(line string) bool {
+	return len(line) > 1 && strings.ContainsRune("=-~^\"'`#*+_:.<>", rune(line[0])) && isRule(line)
+}

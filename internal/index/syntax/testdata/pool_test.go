@@ -1,0 +1,7 @@
+package pool
+
+import "testing"
+
+func TestRedial(t *testing.T) {}
+
+func newFixture() {}
