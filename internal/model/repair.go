@@ -100,10 +100,21 @@ func mend(broken string) (mended json.RawMessage) {
 			mended = nil
 		}
 	}()
-	repaired, err := jsonrepair.Repair(broken)
+	repaired, err := jsonrepair.Repair(escape.ReplaceAllStringFunc(broken, keepBackslash))
 	repaired = strings.TrimSpace(repaired)
 	if err != nil || !json.Valid([]byte(repaired)) || repaired[0] != broken[0] {
 		return nil
 	}
 	return json.RawMessage(repaired)
+}
+
+var escape = regexp.MustCompile(`\\(?:u[[:xdigit:]]{4}|.)`)
+
+// keepBackslash doubles the backslash of an escape that JSON lacks. jsonrepair
+// would drop it, and turn the pattern \w+\( into w+(.
+func keepBackslash(sequence string) string {
+	if sequence == `\'` || json.Valid([]byte(`"`+sequence+`"`)) {
+		return sequence
+	}
+	return `\` + sequence
 }
