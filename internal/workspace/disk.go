@@ -11,7 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Why the platform's openRegular or readRegular turned a file down.
+// Why readBeneath turned a file down.
 var (
 	errLink     = errors.New("is a link")
 	errSpecial  = errors.New("is not a regular file")

@@ -2,7 +2,7 @@ package workspace
 
 import (
 	"cmp"
-	"crypto/sha1" //nolint:gosec // Only the size of git's object names.
+	"crypto/sha1"
 	"crypto/sha256"
 	"iter"
 	"path/filepath"

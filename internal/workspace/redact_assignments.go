@@ -5,32 +5,9 @@ import (
 	"strings"
 )
 
-// A sensitivity is what a name says about the value given to it.
-type sensitivity int
-
-const (
-	harmless      sensitivity = iota
-	maybeSecret               // "token" is also a lexer's word: the value must look random
-	plainlySecret             // "password": any literal but a placeholder
-)
-
-// nameEndings are matched against a name in lower case with no separators.
-var nameEndings = []struct {
-	text  string
-	level sensitivity
-}{
-	{"password", plainlySecret}, {"passwd", plainlySecret}, {"passphrase", plainlySecret}, {"dbpass", plainlySecret},
-	{"secret", plainlySecret}, {"secretkey", plainlySecret}, {"apikey", plainlySecret}, {"accesskey", plainlySecret},
-	{"secretkeybase", plainlySecret}, {"authtoken", plainlySecret}, {"accesstoken", plainlySecret}, {"apitoken", plainlySecret},
-	{"token", maybeSecret}, {"pwd", maybeSecret}, {"pass", maybeSecret}, {"auth", maybeSecret},
-	{"authorization", maybeSecret}, {"credential", maybeSecret}, {"credentials", maybeSecret},
-	{"privatekey", maybeSecret}, {"accountkey", maybeSecret}, {"signingkey", maybeSecret}, {"encryptionkey", maybeSecret},
-	{"masterkey", maybeSecret}, {"licensekey", maybeSecret}, {"subscriptionkey", maybeSecret}, {"appkey", maybeSecret},
-	{"authkey", maybeSecret}, {"clientkeydata", maybeSecret},
-}
-
 const (
 	longestValue = 4096
+	brackets     = "()[]{}<>"
 	quotes       = "\"'`"
 )
 
@@ -67,54 +44,30 @@ func (r *redactor) maskAssigned(after int) int {
 	if end, quoted := r.maskQuoted(start, level); quoted {
 		return end
 	}
-	// NAME=value, as a shell, a command line or a connection string has it.
-	tight := start == after && strings.HasSuffix(r.text[:after], "=") && strings.HasSuffix(r.text[:after-1], name)
-	lead := r.text[:max(0, after-1-len(name))]
-	isData := tight && (name == strings.ToUpper(name) || strings.HasPrefix(name, "--") || hasSuffixIn(lead, ";?&"))
-	return r.maskBare(start, level, isData)
+	before := r.text[:after-1]
+	switch {
+	case r.configuration && level == plainlySecret && isLineKey(before):
+		return r.maskRestOfLine(start)
+	case r.configuration, start == after && r.text[after-1] == '=' && isDataKey(before, name):
+		return r.maskBareData(start, level)
+	}
+	return r.maskBareCode(start, level)
 }
 
-var stringTypes = set("string str String SecretStr bytes")
-
-// nameBeforeType finds the name in `password: str =` or `password string =`.
-func nameBeforeType(text, typeName string) string {
-	text = strings.TrimSuffix(strings.TrimRight(text, " \t"), typeName)
-	return nameBefore(strings.TrimRight(strings.TrimSuffix(text, "'static "), " &:"))
+// isLineKey reports whether text ends in a line that holds just a key, which
+// may be a list's item or commented out.
+func isLineKey(text string) bool {
+	const longestKey = 200
+	text = text[max(0, len(text)-longestKey):]
+	key := text[strings.LastIndexAny(text, "\r\n")+1:]
+	return !strings.ContainsAny(strings.Trim(key, " \t-#;"), " =")
 }
 
-// nameBefore returns the name that text ends with, past quotes and brackets.
-func nameBefore(text string) string {
-	const longestName = 64
-	end := len(text)
-	for end > 0 && strings.IndexByte(" \t\"'[]\\", text[end-1]) >= 0 {
-		end--
-	}
-	start := end
-	for start > 0 && end-start < longestName && (isAlnum(text[start-1]) || text[start-1] == '_' || text[start-1] == '-') {
-		start--
-	}
-	return text[start:end]
-}
-
-func sensitivityOf(name string) sensitivity {
-	var letters [16]byte
-	start := len(letters)
-	for i := len(name) - 1; i >= 0 && start > 0; i-- {
-		if isLetter(name[i]) {
-			start--
-			letters[start] = toLower(name[i])
-		}
-	}
-	tail := letters[start:]
-	if len(tail) < 3 {
-		return harmless
-	}
-	for _, ending := range nameEndings {
-		if extra := len(tail) - len(ending.text); extra >= 0 && tail[extra] == ending.text[0] && string(tail[extra:]) == ending.text {
-			return ending.level
-		}
-	}
-	return harmless
+// isDataKey recognises NAME=value as a shell, a command line, a query or a
+// connection string has it. Text ends just before the =.
+func isDataKey(text, name string) bool {
+	lead, adjacent := strings.CutSuffix(text, name)
+	return adjacent && (name == strings.ToUpper(name) || strings.HasPrefix(name, "--") || hasSuffixIn(lead, ";?&"))
 }
 
 // maskQuoted deals with a string literal at start, if there is one.
@@ -145,28 +98,35 @@ func (r *redactor) maskQuoted(start int, level sensitivity) (end int, quoted boo
 	return start, true
 }
 
-// maskBare deals with an unquoted value, which in code is an expression.
-func (r *redactor) maskBare(start int, level sensitivity, isData bool) int {
-	value := r.text[start:]
-	value = value[:spanOf(value, func(b byte) bool { return b > ' ' && strings.IndexByte(quotes+`;&,\`, b) < 0 })]
-	end := start + len(value)
-	switch {
-	case r.configuration && level == plainlySecret && !isData:
-		// The value runs to the end of the line, or to a comment.
-		line := r.text[start:]
-		line = line[:spanOf(line, func(b byte) bool { return b != '\n' && b != '\r' })]
-		line, _, _ = strings.Cut(line, " #")
-		if line = strings.TrimRight(line, " \t"); len(line) >= shortestPassword && !isPlaceholder(line) && line[0] != '#' {
-			r.mask(start, start+len(line))
-		}
-		return start + len(line)
-	case strings.ContainsAny(value, "()[]{}<>"):
-		return end
-	case isData || r.configuration:
-		if isSecretValue(value, level) {
-			r.mask(start, end)
-		}
-	case isRandom(value), level == plainlySecret && isBarePassword(value) && !hasPrefixIn(r.text[end:], ",;"):
+// maskRestOfLine masks a value that runs to the line's end, or to a comment.
+func (r *redactor) maskRestOfLine(start int) int {
+	line := r.text[start:]
+	line = line[:spanOf(line, func(b byte) bool { return b != '\n' && b != '\r' })]
+	value, _, _ := strings.Cut(line, " #")
+	value = strings.TrimRight(value, " \t,")
+	if len(value) >= shortestPassword && value[0] != '#' && !isPlaceholder(value) {
+		r.mask(start, start+len(value))
+	}
+	return start + len(value)
+}
+
+func (r *redactor) bareValue(start int) (value string, end int) {
+	end = start + spanOf(r.text[start:], func(b byte) bool { return b > ' ' && strings.IndexByte(quotes+`;&,\`, b) < 0 })
+	return r.text[start:end], end
+}
+
+func (r *redactor) maskBareData(start int, level sensitivity) int {
+	value, end := r.bareValue(start)
+	if (r.configuration || !strings.ContainsAny(value, brackets)) && isSecretValue(value, level) {
+		r.mask(start, end)
+	}
+	return end
+}
+
+// maskBareCode masks an unquoted value only if it is unlike an expression.
+func (r *redactor) maskBareCode(start int, level sensitivity) int {
+	value, end := r.bareValue(start)
+	if isRandom(value) || level == plainlySecret && isBarePassword(value) && !hasPrefixIn(r.text[end:], ",;") {
 		r.mask(start, end)
 	}
 	return end
@@ -175,8 +135,7 @@ func (r *redactor) maskBare(start int, level sensitivity, isData bool) int {
 // maskAuthorization masks the credentials after an HTTP authentication scheme.
 func (r *redactor) maskAuthorization(start int) int {
 	end := start + spanOf(r.text[start:], func(b byte) bool { return isBase64(b) || b == '-' || b == '_' || b == '.' })
-	value := r.text[start:end]
-	if isRandom(value) || len(value) >= 12 && !isWordy(value) {
+	if value := r.text[start:end]; len(value) >= shortestBearer && !isWordy(value) || isEncodedLogin(value) {
 		r.mask(start, end)
 	}
 	return end

@@ -23,8 +23,11 @@ var tokenFormats = []tokenFormat{
 	{"pypi- hvs. dckr_pat_ tskey- sntrys_", 24, "_-"},
 	{"SG.", 40, "_-."}, // SendGrid
 	{"AGE-SECRET-KEY-", 40, ""},
-	{"eyJ", 40, "_-."}, // JSON Web Token
+	{webTokenPrefix, 40, "_-."},
 }
+
+// webTokenPrefix begins any JSON in base64. Only a JSON Web Token has dots.
+const webTokenPrefix = "eyJ"
 
 type tokenPrefix struct {
 	text   string
@@ -55,19 +58,20 @@ func (r *redactor) maskKnownTokens() {
 
 // maskTokenAt returns the offset of the last byte that it dealt with.
 func (r *redactor) maskTokenAt(at int) int {
-	const longestJudged = 256
 	for _, prefix := range tokenPrefixes[r.text[at]] {
 		if !strings.HasPrefix(r.text[at:], prefix.text) {
 			continue
 		}
 		start := at + len(prefix.text)
 		member := func(b byte) bool { return isAlnum(b) || strings.IndexByte(prefix.format.extra, b) >= 0 }
-		sample := r.text[start:min(len(r.text), start+longestJudged)]
-		if sample = sample[:spanOf(sample, member)]; len(sample) < prefix.format.shortest || isProse(sample) {
+		end := start + spanOf(r.text[start:], member)
+		body := r.text[start:end]
+		if len(body) < prefix.format.shortest {
 			continue
 		}
-		end := start + spanOf(r.text[start:], member)
-		r.mask(start, end)
+		if !isProse(body) && (prefix.text != webTokenPrefix || strings.Count(body, ".") >= 2) {
+			r.mask(start, end)
+		}
 		return end - 1
 	}
 	return at

@@ -1,9 +1,13 @@
 package workspace
 
-import "strings"
+import (
+	"encoding/base64"
+	"strings"
+)
 
 const (
 	shortestPassword = 4
+	shortestBearer   = 12
 	shortestRandom   = 16
 )
 
@@ -18,7 +22,8 @@ func isSecretValue(value string, level sensitivity) bool {
 }
 
 var placeholderWords = set(`true false null none nil yes no undefined required optional string
-	pass pwd token key foo bar baz test dummy fake example redacted include omit same-origin`)
+	password passwd passphrase secret apikey pass pwd token key
+	foo bar baz test dummy fake example redacted include omit same-origin`)
 
 // isPlaceholder recognises what stands in for a credential: a template, a
 // variable, a path, or the name of the thing, such as "x-api-key".
@@ -27,6 +32,8 @@ func isPlaceholder(value string) bool {
 	switch {
 	case placeholderWords[lower], strings.Trim(lower, "x*.-_|>") == "":
 		return true
+	case strings.Count(value, ".") == 2 && strings.Trim(value, "^~.0123456789") == "": // a package's version
+		return true
 	case strings.Contains(value, "${"), strings.Contains(value, "{{"), strings.Contains(value, "#{"), strings.Contains(value, "$("):
 		return true
 	case hasPrefixIn(value, "<{[(%") && hasSuffixIn(value, ">}])%"), len(value) == 2 && value[0] == '%':
@@ -34,7 +41,9 @@ func isPlaceholder(value string) bool {
 	case hasPrefixIn(value, "$%:/~") && isName(value[1:]), strings.HasPrefix(value, "%("):
 		return true
 	}
-	return isName(value) && (sensitivityOf(value) != harmless || strings.HasPrefix(lower, "your"))
+	// "db_password" and "dbPassword" name a thing; "mysecretpassword" is one.
+	isCompound := strings.ContainsAny(value, "_-.") || value != lower
+	return isName(value) && (isCompound && sensitivityOf(value) != harmless || strings.HasPrefix(lower, "your"))
 }
 
 // isName reports whether text is made of words alone, with no digit.
@@ -55,7 +64,7 @@ func isMessage(value string) bool {
 // isBarePassword tells an unquoted hunter2 from a variable or a type.
 func isBarePassword(value string) bool {
 	const shortest = 6
-	if len(value) < shortest || strings.ContainsAny(value, "._:*") || !isAlnum(value[0]) || sensitivityOf(value) != harmless {
+	if len(value) < shortest || strings.ContainsAny(value, brackets+"._:*") || !isAlnum(value[0]) || sensitivityOf(value) != harmless {
 		return false
 	}
 	return strings.ContainsAny(value, "0123456789") && !numericTypes[strings.ToLower(strings.TrimRight(value, "0123456789"))] &&
@@ -63,6 +72,13 @@ func isBarePassword(value string) bool {
 }
 
 var numericTypes = set("int uint float bytes base")
+
+// isEncodedLogin recognises user:password in base64, as Basic authentication sends it.
+func isEncodedLogin(text string) bool {
+	const shortest = 8
+	login, err := base64.StdEncoding.DecodeString(text)
+	return err == nil && len(text) >= shortest && strings.Contains(string(login), ":") && text != strings.ToLower(text)
+}
 
 // isRandom reports whether text looks generated: long, in the alphabet of hex
 // or base64, and not made of words.
@@ -74,17 +90,21 @@ func isRandom(text string) bool {
 // isWordy reports whether text reads as words. Words keep to one kind of
 // character for several at a time; generated text changes kind at every other.
 func isWordy(text string) bool {
-	changes, digits, length := 0, 0, 0
+	changes, digits, capitals, length := 0, 0, 0, 0
 	for i := range len(text) {
 		if !isAlnum(text[i]) {
 			continue
 		}
 		if length++; isDigit(text[i]) {
 			digits++
+		} else if isUpper(text[i]) {
+			capitals++
 		}
 		if i > 0 && isAlnum(text[i-1]) && (isDigit(text[i-1]) != isDigit(text[i]) || isLower(text[i-1]) && isUpper(text[i])) {
 			changes++
 		}
 	}
-	return digits*3 <= length && (changes < 3 || changes*5 < length)
+	evenlyCased := length >= shortestRandom && !strings.Contains(text, ".") &&
+		capitals*3 >= length && (length-capitals-digits)*5 >= length
+	return digits*3 <= length && !evenlyCased && (changes < 3 || changes*5 < length)
 }

@@ -73,8 +73,7 @@ func Open(root string, opts Options) (*Workspace, error) {
 		return nil, fmt.Errorf("root %q is a folder of credentials, which is never searched", root)
 	}
 	for _, text := range opts.Exclude {
-		// A pattern of its own each, so that one layer of settings cannot
-		// negate another's.
+		// A negation would let a repository undo the user's own exclusions.
 		if p, ok := parsePattern(text, false); ok && !p.negated {
 			w.exclude = append(w.exclude, p)
 		}

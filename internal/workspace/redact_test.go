@@ -1,0 +1,94 @@
+package workspace_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"isolate-ls/internal/workspace"
+)
+
+// Made-up credentials. Samples are put together at run time, so that no secret
+// scanner takes this file for a leak.
+const (
+	random  = "q7Zk2Vx9Lm4Tb8Rw1Nc6Hy3Jd5Fs0GpAeUoIiXtB"
+	hex     = "9f86d081884c7d659a2feaa0c55ad015"
+	keyLine = random + "/+" + "Mz4Kq8Wd2Yh6Pn0Cv5Bj9L"
+)
+
+// In these samples, what must be masked stands between « and ».
+var secretSamples = []string{
+	"id AKIA«Q7ZK2VX9LM4TB8RW» end", "use(ghp_«" + random + "»)", `"\nsk-«ant-api03-` + random + `»"`, "xoxb-«12345-" + random + "»",
+	"eyJ«" + random + "." + random + ".x-y»", "https://hooks.slack.com/services/«T01/B02/" + random + "»",
+	"postgres://admin:«p@ss:wörd»@db:5432/app", "redis://:«hunter2»@cache", "https://«" + random + "»@host/repo.git",
+	`password = "«hunter2»"`, `dbPassword := "«correct horse battery»"`, `{"client_secret": "«a\"b9é»", "id": 1}`, `'api_key' => '«` + hex + `»',`,
+	`env["DB_PASSWORD"] = '«swordfish»'`, `password: str = "«hunter2»"`, `const API_KEY: &'static str = "«` + hex + `»";`, `secret := []byte("«s3cr3t»")`,
+	`if password == "«letmein»" {`, `"{\"password\":\"«hunter2»\"}"`, `token = "«` + hex + `»"`, `#define WIFI_PASSWORD "«hunter2»"`,
+	"export DB_PASSWORD=«swordfish» OTHER=1", "mysql --password=«swordfish» db", "Server=db;Password=«swordfish»;Pooling=true", "GET /a?token=«" + hex + "»&b=1",
+	"POSTGRES_PASSWORD=«mysecretpassword»", "MAPS_KEY=«" + hex + "»",
+	"  password: «hunter2»\r\n", "aws_secret_access_key = «" + random + "»", "<password>«swordfish»</password>",
+	`-H "Authorization: Bearer «` + random + `»"`, "Basic «dXNlcjpwYXNzMTIz»", `"Authorization": "«Token ` + hex + `»"`,
+	"k = `-----BEGIN RSA PRIVATE KEY-----\r\n«" + keyLine + "»\r\n«" + keyLine + "»\r\n«Ab==»\r\n-----END RSA PRIVATE KEY-----`\nnext()",
+	`"-----BEGIN PRIVATE KEY-----\n«` + keyLine + `»\n«Abc=»\n-----END PRIVATE KEY-----\n"`,
+	"\"-----BEGIN EC PRIVATE KEY-----\\n\" +\n  \"«" + keyLine + "»\\n\" + cutShort()",
+	"-----BEGIN PGP PRIVATE KEY BLOCK-----\nVersion: 2\n\n«" + keyLine + "»\n",
+}
+
+var ordinarySamples = []string{
+	"base64,eyJ" + random + "=", `"pbkdf2-password": "^1.2.1"`, `PUBLIC_KEY = "` + hex + `"`, "API_KEY=getenv(name)", "apiKey: process.env.NEXT_PUBLIC_SEARCH_KEY,",
+	"token = next_token()", "password = request.form['password']", "password: string;", "Password: hashedPassword,", "connect(password=password, token=token)",
+	`token = "identifier"`, `password = ""`, `PASSWORD_FIELD = "pw"`, `const apiKey = "x-api-key"`, `secret = "${SECRET}"`, "PASSWORD=$DB_PASSWORD", `api_key = "<your key>"`,
+	`input("Password: ") + name + ("x")`, `printf("password=%s\n", p)`, `password: "Password is too short"`, `credentials: "same-origin"`,
+	`sha256 = "` + hex + hex + `"`, `want := "` + random + `"`, `key = "` + hex + `"`, "class='sk-toggleable-label-arrow-wide'", "task-" + random,
+	"https://host:8080/a@b", "ssh://git@host/repo", "https://user:password@host", "postgres://%s:%s@%s/db", "https://${USER}:${PASS}@host",
+	"if s == \"-----BEGIN PRIVATE KEY-----\" {\n\treturn parseUnencryptedPrivateKeyFromBlock(s)\n}\nend := \"-----END PRIVATE KEY-----\"",
+	"-----BEGIN CERTIFICATE-----\n" + keyLine + "\n-----END CERTIFICATE-----", "Basic authentication", "secret: Uint8Array", "Token::Identifier",
+}
+
+func unmark(sample string) (text, masked string) {
+	for i, part := range strings.Split(strings.ReplaceAll(sample, "»", "«"), "«") {
+		if text += part; i%2 == 1 {
+			part = strings.Repeat("*", len(part))
+		}
+		masked += part
+	}
+	return text, masked
+}
+
+func TestRedactMasksSecretsAndNothingElse(t *testing.T) {
+	for _, sample := range append(secretSamples, ordinarySamples...) {
+		text, want := unmark(sample)
+		if got := workspace.Redact(text); got != want {
+			t.Errorf("\ngot  %q\nwant %q", got, want)
+		}
+	}
+}
+
+func TestBareWordsAreSecretsOnlyInConfiguration(t *testing.T) {
+	text, masked := unmark("db:\n  password: «sword fish» # note\n  secret: ${SECRET}\n  api_key:\n  passwd: null\n  token: word\n# With no password: it is open\n- DB_PASSWORD=«a(b;c»\n")
+	for path, want := range (files{"a/compose.yml": masked, "a.py": text}) {
+		if got := workspace.NewDocument(path, text).Redacted(); got != want {
+			t.Errorf("%s:\n%s", path, got)
+		}
+	}
+}
+
+func FuzzRedact(f *testing.F) {
+	for _, sample := range append(secretSamples, ordinarySamples...) {
+		text, _ := unmark(sample)
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		d := workspace.NewDocument("a.yml", text)
+		for before, after := range (files{text: workspace.Redact(text), d.Text: d.Redacted()}) {
+			if len(after) != len(before) || utf8.ValidString(before) && !utf8.ValidString(after) {
+				t.Fatalf("%q became %q", before, after)
+			}
+			for i := range len(before) {
+				if after[i] != before[i] && (after[i] != '*' || before[i] == '\n') {
+					t.Fatalf("%q became %q", before, after)
+				}
+			}
+		}
+	})
+}
