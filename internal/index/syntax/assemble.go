@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	maxSymbolDepth = 32 // qualified names grow with depth, so memory would with its square
-	maxNameBytes   = 300
+	maxSymbolDepth    = 32
+	maxQualifiedBytes = 1000 // every symbol repeats its parent's name
+	maxNameBytes      = 300
 )
 
 // assembler turns the facts of one file into symbols.
@@ -116,7 +117,8 @@ func (a *assembler) add(d definition) {
 	scope := a.scopeAround(d.span)
 	local := !scope.empty() && (parent == nil || parent.Range.contains(scope)) ||
 		parent != nil && (parent.Kind.Callable() || parent.Kind.isValue())
-	if local && d.kind.isValue() || len(a.open) >= maxSymbolDepth || d.name.End-d.name.Start > maxNameBytes {
+	if local && d.kind.isValue() || d.name.End-d.name.Start > maxNameBytes ||
+		parent != nil && (len(a.open) >= maxSymbolDepth || len(parent.Qualified) > maxQualifiedBytes) {
 		return
 	}
 	if !symbol.Range.contains(d.name) || !a.name(&symbol, d, local) || a.merge(&symbol, d) {

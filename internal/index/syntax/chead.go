@@ -5,7 +5,8 @@ import "strings"
 var (
 	cTypeWords  = words("void char short int long float double signed unsigned bool auto _Bool __int64 __int128")
 	cSpecifiers = words(`static extern inline const volatile restrict register typedef constexpr consteval constinit
-		virtual explicit friend mutable thread_local typename final using concept`)
+		virtual explicit friend mutable thread_local typename final export`)
+	cQualifiers     = words("const volatile noexcept override final throw requires try asm")
 	cBlockWords     = words("struct class union enum namespace")
 	cAttributeWords = words("__attribute__ __attribute __declspec alignas _Alignas __asm__ asm")
 )
@@ -20,23 +21,15 @@ type cHead struct {
 
 	builtin           bool // the type is a keyword
 	untyped           bool // a constructor, a destructor or a conversion
+	alias             bool // using or concept, which cannot do without their value
 	nameInParentheses bool // as in a pointer to a function
 }
 
 // cWord is a run of tokens: a qualified name with its template arguments, or a
 // macro with its arguments.
 type cWord struct {
-	from, to int
-	macro    bool
-}
-
-func (h cHead) hasPlainWord(s *skeleton) bool {
-	for _, w := range h.words {
-		if !s.isMacro(s.at(w.from)) {
-			return true
-		}
-	}
-	return false
+	from, to      int
+	macro, called bool
 }
 
 // isMacro goes by convention, since most macros are defined in other files.
@@ -59,7 +52,7 @@ func (s *skeleton) afterCall(i int) int {
 // holdsName tells the first parentheses of "int (*name)(void)" from arguments.
 func (s *skeleton) holdsName(i int) bool {
 	next := s.at(s.after(i)).text
-	return s.at(i+1).text == "*" || next == "(" || next == "["
+	return s.at(i+1).text == "*" || next == "(" || next == "[" && s.at(s.after(i)+1).text != "["
 }
 
 // afterAngles returns the index after the template arguments that open at i.
@@ -119,8 +112,8 @@ func (s *skeleton) readHeadPart(h *cHead, i int) (next int, done bool) {
 		s.annotate(i, s.after(i))
 		return s.after(i), false
 	case cAttributeWords[t.text]:
-		s.annotate(i, s.afterCall(i))
-		return s.afterCall(i), false
+		s.annotate(i, s.after(i+1))
+		return s.after(i + 1), false
 	case t.text == "template" && s.at(i+1).text == "<":
 		return s.afterName(i), false
 	case t.text == "decltype":
@@ -128,6 +121,8 @@ func (s *skeleton) readHeadPart(h *cHead, i int) (next int, done bool) {
 		return s.afterCall(i), false
 	case t.text == "operator":
 		return s.readOperator(h, i), true
+	case t.text == "using" || t.text == "concept":
+		h.alias, h.builtin = true, true
 	case cTypeWords[t.text]:
 		h.builtin = true
 	case cBlockWords[t.text]:
@@ -140,14 +135,21 @@ func (s *skeleton) readHeadPart(h *cHead, i int) (next int, done bool) {
 	case t.isWord():
 		return s.readWord(h, i)
 	case t.text == ":" && h.keyword != "":
-		return s.afterBases(i), true
+		end := s.afterBases(i)
+		if h.keyword == "enum" {
+			s.hide(i, end)
+		}
+		return end, true
 	case t.text == "(":
 		h.nameInParentheses = true
-		if s.isMacro(s.at(i+1)) && s.at(i+2).text == "*" { // a calling convention
-			s.hide(i+1, i+2)
+		if end := s.afterName(i + 1); s.at(i+1).isWord() && s.at(end).text == "*" { // a calling convention or a class
+			s.hide(i+1, end)
 		}
 		if parameters := s.after(i); s.at(parameters).text == "(" {
 			s.empty(parameters)
+			if s.at(i).partner == i+2 && s.at(parameters).partner > 0 { // as in int (name)(void)
+				s.hidden[i], s.hidden[i+2], h.parameters = true, true, parameters
+			}
 		}
 		return i, true
 	default:
@@ -159,11 +161,14 @@ func (s *skeleton) readHeadPart(h *cHead, i int) (next int, done bool) {
 func (s *skeleton) readWord(h *cHead, i int) (next int, done bool) {
 	end := s.afterName(i)
 	if s.at(end-1).text == "::" {
+		if s.at(end).text == "*" { // a pointer to a member
+			s.hide(i, end)
+		}
 		return end, false
 	}
-	if end == i+1 && s.isMacro(s.at(i)) {
+	if end == i+1 && (s.isMacro(s.at(i)) || s.isTypeMacro(h, i)) {
 		end = s.afterCall(i)
-		h.words = append(h.words, cWord{i, end, true})
+		h.words = append(h.words, cWord{i, end, true, end > i+1})
 		return end, false
 	}
 	if s.at(end).text == "(" && s.at(end).partner > 0 && !s.holdsName(end) && !isLiteral(s.at(end+1)) {
@@ -171,8 +176,15 @@ func (s *skeleton) readWord(h *cHead, i int) (next int, done bool) {
 		h.untyped = h.untyped || s.at(end-2).text == "~" || s.isConstructor(s.at(i))
 		return end, true
 	}
-	h.words = append(h.words, cWord{i, end, false})
+	h.words = append(h.words, cWord{from: i, to: end})
 	return end, false
+}
+
+// isTypeMacro recognises list_of(item) in "list_of(item) name" by the name after it.
+func (s *skeleton) isTypeMacro(h *cHead, i int) bool {
+	next := s.at(s.afterCall(i))
+	return s.afterCall(i) > i+1 && len(h.words) == 0 && !h.builtin && !next.first &&
+		(next.text == "*" || next.isWord() && !cQualifiers[next.text] && !s.isMacro(next))
 }
 
 func isLiteral(t token) bool { return t.isString() || t.text != "" && isDigit(t.text[0]) }
@@ -181,7 +193,11 @@ func (s *skeleton) readOperator(h *cHead, i int) int {
 	name := s.at(i + 1)
 	h.untyped = name.isWord() && name.text != "new" && name.text != "delete"
 	const maxTokens = 30
-	for j := i + 2; j < i+maxTokens; j++ {
+	j := i + 2
+	if h.untyped {
+		j = s.afterName(i + 1)
+	}
+	for limit := j + maxTokens; j < limit; j++ {
 		if s.at(j).text == "(" && s.at(j).partner > 0 {
 			h.parameters = j
 			return j
@@ -190,7 +206,7 @@ func (s *skeleton) readOperator(h *cHead, i int) int {
 	return i + 1
 }
 
-// afterBases returns the end of the list of base classes that starts at i.
+// afterBases returns the end of the list of types that starts at i.
 func (s *skeleton) afterBases(i int) int {
 	for i < len(s.tokens) && !strings.Contains("{;}", s.at(i).text) {
 		if s.at(i).isWord() {
@@ -217,7 +233,7 @@ func (s *skeleton) findShoutedFunction(h *cHead) {
 		switch {
 		case !w.macro:
 			types++
-		case w.to == w.from+1 || types > 1 || h.keyword != "" && ender == "{" && types == 0:
+		case !w.called || types > 1 || h.keyword != "" && ender == "{" && types == 0:
 		case types == 1 || n == len(h.words)-1:
 			h.words, h.parameters = h.words[:n], w.from+1
 			return

@@ -135,7 +135,7 @@ func (l *cLexer) define(d directive) {
 	if strings.HasPrefix(text[name.End:], "(") {
 		macro.body = trim(text, Span{skipPast(text, name.End, ")"), len(text)})
 	}
-	if n := len(l.directives); !name.empty() && (n < 2 || !isIncludeGuard(l.text, l.directives, n-2)) {
+	if n := len(l.directives); !name.empty() && (n < 2 || !isIncludeGuard(l.directives, n-2)) {
 		l.found.definitions = append(l.found.definitions, macro)
 	}
 }

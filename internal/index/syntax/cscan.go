@@ -102,22 +102,11 @@ func (s *skeleton) statement(i int) int {
 	case s.at(h.end).text == "{" && (h.keyword != "" || s.at(h.end-1).isString()):
 		return s.block(h)
 	}
-	s.variable(h, typed)
-	end := h.end
-	for end < len(s.tokens) && s.at(end).text != ";" && s.at(end).text != "}" {
-		if s.at(end).text == "{" {
-			s.empty(end)
-		}
-		end = s.after(end)
-	}
-	if s.at(end).text == ";" {
-		end++
-	}
-	return end
+	return s.variable(h, typed)
 }
 
 // noise returns the end of what starts at i if it defines nothing: an access
-// label, a macro that is a statement, or a macro on a line of its own.
+// label, an instantiation, or a macro that is a statement or on a line of its own.
 func (s *skeleton) noise(i int) int {
 	t := s.at(i)
 	if cAccessWords[t.text] {
@@ -126,6 +115,10 @@ func (s *skeleton) noise(i int) int {
 				return end + 1
 			}
 		}
+	}
+	if next := s.at(i + 1).text; t.text == "extern" && next == "template" || t.text == "template" && next != "<" ||
+		t.text == "using" && next == "typename" {
+		return s.afterBases(i) + 1
 	}
 	end := s.afterCall(i)
 	called := end > i+1
@@ -147,11 +140,18 @@ func (s *skeleton) noise(i int) int {
 
 // block handles the head of a type, a namespace or an extern "C".
 func (s *skeleton) block(h cHead) int {
-	name := ""
-	for n := len(h.words) - 1; n >= 0; n-- {
-		if w := h.words[n]; name == "" && (n == 0 || w.to == w.from+1 && !s.isMacro(s.at(w.from)) || !h.hasPlainWord(s)) {
-			name = s.at(w.from).text
-		} else if s.isMacro(s.at(w.from)) {
+	// The name is the last word that is not written like a macro, if there is one.
+	name := len(h.words) - 1
+	for n, w := range h.words {
+		if !w.macro {
+			name = n
+		}
+	}
+	block := cBlock{isType: h.keyword != "" && h.keyword != "namespace"}
+	for n, w := range h.words {
+		if n == name {
+			block.name = s.at(w.from).text
+		} else {
 			s.annotate(w.from, w.to)
 		}
 	}
@@ -159,105 +159,64 @@ func (s *skeleton) block(h cHead) int {
 		s.typed = true
 		return s.empty(h.end)
 	}
-	s.blocks = append(s.blocks, cBlock{name, h.keyword != "" && h.keyword != "namespace"})
+	s.blocks = append(s.blocks, block)
 	return h.end + 1
 }
 
-// variable hides the macros around the one type and one name of a variable or typedef.
-func (s *skeleton) variable(h cHead, typed bool) {
-	list := h.words
-	wanted := 2
-	if typed || h.builtin || h.nameInParentheses {
-		wanted--
-	}
-	if (typed || h.builtin) && h.nameInParentheses {
-		wanted--
-	}
-	// The last word is the name, unless it is a macro after a plain one.
-	if n := len(list); n > 0 && !h.nameInParentheses && (n <= wanted || s.isMacro(s.at(list[n-2].from))) && s.at(list[n-1].from+1).text != "(" {
-		list, wanted = list[:n-1], wanted-1
-	}
-	s.hideMacros(list, wanted)
-}
-
-// hideMacros hides macros until only wanted words are left. The likeliest to be
-// the type is the last one without arguments.
-func (s *skeleton) hideMacros(list []cWord, wanted int) {
-	surplus := len(list) - wanted
-	for _, called := range [...]bool{true, false} {
-		for _, w := range list {
-			switch {
-			case !w.macro || called != (w.to > w.from+1):
-			case surplus > 0:
-				s.annotate(w.from, w.to)
-				surplus--
-			default:
-				s.hide(w.from+1, w.to) // a type such as LIST_OF(item)
-			}
-		}
-	}
-}
-
-// function leaves of a function its type, its name and empty brackets.
-func (s *skeleton) function(start int, h cHead) int {
-	end, initializers := s.after(h.parameters), false
-	for ; end < len(s.tokens); end = s.after(end) {
-		t, before := s.at(end), s.at(end-1)
-		initializers = initializers || t.text == ":"
-		if t.text == ";" || t.text == "}" || t.text == "{" && (!initializers || !before.isWord() && before.text != ">") {
-			break
-		}
-	}
-	end = s.skipOldStyleParameters(h.parameters, end)
-	if d, ok := s.definedByMacro(start, h, end); ok {
-		s.found.definitions = append(s.found.definitions, d)
-		s.hide(start, s.after(end))
-		return s.after(end)
-	}
-	wanted := 1
-	if h.builtin || h.untyped {
+// variable leaves of a variable or typedef one type and its names, and returns
+// the end of the statement.
+func (s *skeleton) variable(h cHead, typed bool) int {
+	list, wanted := h.words, 1
+	if typed || h.builtin {
 		wanted = 0
 	}
-	s.hideMacros(h.words, wanted)
-	s.hide(s.empty(h.parameters), end)
-	if s.at(end).text == "}" {
-		return end
-	}
-	return s.empty(end)
-}
-
-// skipOldStyleParameters goes from the first semicolon of "f(a, b) int a; int b; {" to the brace.
-func (s *skeleton) skipOldStyleParameters(parameters, end int) int {
-	if s.at(end).text != ";" || !s.at(s.after(parameters)).isWord() {
-		return end
-	}
-	const maxTokens = 100
-	for i := end; i < end+maxTokens && s.at(i).text != "}"; i++ {
-		if s.at(i).text == "{" {
-			if s.at(i-1).text == ";" {
-				return i
-			}
+	// The name is the last word, but for macros after a plain one.
+	for name := len(list) - 1; name >= 0 && !h.nameInParentheses; name-- {
+		if w := list[name]; !w.macro || name <= wanted || list[name-1].macro {
+			s.keepWords(list[name+1:], 0)
+			list = list[:name]
 			break
 		}
+	}
+	s.keepWords(list, wanted)
+
+	end, value := h.end, false
+	for end < len(s.tokens) && s.at(end).text != ";" && s.at(end).text != "}" {
+		t, next := s.at(end), s.after(end)
+		if t.isWord() {
+			next = s.afterName(end)
+		}
+		value = t.text != "," && (value || t.text == "=" && !h.alias)
+		if before := s.at(end - 1).text; value || s.isMacro(t) && (before == ")" || before == "]" || end > 0 && s.hidden[end-1]) {
+			if !value {
+				next = s.afterCall(end)
+			}
+			s.hide(end, next)
+		} else if t.text == "{" || t.text == "[" {
+			s.empty(end)
+		}
+		end = next
+	}
+	if s.at(end).text == ";" {
+		end++
 	}
 	return end
 }
 
-// definedByMacro reads a function such as TEST(Suite, Name) { … }, which is
-// better known by its arguments than by the macro.
-func (s *skeleton) definedByMacro(start int, h cHead, body int) (definition, bool) {
-	macro, count := s.at(h.parameters-1), s.at(h.parameters).partner-h.parameters-1
-	if h.parameters != start+1 || !s.isMacro(macro) || s.at(body).text != "{" || s.at(body).partner == 0 {
-		return definition{}, false
+// keepWords hides all but wanted words. Macros with arguments go first, then
+// other macros, then plain words, which must be macros in lower case.
+func (s *skeleton) keepWords(list []cWord, wanted int) {
+	surplus := len(list) - wanted
+	for _, pass := range [...]cWord{{macro: true, called: true}, {macro: true}, {}} {
+		for _, w := range list {
+			switch {
+			case w.macro != pass.macro || w.called != pass.called:
+			case surplus > 0:
+				s.annotate(w.from, w.to)
+				surplus--
+			case w.called:
+				s.hide(w.from+1, w.to) // a type such as LIST_OF(item)
+			}
+		}
 	}
-	end := s.at(s.at(body).partner).End
-	first := s.at(h.parameters + 1)
-	d := definition{
-		kind: Function, span: Span{macro.Start, end}, name: first.Span, body: Span{s.at(body).Start, end},
-		titled: first.isString(), test: strings.Contains(macro.text, "TEST"),
-	}
-	if second := s.at(h.parameters + 3); count == 3 && first.isWord() && second.isWord() && s.at(h.parameters+2).text == "," {
-		d.owner, d.name = first.Span, second.Span
-	}
-	return d, first.isWord() || first.isString()
 }

@@ -29,7 +29,7 @@ func IsCode(language string) bool {
 }
 
 func languageOf(path string) *language {
-	base := baseName(path)
+	base := strings.TrimSuffix(baseName(path), ".in") // a template, as config.h.in is
 	if lang := byFile[base]; lang != nil {
 		return lang
 	}

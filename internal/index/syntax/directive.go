@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // directive is a line that starts with #.
 type directive struct {
@@ -37,7 +40,7 @@ func conditionsOf(text string, directives []directive) []condition {
 	for i, d := range directives {
 		top := &open[len(open)-1]
 		switch {
-		case d.opens() && isIncludeGuard(text, directives, i):
+		case d.opens() && isIncludeGuard(directives, i):
 			open = append(open, level{d.line(), top.line})
 		case d.opens():
 			open = append(open, level{d.line(), d.line()})
@@ -60,19 +63,20 @@ func conditionsOf(text string, directives []directive) []condition {
 	return conditions
 }
 
-// isIncludeGuard reports whether directive i is an #ifndef X followed by a
-// #define X that gives no value, or gives 1 at the top of the file.
-func isIncludeGuard(text string, directives []directive, i int) bool {
+// isIncludeGuard reports whether directive i is an #ifndef X followed by a bare
+// #define X, either first in the file or with X named after a header.
+func isIncludeGuard(directives []directive, i int) bool {
 	if i+1 == len(directives) || directives[i+1].word != "define" {
 		return false
 	}
 	test, define := directives[i].line(), strings.Fields(directives[i+1].line())
-	if len(define) < 2 || len(define) > 2 && (i > 0 || define[2] != "1") {
+	if len(define) < 2 || len(define) > 2 && define[2] != "1" {
 		return false
 	}
 	name := define[1]
+	parts := strings.Split(strings.Trim(name, "_"), "_")
 	return (test == "#ifndef "+name || test == "#if !defined("+name+")") &&
-		(i == 0 || skipSpace(text, directives[i].span.End) == directives[i+1].span.Start)
+		(i == 0 || slices.Contains([]string{"H", "HH", "HPP", "INCLUDED"}, parts[len(parts)-1]))
 }
 
 // scanConditionals reads the #if lines of C# and Swift, and hides them from the

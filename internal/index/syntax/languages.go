@@ -61,7 +61,10 @@ func (l *language) query() (*query, error) {
 
 var plainText = &language{name: "text", prose: windows}
 
-const typeScriptRepair = `(?m)(?:^|[<,])\s*(in out|in|out) [A-Z]|export (type) \*`
+const (
+	typeScriptRepair = `(?m)(?:^|[<,])\s*(in out|in|out) [A-Z]|export (type) \*`
+	swiftRepair      = `\bthrows(\([\w. ]+\))|[:,&] *(~)[A-Z]|\b(consuming sending|sending|consuming|borrowing|unsafe|nonisolated\(\w+\)) \w|try\? (await) |\((\(\))\)|(#)(?:expect|require|[A-Z_])`
+)
 
 var (
 	scriptQualifiers = []string{"prototype", "this", "module", "exports"}
@@ -136,7 +139,7 @@ var languages = []*language{
 	{
 		name: "swift", files: []string{".swift"}, interpreters: []string{"swift"},
 		grammar: swift.GetLanguage, queries: []string{"swift"}, scan: scanConditionals,
-		repair: `\bthrows(\([\w. ]+\))|[:,&] *(~)[A-Z]|\b(sending|consuming|borrowing|nonisolated\(\w+\)) \w`,
+		repair: swiftRepair,
 		tests:  testConvention{attributes: []string{"Test", "Suite"}, supers: []string{"XCTestCase"}},
 	},
 	{

@@ -14,16 +14,17 @@ var (
 func scanLua(text string, _ []byte, found *facts) {
 	ts := lexLua(text, found)
 	pairLua(ts, found)
-	nestedUntil := 0 // the end of the outermost open function or bracket
+	nestedUntil := 0   // the end of the outermost open function or bracket
+	assignedUntil := 0 // the offset at which the last variable ended
 	for i, t := range ts {
 		switch {
 		case t.text == "function" && t.partner > 0:
 			if d, ok := luaFunction(ts, i); ok {
 				found.definitions = append(found.definitions, d)
 			}
-		case t.text == "=" && i > nestedUntil && ts.at(i+1).text != "function":
+		case t.text == "=" && i > nestedUntil && t.Start > assignedUntil && ts.at(i+1).text != "function":
 			if d, ok := luaVariable(ts, i); ok {
-				found.definitions = append(found.definitions, d)
+				found.definitions, assignedUntil = append(found.definitions, d), d.span.End
 			}
 		}
 		if t.text != "if" && t.text != "do" {
@@ -101,7 +102,7 @@ func pairLua(ts tokens, found *facts) {
 // luaFunction reads the function whose keyword is token i, if it has a name.
 func luaFunction(ts tokens, i int) (definition, bool) {
 	parameters := i + 1
-	for ts.at(parameters).isWord() && parameters < i+2 || isLuaDot(ts.at(parameters)) || isLuaDot(ts.at(parameters-1)) {
+	for ts.at(parameters).isWord() && ts.at(parameters).text != "function" || isLuaDot(ts.at(parameters)) {
 		parameters++
 	}
 	if ts.at(parameters).text != "(" {

@@ -88,7 +88,7 @@ func fenceEnd(text string, at int, fence string, indent int) int {
 
 func atxLevel(line string) int {
 	level := len(line) - len(strings.TrimLeft(line, "#"))
-	if level > 6 || level < len(line) && !isSpace(line[level]) {
+	if level > maxHeadingLevel || level < len(line) && !isSpace(line[level]) {
 		return 0
 	}
 	return level

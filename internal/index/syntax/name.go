@@ -60,8 +60,8 @@ func (a *assembler) name(s *Symbol, d definition, local bool) bool {
 func splitName(text string, name Span) (qualifiers []string, last Span) {
 	text = text[:name.End]
 	at := name.Start
-	if at+1 < name.End && text[at] == ':' && isWordByte(text[at+1]) { // a Ruby symbol
-		at++
+	if rest := strings.TrimLeft(text[at:], ":"); skipWord(rest, 0) > 0 { // :symbol or ::Global
+		at = len(text) - len(rest)
 	}
 	for {
 		end := skipWord(text, at)

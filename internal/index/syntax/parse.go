@@ -10,11 +10,16 @@ import (
 // The bounds of size and shape come first, since they give the same answer on
 // every machine. The time bound is for what they miss.
 const (
-	maxCodeBytes = 2 << 20 // a tree takes about 25 times its source
-	maxNesting   = 500
-	maxSymbols   = 50_000
-	maxErrors    = 8
-	parseTimeout = 10 * time.Second
+	maxCodeBytes   = 2 << 20 // a tree takes about 25 times its source
+	maxNesting     = 500
+	maxSymbols     = 50_000
+	maxErrors      = 8
+	baseTimeout    = 4 * time.Second
+	timeoutPerByte = 4 * time.Microsecond
+
+	// The squares of a tree's depth, sampled at this step, may add up to this.
+	depthSampleBytes = 256
+	maxDepthWork     = 20_000_000
 
 	// A file is minified when lines longer than longLine hold more than
 	// minifiedBytes and nine tenths of it.
@@ -27,6 +32,10 @@ var errBeyondBounds = errors.New("beyond the parser's bounds")
 // Parse outlines text, which is the content of the file at path. It is safe
 // for concurrent use, and fails only with the error of ctx.
 func Parse(ctx context.Context, path, text string) (*Outline, error) {
+	return parseWithin(ctx, baseTimeout+time.Duration(len(text))*timeoutPerByte, path, text)
+}
+
+func parseWithin(ctx context.Context, timeout time.Duration, path, text string) (*Outline, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -35,7 +44,7 @@ func Parse(ctx context.Context, path, text string) (*Outline, error) {
 	if lang.prose != nil {
 		outline.Symbols = lang.prose(text)
 		outline.AsText = len(outline.Symbols) > maxSymbols
-	} else if found, err := lang.read(ctx, text); err == nil {
+	} else if found, err := lang.read(ctx, timeout, text); err == nil {
 		outline.Symbols, outline.ErrorAt = assemble(lang, path, text, found), found.firstErrors()
 	} else if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -49,7 +58,7 @@ func Parse(ctx context.Context, path, text string) (*Outline, error) {
 }
 
 // read gathers the facts of a source file, unless it is beyond the bounds.
-func (l *language) read(ctx context.Context, text string) (*facts, error) {
+func (l *language) read(ctx context.Context, timeout time.Duration, text string) (*facts, error) {
 	if len(text) > maxCodeBytes || isMinified(text) || nestsTooDeep(text) {
 		return nil, errBeyondBounds
 	}
@@ -59,7 +68,7 @@ func (l *language) read(ctx context.Context, text string) (*facts, error) {
 		l.scan(text, source, found)
 	}
 	if l.grammar != nil {
-		ctx, cancel := context.WithTimeout(ctx, parseTimeout)
+		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
 		if err := l.runQuery(ctx, source, found); err != nil {
 			return nil, err

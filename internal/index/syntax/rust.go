@@ -27,7 +27,7 @@ func openItemMacros(text string, source []byte, found *facts) {
 		if body.End == len(text) && !strings.HasSuffix(text, "}") {
 			return
 		}
-		if holdsRustItems(body.of(text)) {
+		if holdsRustItems(body.of(text), name.Start-line) {
 			blank(source, Span{name.Start, bang + 1})
 			copy(source[name.Start:], keyword)
 			found.unchecked = append(found.unchecked, body)
@@ -42,11 +42,12 @@ func isRustPath(name string) bool {
 }
 
 // holdsRustItems tells items from a template of them, which has $x or #x in it.
-func holdsRustItems(body string) bool {
+func holdsRustItems(body string, indent int) bool {
 	first := ""
 	for line := range strings.Lines(body) {
+		inside := skipSpace(line, 0) > indent
 		line = strings.TrimSpace(line)
-		if line == "" || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "#![") {
+		if line == "" || line == "}" || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "#![") {
 			continue
 		}
 		if first == "" {
@@ -54,7 +55,7 @@ func holdsRustItems(body string) bool {
 				return false
 			}
 		}
-		if strings.HasPrefix(line, "#") || strings.Contains(line, " #") || strings.Contains(line, " $") {
+		if !inside || strings.HasPrefix(line, "#") || strings.Contains(line, " #") || strings.Contains(line, " $") {
 			return false
 		}
 	}

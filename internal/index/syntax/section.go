@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const maxHeadingLevel = 6
+
 // heading is the title of a section, with its marks or underline in span.
 type heading struct {
 	level      int
@@ -70,7 +72,7 @@ func restructuredSections(text string) []Symbol {
 		if !slices.Contains(styles, style) {
 			styles = append(styles, style)
 		}
-		headings = append(headings, heading{slices.Index(styles, style) + 1, span, name})
+		headings = append(headings, heading{min(slices.Index(styles, style)+1, maxHeadingLevel), span, name})
 		over, title = Span{}, Span{}
 	}
 	return sections(text, headings)

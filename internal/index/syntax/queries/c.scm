@@ -34,15 +34,14 @@
 
 (declaration (storage_class_specifier "extern" @declaration) declarator: [
     (identifier) @name
-    (_ declarator: (identifier) @name !value)
-    (_ declarator: (_ declarator: (identifier) @name) !value)
+    (_ declarator: (identifier) @name)
+    (_ declarator: (_ declarator: (identifier) @name))
   ]) @variable
 (declaration
   declarator: [
     (identifier) @name
     (_ declarator: (identifier) @name)
     (_ declarator: (_ declarator: (identifier) @name))
-    (_ declarator: (_ declarator: (_ declarator: (identifier) @name)))
+    (_ declarator: (_ declarator: (array_declarator declarator: (identifier) @name)))
     (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (identifier) @name)))
-    (init_declarator declarator: (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (identifier) @name))))
   ]) @variable

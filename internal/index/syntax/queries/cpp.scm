@@ -26,7 +26,7 @@
   ]) @function
 
 (field_declaration (storage_class_specifier) declarator: [(field_identifier) @name (_ declarator: (field_identifier) @name)]) @variable
-(declaration declarator: (init_declarator declarator: [(qualified_identifier) @name (_ declarator: (qualified_identifier) @name)])) @variable
+(declaration declarator: [(qualified_identifier) @name (pointer_declarator declarator: (qualified_identifier) @name) (array_declarator declarator: (qualified_identifier) @name)]) @variable
 
 (template_declaration (_) @wrapped .) @wrapper
 (linkage_specification body: [(function_definition) (declaration)] @wrapped) @wrapper

@@ -19,4 +19,5 @@
 
 (field_declaration (modifiers "static" "final") declarator: (variable_declarator name: (_) @name)) @constant
 (field_declaration (modifiers "static") declarator: (variable_declarator name: (_) @name)) @variable
+(enum_constant name: (_) @name body: (_) @body) @constant
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @constant

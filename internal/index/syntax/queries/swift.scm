@@ -9,8 +9,9 @@
 (typealias_declaration "typealias" . (type_identifier) @name) @type
 (inheritance_specifier) @super
 
-(function_declaration "func" . _ @name body: (_) @body) @function
-(protocol_function_declaration "func" . _ @name) @method
+; The grammar calls the return type a name too. The first one counts.
+(function_declaration name: _ @name (function_body) @body) @function
+(protocol_function_declaration name: _ @name) @method
 (init_declaration "init" @name body: (_)? @body) @method
 (deinit_declaration "deinit" @name body: (_) @body) @method
 (subscript_declaration "subscript" @name (computed_property) @body) @method
