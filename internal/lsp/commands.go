@@ -1,0 +1,52 @@
+package lsp
+
+import (
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+)
+
+// A Command is one that editors run through workspace/executeCommand, with one
+// object as its argument.
+type Command struct {
+	Name string
+	// Title is the command's label in a palette.
+	Title string
+
+	start func(s *server, argument []byte) error
+}
+
+const commandFind = "isolate.find"
+
+// Commands is the one list of the server's commands.
+var Commands = []Command{
+	{Name: commandFind, Title: "Find where something is implemented", start: taking((*server).startFind)},
+}
+
+// taking adapts a command's function to its argument as JSON.
+func taking[Argument any](start func(*server, *Argument) error) func(*server, []byte) error {
+	return func(s *server, raw []byte) error {
+		_, err := notification(func(argument *Argument) error { return start(s, argument) })(raw)
+		return err
+	}
+}
+
+func commandNames() []string {
+	names := make([]string, len(Commands))
+	for i, command := range Commands {
+		names[i] = command.Name
+	}
+	return names
+}
+
+func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (any, error) {
+	at := slices.Index(commandNames(), params.Command)
+	if at < 0 {
+		return nil, invalidParams("unknown command %q; there is %s", params.Command, strings.Join(commandNames(), ", "))
+	}
+	if len(params.Arguments) != 1 || params.Arguments[0].Kind() != '{' {
+		return nil, invalidParams("%s takes one object as its argument", params.Command)
+	}
+	return nil, Commands[at].start(s, params.Arguments[0])
+}
