@@ -1,0 +1,164 @@
+package index
+
+import (
+	"strings"
+
+	"isolate-ls/internal/index/words"
+)
+
+// A sense is a concept that a word expresses, and how surely.
+type sense struct {
+	concept  int32
+	likeness float32
+}
+
+// A match is one occurrence of a concept in a file.
+type match struct {
+	sense
+	offset  int32
+	ordinal int32 // which word of the file
+}
+
+// A matcher finds a question's concepts in text. It remembers each spelling it
+// has met, and is not safe for concurrent use.
+type matcher struct {
+	question  *question
+	senses    map[words.Term][]sense
+	analyzer  words.Analyzer
+	spellings map[uint64]meaning
+	scratch   []words.Term
+}
+
+// A meaning is all that one spelling has to do with the question.
+type meaning struct {
+	senses []sense
+	// wordingNumber is its number in the question's wording, or 0.
+	wordingNumber int32
+}
+
+func (q *question) sensesByTerm() map[words.Term][]sense {
+	senses := map[words.Term][]sense{}
+	for number, c := range q.concepts {
+		for _, f := range c.forms {
+			senses[f.term] = append(senses[f.term], sense{int32(number), float32(f.likeness)})
+		}
+	}
+	return senses
+}
+
+func newMatcher(q *question, senses map[words.Term][]sense) *matcher {
+	return &matcher{question: q, senses: senses, spellings: map[uint64]meaning{}}
+}
+
+func (m *matcher) meaningOf(text string, word words.Word) meaning {
+	meant, known := m.spellings[word.Hash]
+	if !known {
+		written := text[word.Start:word.End]
+		m.scratch = m.analyzer.AppendTerms(m.scratch[:0], written)
+		for _, term := range m.scratch {
+			meant.senses = append(meant.senses, m.senses[term]...)
+		}
+		meant.wordingNumber = m.question.wording.numbers[strings.ToLower(written)]
+		m.spellings[word.Hash] = meant
+	}
+	return meant
+}
+
+// scan returns a file's matches and echoes, each in order.
+func (m *matcher) scan(text string) ([]match, []echo) {
+	var matches []match
+	echoes := echoFinder{wording: &m.question.wording, text: text}
+	var ordinal int32
+	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
+		meant := m.meaningOf(text, word)
+		for _, s := range meant.senses {
+			matches = append(matches, match{s, int32(word.Start), ordinal})
+		}
+		echoes.feed(word, meant.wordingNumber)
+		ordinal++
+	}
+	echoes.flush()
+	return matches, echoes.echoes
+}
+
+// sensesIn returns the concepts in a short text, such as a name or a path.
+func (m *matcher) sensesIn(text string) []sense {
+	var senses []sense
+	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
+		senses = append(senses, m.meaningOf(text, word).senses...)
+	}
+	return senses
+}
+
+// fitOf returns the share of a name's parts that the question speaks of.
+func (m *matcher) fitOf(name string) float64 {
+	var spoken, counted float64
+	for _, part := range words.Split(name) {
+		var best float32
+		for _, s := range m.sensesIn(part) {
+			best = max(best, s.likeness)
+		}
+		if best > 0 || !words.IsStopWord(part) {
+			spoken += float64(best)
+			counted++
+		}
+	}
+	return spoken / max(1, counted)
+}
+
+// A tally adds up senses by concept, and is reused to avoid allocation.
+type tally struct {
+	counts  []float64
+	best    []float64
+	touched []int32
+}
+
+func newTally(concepts int) *tally {
+	return &tally{counts: make([]float64, concepts), best: make([]float64, concepts)}
+}
+
+func (t *tally) add(senses ...sense) *tally {
+	for _, s := range senses {
+		if t.counts[s.concept] == 0 {
+			t.touched = append(t.touched, s.concept)
+		}
+		t.counts[s.concept] += float64(s.likeness)
+		t.best[s.concept] = max(t.best[s.concept], float64(s.likeness))
+	}
+	return t
+}
+
+func (t *tally) addMatches(matches []match) *tally {
+	for _, m := range matches {
+		t.add(m.sense)
+	}
+	return t
+}
+
+// presence returns the mass of the concepts tallied, and empties the tally.
+func (t *tally) presence(q *question) float64 {
+	return t.drain(func(c int32) float64 { return q.concepts[c].mass() * t.best[c] })
+}
+
+// relevance is BM25 for a text of the given length, where 1 is the usual one.
+// It empties the tally.
+func (t *tally) relevance(q *question, length float64) float64 {
+	return t.drain(func(c int32) float64 {
+		return q.concepts[c].mass() * t.best[c] * saturate(t.counts[c]/t.best[c], length)
+	})
+}
+
+func (t *tally) drain(worth func(concept int32) float64) (sum float64) {
+	for _, c := range t.touched {
+		sum += worth(c)
+		t.counts[c], t.best[c] = 0, 0
+	}
+	t.touched = t.touched[:0]
+	return sum
+}
+
+// saturate is BM25's curve, scaled to stay below 1.
+func saturate(count, length float64) float64 {
+	const k1, b = 1.2, 0.75
+	return count / (count + k1*(1-b+b*length))
+}

@@ -1,0 +1,176 @@
+package index
+
+import (
+	"math"
+	"path"
+	"slices"
+
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
+)
+
+const (
+	// usualBytes is the size of a typical definition, for BM25's length term.
+	usualBytes = 900
+	// nearWords is how far apart two words may be and still count as together.
+	nearWords = 3
+	// fullEchoWords is the length at which a repeated message is beyond doubt.
+	fullEchoWords = 8
+)
+
+// A candidate is a definition with its measured signals.
+type candidate struct {
+	Definition
+	signals signals
+	score   float64
+	matches []match
+	echo    echo
+	// pointedLine is a line of it that the query gives, or 0.
+	pointedLine int
+}
+
+// A measurer takes the signals of the definitions in one file after another.
+type measurer struct {
+	*matcher
+	tally        *tally
+	mentions     map[string][]*mention
+	implementers map[*syntax.Symbol]bool
+}
+
+// fileEvidence is what all definitions of a file share.
+type fileEvidence struct {
+	shortlisted
+	signals    signals
+	pathSenses []sense
+	matches    []match
+	echoes     []echo
+}
+
+func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate {
+	q := m.question
+	file := fileEvidence{shortlisted: listed}
+	file.matches, file.echoes = m.scan(source.Text)
+	name, folder := m.sensesIn(fileStem(source.Path)), m.sensesIn(path.Dir(source.Path))
+	file.pathSenses = slices.Concat(name, folder)
+	file.signals[signalFile] = listed.share
+	file.signals[signalFileName] = m.tally.add(name...).presence(q)
+	file.signals[signalFolder] = m.tally.add(folder...).presence(q)
+	file.signals[signalFileNameFit] = m.fitOf(fileStem(source.Path))
+	for _, p := range listed.pointers {
+		file.signals[signalPointedFile] = max(file.signals[signalPointedFile], p.strength)
+	}
+
+	var candidates []*candidate
+	for _, u := range unitsOf(source) {
+		if c := m.measure(u, &file); c != nil {
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates
+}
+
+// measure returns nil for a definition that has nothing to do with the question.
+func (m *measurer) measure(u unit, file *fileEvidence) *candidate {
+	q, matches := m.question, u.matchesIn(file.matches)
+	name := m.sensesIn(u.Name)
+	fileAlone := file.signals[signalPointedFile] > 0 || file.signals[signalFileNameFit] == 1
+	if len(matches) == 0 && len(name) == 0 && !fileAlone && !m.implementers[u.Symbol] {
+		return nil
+	}
+	c := &candidate{Definition: u.Definition, signals: file.signals, matches: matches}
+	s := &c.signals
+	owner := m.sensesIn(u.Qualified[:max(0, len(u.Qualified)-len(u.Name))])
+	s[signalText] = m.tally.addMatches(matches).relevance(q, float64(u.size())/usualBytes)
+	s[signalCoverage] = m.tally.addMatches(matches).add(owner...).add(file.pathSenses...).presence(q)
+	s[signalOwner] = m.tally.add(owner...).presence(q)
+	s[signalComment] = m.tally.addMatches(matchesWithin(matches, u.Doc)).presence(q)
+	s[signalNearness] = m.nearness(matches)
+	if len(name) > 0 {
+		s[signalName] = m.tally.add(name...).presence(q)
+		s[signalNameFit] = m.fitOf(u.Name)
+		for _, mentioned := range m.mentions[words.Fold(u.Name)] {
+			s[signalMention] = max(s[signalMention], mentioned.rarity*mentioned.fit(u.Source.Path, u.Symbol))
+		}
+	}
+	s[signalImplements] = truth(m.implementers[u.Symbol])
+	c.noteEcho(u, file.echoes)
+	c.notePointers(u, file.pointers)
+	c.noteNature(u, q)
+	return c
+}
+
+// nearness is the mass of the question's neighbouring words that stand together here too.
+func (m *measurer) nearness(matches []match) (mass float64) {
+	q := m.question
+	var seen [][2]int
+	for at, current := range matches {
+		for before := at - 1; before >= 0 && current.ordinal-matches[before].ordinal <= nearWords; before-- {
+			other := matches[before]
+			pair := pairOf(int(current.concept), int(other.concept))
+			if current.concept != other.concept && q.neighbours[pair] && !slices.Contains(seen, pair) {
+				seen = append(seen, pair)
+				mass += min(q.concepts[pair[0]].mass(), q.concepts[pair[1]].mass()) * float64(current.likeness*other.likeness)
+			}
+		}
+	}
+	return mass
+}
+
+func (c *candidate) noteEcho(u unit, echoes []echo) {
+	for _, e := range echoes {
+		if e.words > c.echo.words && u.holds(e.Start) && !u.Source.isProse() {
+			c.echo = e
+			c.signals[signalMessage] = float64(min(e.words, fullEchoWords)-minEchoRun+1) / (fullEchoWords - minEchoRun + 1)
+		}
+	}
+}
+
+// notePointers trusts a stack frame's function over its line, which may come
+// from another version of the file.
+func (c *candidate) notePointers(u unit, pointers []pointer) {
+	for _, p := range pointers {
+		onLine := false
+		if p.line > 0 && p.line <= u.Source.LineCount() {
+			start, end := u.Source.LineSpan(p.line)
+			onLine = u.holds((start + end) / 2)
+		}
+		if p.function != "" && p.function == u.Name || p.function == "" && onLine {
+			c.signals[signalPointedLine] = max(c.signals[signalPointedLine], p.strength)
+			if onLine {
+				c.pointedLine = p.line
+			}
+		}
+	}
+}
+
+func (c *candidate) noteNature(u unit, q *question) {
+	s, role := &c.signals, u.Source.Role
+	s[signalSize] = math.Log1p(min(float64(u.size())/usualBytes, 8))
+	s[signalDeclaration] = truth(u.Declaration)
+	switch kind := u.Kind; {
+	case kind == syntax.Constant || kind == syntax.Variable || kind == syntax.Macro:
+		s[signalValue] = 1
+	case kind.Prose():
+		s[signalLoose] = truth(!u.Source.isProse())
+	case !kind.Callable():
+		s[signalType] = 1
+	}
+	switch {
+	case u.IsTest():
+		s[signalTest] = truth(!q.asksFor[RoleTest])
+	case q.asksFor[role]:
+	case u.Source.isProse():
+		s[signalProse] = 1
+	case role != RoleSource:
+		s[signalAside] = 1
+	}
+}
+
+func (s *Source) isProse() bool { return s.Role == RoleDocument || s.Role == RoleData }
+
+func truth(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,134 @@
+package index
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
+)
+
+const namePattern = `[\pL_$][\pL\pN_$]*(?:(?:\.|::|:|#|->)[\pL_$][\pL\pN_$]*)*`
+
+var (
+	anyName       = regexp.MustCompile(namePattern)
+	wholeName     = regexp.MustCompile("^`?" + namePattern + "[?!]?(?:\\(\\))?`?$")
+	nameSeparator = regexp.MustCompile(`\.|::|:|#|->`)
+)
+
+const (
+	maxMentions = 200
+	// minTypoLength keeps short names from matching their many neighbours.
+	minTypoLength = 6
+	maxTypoLength = 64
+)
+
+// A mention is a name that the query spells the way code would.
+type mention struct {
+	written string // the last component, as typed
+	name    string // folded
+	owner   string // the folded component before it, if any
+	// qualifier is set when the name only leads to another, as Pool in Pool.redial.
+	qualifier bool
+	corrected bool
+	rarity    float64
+}
+
+func findMentions(texts []string, s shape) []mention {
+	var mentions []mention
+	for _, text := range texts {
+		for _, at := range anyName.FindAllStringIndex(text, -1) {
+			components := nameSeparator.Split(text[at[0]:at[1]], -1)
+			if s != shapeName && len(components) == 1 && !looksLikeCode(text, at[0], at[1]) {
+				continue
+			}
+			owner := ""
+			for i, written := range components {
+				m := mention{written: written, name: words.Fold(written), owner: owner, qualifier: i < len(components)-1}
+				if m.name != "" && len(mentions) < maxMentions && !slices.Contains(mentions, m) {
+					mentions = append(mentions, m)
+				}
+				owner = m.name
+			}
+		}
+	}
+	return mentions
+}
+
+func looksLikeCode(text string, start, end int) bool {
+	name, before := text[start:end], strings.TrimRight(text[:start], " ")
+	if len(words.Split(name)) > 1 || strings.HasPrefix(name, "_") {
+		return true
+	}
+	if strings.HasPrefix(text[end:], "(") || strings.HasPrefix(text[end:], "`") {
+		return true
+	}
+	startsSentence := before == "" || strings.ContainsAny(before[len(before)-1:], ".?!\n")
+	return len(name) > 1 && unicode.IsUpper([]rune(name)[0]) && !startsSentence
+}
+
+// correctTypos respells each name of the query that occurs nowhere, if a name
+// one slip away is declared somewhere.
+func (v *View) correctTypos(q *question) {
+	if q.shape == shapeReport {
+		return
+	}
+	for at := range q.mentions {
+		m := &q.mentions[at]
+		if len(m.name) < minTypoLength || len(m.name) > maxTypoLength || len(v.filesNaming(m.name, nil)) > 0 {
+			continue
+		}
+		for _, typo := range words.Typos(m.name) {
+			if v.isDeclared(typo) {
+				if number, known := q.byKey[words.Stem(m.name)]; known {
+					q.concepts[number].forms = formsOf(typo, words.Stem(typo))
+				}
+				m.name, m.corrected = typo, true
+				break
+			}
+		}
+	}
+}
+
+func (v *View) isDeclared(folded string) (declared bool) {
+	v.eachPosting(words.TermOf(folded), func(_ int, p posting) { declared = declared || p.has(postingDeclared) })
+	return declared
+}
+
+// fit says how well a symbol answers to the mention, from 0 to 1.
+func (m *mention) fit(file string, symbol *syntax.Symbol) float64 {
+	fit := 0.6
+	if symbol.Name == m.written {
+		fit += 0.15
+	}
+	switch {
+	case m.owner == "":
+	case m.ownedBy(file, symbol):
+		fit += 0.25
+	default:
+		fit -= 0.2
+	}
+	if m.qualifier {
+		fit /= 2
+	}
+	return fit
+}
+
+// ownedBy reports whether the mention's qualifier is the symbol's type, or
+// the file or folder that makes its module.
+func (m *mention) ownedBy(file string, symbol *syntax.Symbol) bool {
+	for component := range strings.SplitSeq(strings.TrimSuffix(symbol.Qualified, symbol.Name), ".") {
+		if words.Fold(component) == m.owner {
+			return true
+		}
+	}
+	return words.Fold(fileStem(file)) == m.owner || words.Fold(path.Base(path.Dir(file))) == m.owner
+}
+
+func fileStem(file string) string {
+	name := path.Base(file)
+	return strings.TrimSuffix(name, path.Ext(name))
+}

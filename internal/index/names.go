@@ -1,0 +1,111 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/index/words"
+)
+
+// lookupFiles bounds how many files one look-up by name may parse.
+const lookupFiles = 60
+
+// Found is the result of a look-up by name.
+type Found struct {
+	Definitions []Definition
+	// Complete is false if there were more likely files than could be parsed.
+	Complete bool
+}
+
+// SplitName separates "Pool.redial", "Pool::redial" or "(*Pool).redial()" into
+// the owner, which may be empty, and the name.
+func SplitName(qualified string) (owner, name string) {
+	components := nameSeparator.Split(strings.TrimSuffix(strings.TrimSpace(qualified), "()"), -1)
+	name = components[len(components)-1]
+	if len(components) > 1 {
+		owner = strings.Trim(components[len(components)-2], "(*&) ")
+	}
+	return owner, name
+}
+
+// Definitions returns the symbols with exactly this simple name, source before
+// tests and copies. Files nearest to the path near, if given, are read first.
+func (v *View) Definitions(ctx context.Context, name, near string, scope Scope) (Found, error) {
+	return v.collect(ctx, v.likelyFiles(words.Fold(name), near, scope), func(d Definition) bool {
+		return d.Name == name && !d.Kind.Prose()
+	})
+}
+
+func (v *View) definitionsFolded(ctx context.Context, folded string, scope Scope) (Found, error) {
+	return v.collect(ctx, v.likelyFiles(folded, "", scope), func(d Definition) bool {
+		return !d.Kind.Prose() && len(d.Name) >= len(folded) && words.Fold(d.Name) == folded
+	})
+}
+
+// A fileList is files in the order to read them; the first few matter most.
+type fileList struct {
+	files  []int
+	needed int
+}
+
+// likelyFiles lists the code that holds a name, those that seem to declare it first.
+func (v *View) likelyFiles(folded, near string, scope Scope) fileList {
+	holding := v.filesNaming(folded, scope)
+	files := v.orderByInterest(holding, near)
+	declares := func(file int) bool { return holding[file].has(postingDeclared) }
+	declaring := slices.DeleteFunc(slices.Clone(files), func(file int) bool { return !declares(file) })
+	// The guess misses some forms, so a few other files are read as well.
+	const spareFiles = 8
+	others := slices.DeleteFunc(files, declares)
+	if len(declaring) > 0 {
+		others = others[:min(len(others), spareFiles)]
+	}
+	return fileList{append(declaring, others...), len(declaring)}
+}
+
+// orderByInterest sorts the code among files: source first, then the nearest.
+func (v *View) orderByInterest(files map[int]posting, near string) []int {
+	var ordered []int
+	for file := range files {
+		if role := v.records[file].role; role != RoleDocument && role != RoleData {
+			ordered = append(ordered, file)
+		}
+	}
+	slices.SortFunc(ordered, func(a, b int) int {
+		return cmp.Or(cmp.Compare(v.records[a].role, v.records[b].role),
+			Nearness(near, v.files[b].Path)-Nearness(near, v.files[a].Path), a-b)
+	})
+	return ordered
+}
+
+// Nearness is greatest for one and the same file, then for the same folder,
+// then by how many leading folders two paths share.
+func Nearness(a, b string) (nearness int) {
+	for {
+		headA, restA, deeperA := strings.Cut(a, "/")
+		headB, restB, deeperB := strings.Cut(b, "/")
+		switch {
+		case !deeperA && !deeperB && a != "":
+			return nearness + 1 + int(truth(a == b))
+		case !deeperA || !deeperB || headA != headB:
+			return nearness
+		}
+		a, b, nearness = restA, restB, nearness+3
+	}
+}
+
+func (v *View) collect(ctx context.Context, list fileList, wanted func(Definition) bool) (Found, error) {
+	files := v.withinBudget(list.files, lookupFiles)
+	byFile := make([][]Definition, len(files))
+	err := v.eachSource(ctx, files, func(at int, source *Source) {
+		for number := range source.Symbols {
+			if definition := source.Definition(number); wanted(definition) {
+				byFile[at] = append(byFile[at], definition)
+			}
+		}
+	})
+	complete := len(files) >= list.needed && slices.Equal(files[:list.needed], list.files[:list.needed])
+	return Found{slices.Concat(byFile...), complete}, err
+}

@@ -1,0 +1,107 @@
+package index
+
+import (
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A place is a file that the query points at: a path, a stack frame or a
+// dotted module name.
+type place struct {
+	components []string
+	line       int    // 0 if none was given
+	function   string // of a stack frame
+	isModule   bool   // the components lack the file's extension
+	// isWhole is set when the place is all that the query says.
+	isWhole bool
+}
+
+var (
+	pathPattern = regexp.MustCompile(
+		`((?:[\pL\pN_.@+-]+[/\\])*[\pL\pN_@+-][\pL\pN_.@+-]*\.[A-Za-z]\w{0,9})\b(?:(?::|", line |#L|\()(\d+)(?::\d+)?(?:,? in (\w+)|: in (\w+))?)?`)
+	modulePattern = regexp.MustCompile(`\b\w+(?:(?:\.|::)\w+)+`)
+)
+
+const maxPlaces = 200
+
+func findPlaces(text string) []place {
+	var places []place
+	for _, match := range pathPattern.FindAllStringSubmatch(text, maxPlaces) {
+		line, _ := strconv.Atoi(match[2]) // none given leaves 0
+		places = append(places, place{
+			components: strings.FieldsFunc(match[1], func(r rune) bool { return r == '/' || r == '\\' }),
+			line:       line, function: match[3] + match[4], isWhole: match[0] == strings.TrimPrefix(text, "/"),
+		})
+	}
+	for _, module := range modulePattern.FindAllString(text, maxPlaces) {
+		// The last components may be a class and its method rather than files.
+		components := nameSeparator.Split(module, -1)
+		for end := len(components); end >= max(2, len(components)-2); end-- {
+			places = append(places, place{components: components[:end], isModule: true})
+		}
+	}
+	return places
+}
+
+// A pointer is a place matched to a file of the workspace.
+type pointer struct {
+	place
+	// strength is 1 when the place fits no other file as well.
+	strength float64
+}
+
+// resolvePlaces matches each place to the files that share its longest ending.
+func (v *View) resolvePlaces(places []place, scope Scope) map[int][]pointer {
+	if len(places) == 0 {
+		return nil
+	}
+	wanted := map[string][]int{}
+	for _, p := range places {
+		wanted[p.components[len(p.components)-1]] = nil
+	}
+	for at, file := range v.files {
+		for _, name := range [...]string{path.Base(file.Path), fileStem(file.Path)} {
+			if files, ok := wanted[name]; ok && v.isSearchable(at) && scope.Contains(file.Path) {
+				wanted[name] = append(files, at)
+			}
+		}
+	}
+	pointers := map[int][]pointer{}
+	for _, p := range places {
+		var best []int
+		longest := 1
+		if p.isModule {
+			longest = 2
+		}
+		for _, file := range wanted[p.components[len(p.components)-1]] {
+			switch shared := p.sharedEnding(v.files[file].Path); {
+			case shared > longest:
+				best, longest = []int{file}, shared
+			case shared == longest:
+				best = append(best, file)
+			}
+		}
+		for _, file := range best {
+			pointers[file] = append(pointers[file], pointer{p, 1 / float64(len(best))})
+		}
+	}
+	return pointers
+}
+
+// sharedEnding counts the trailing components that file has in common with the
+// place. Covering all of file counts one more.
+func (p place) sharedEnding(file string) (shared int) {
+	if p.isModule {
+		file = strings.TrimSuffix(file, path.Ext(file))
+	}
+	have := strings.Split(file, "/")
+	for shared < min(len(have), len(p.components)) && have[len(have)-1-shared] == p.components[len(p.components)-1-shared] {
+		shared++
+	}
+	if shared == len(have) && !p.isModule {
+		shared++
+	}
+	return shared
+}

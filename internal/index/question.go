@@ -1,0 +1,197 @@
+package index
+
+import (
+	"math"
+	"strings"
+
+	"isolate-ls/internal/index/words"
+)
+
+// A shape is the kind of text a query is. Each has its own weights.
+type shape uint8
+
+const (
+	shapeQuestion shape = iota // a sentence, keywords or a message
+	shapeName                  // one identifier, perhaps qualified
+	shapeReport                // a pasted issue or traceback
+)
+
+func (s shape) String() string { return [...]string{"question", "name", "report"}[s] }
+
+const (
+	// reportWords is the length from which a query is read as a report.
+	reportWords = 50
+	// maxConcepts bounds the work that one very long report can cause.
+	maxConcepts = 600
+	// titleWeight is how much more a report's first line counts than the rest.
+	titleWeight = 3.0
+	// hintedWeight discounts a question whose hints say it in the code's words.
+	hintedWeight = 0.5
+	// joinedWeight is the worth of two neighbouring words written as one.
+	joinedWeight = 0.5
+)
+
+// A question is a query taken apart.
+type question struct {
+	shape    shape
+	concepts []concept
+	byKey    map[string]int
+	// neighbours holds the pairs of concepts that follow each other in the query.
+	neighbours map[[2]int]bool
+	wording    wording
+	mentions   []mention
+	places     []place
+	// asksFor marks the roles that the query names, which are then not demoted.
+	asksFor           [roleCount]bool
+	wantsImplementers bool
+}
+
+// A concept is one thing the query speaks of, with the terms that may say it.
+type concept struct {
+	word   string
+	weight float64
+	forms  []form
+	// joined marks a guess that two of the query's words are one in the code.
+	joined bool
+	// rarity and files are filled in when files are ranked.
+	rarity float64
+	files  int
+}
+
+// A form is a term that stands for a concept, and how surely, up to 1.
+type form struct {
+	term     words.Term
+	likeness float64
+}
+
+func (c *concept) mass() float64 { return c.weight * c.rarity }
+
+var (
+	roleWords = map[Role]map[string]bool{
+		RoleTest:     words.Set("test tests tested fixture fixtures"),
+		RoleExample:  words.Set("example examples sample demo benchmark benchmarks"),
+		RoleVendored: words.Set("vendor vendored"),
+		RoleDocument: words.Set("docs documentation documented readme changelog manual guide"),
+	}
+	implementerWords = words.Set(`implement implements implemented implementation implementations implementers
+		extend extends subclass subclasses inherit inherits override overrides overridden conform conforms`)
+	// framingWords ask for code without describing it.
+	framingWords = words.Set("implemented implement implements defined happen happens located code")
+)
+
+func parseQuestion(text string, hints []string) *question {
+	text = strings.TrimSpace(text)
+	q := &question{byKey: map[string]int{}, neighbours: map[[2]int]bool{}, shape: shapeOf(text), wording: wordingOf(text)}
+	weight := 1.0
+	if len(hints) > 0 {
+		weight = hintedWeight
+	}
+	if title, body, _ := strings.Cut(text, "\n"); q.shape == shapeReport {
+		q.addText(title, titleWeight*weight)
+		q.addText(body, weight)
+	} else {
+		q.addText(text, weight)
+		q.noteRequests(text)
+	}
+	for _, hint := range hints {
+		q.addText(hint, 1)
+	}
+	for at := range q.concepts {
+		// Saying a word again adds less each time.
+		if c := &q.concepts[at]; c.weight > 1 {
+			c.weight = 1 + math.Log(c.weight)
+		}
+	}
+	q.mentions = findMentions(append([]string{text}, hints...), q.shape)
+	q.places = findPlaces(text)
+	return q
+}
+
+func shapeOf(text string) shape {
+	switch {
+	case wholeName.MatchString(text):
+		return shapeName
+	case len(strings.Fields(text)) >= reportWords || strings.Count(text, "\n") >= 3:
+		return shapeReport
+	}
+	return shapeQuestion
+}
+
+func (q *question) noteRequests(text string) {
+	for field := range strings.FieldsSeq(strings.ToLower(text)) {
+		word := strings.Trim(field, ".,?!")
+		for role, asking := range roleWords {
+			q.asksFor[role] = q.asksFor[role] || asking[word]
+		}
+		q.wantsImplementers = q.wantsImplementers || implementerWords[word]
+	}
+}
+
+func (q *question) addText(text string, weight float64) {
+	before := len(q.concepts)
+	q.addWords(text, weight, q.shape == shapeName)
+	if len(q.concepts) == before && before == 0 {
+		// A query of stop words alone, such as "do until", still means something.
+		q.addWords(text, weight, true)
+	}
+}
+
+func (q *question) addWords(text string, weight float64, keepStopWords bool) {
+	previous, previousWord := -1, ""
+	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
+		written := text[word.Start:word.End]
+		parts := words.Split(written)
+		if words.IsNoise(written) || len(parts) == 0 {
+			continue
+		}
+		if len(parts) > 1 {
+			q.addConcept(strings.Join(parts, ""), weight, false)
+		} else if previousWord != "" && q.shape != shapeReport {
+			q.addConcept(previousWord+parts[0], weight*joinedWeight, true)
+		}
+		previousWord = ""
+		for _, part := range parts {
+			if !keepStopWords && (words.IsStopWord(part) || len(parts) == 1 && framingWords[part]) {
+				continue
+			}
+			current := q.addConcept(part, weight, false)
+			if previous >= 0 && current >= 0 && previous != current {
+				q.neighbours[pairOf(previous, current)] = true
+			}
+			previous = current
+			if len(parts) == 1 {
+				previousWord = part
+			}
+		}
+	}
+}
+
+func pairOf(a, b int) [2]int { return [2]int{min(a, b), max(a, b)} }
+
+// addConcept returns the number of word's concept, or -1 if there are too many.
+func (q *question) addConcept(word string, weight float64, joined bool) int {
+	stem := words.Stem(word)
+	at, known := q.byKey[stem]
+	if !known {
+		if len(q.concepts) == maxConcepts {
+			return -1
+		}
+		at = len(q.concepts)
+		q.byKey[stem] = at
+		q.concepts = append(q.concepts, concept{word: word, forms: formsOf(word, stem), joined: joined})
+	}
+	c := &q.concepts[at]
+	c.weight += weight
+	c.joined = c.joined && joined
+	return at
+}
+
+// formsOf gives the stem, and the word itself, since a folded identifier is
+// indexed unstemmed.
+func formsOf(word, stem string) []form {
+	forms := []form{{words.TermOf(stem), 1}}
+	if word != stem {
+		forms = append(forms, form{words.TermOf(word), 1})
+	}
+	return forms
+}

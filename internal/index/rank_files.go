@@ -1,0 +1,163 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"isolate-ls/internal/index/words"
+)
+
+// The first stage hands on this many files, or fewer if they are very large.
+const (
+	shortlistFiles = 40
+	shortlistBytes = 6 << 20
+)
+
+// What a term adds to a file, beside its count, by where it stands.
+const (
+	declaredBonus = 0.4
+	nameBonus     = 0.8
+	folderBonus   = 0.25
+	// pointedBonus, a share of the best score, is for a file that the query points at.
+	pointedBonus = 0.6
+)
+
+// roleShares is how much of its score a file keeps, unless its role is asked for.
+var roleShares = [roleCount]float64{
+	RoleSource: 1, RoleTest: 0.5, RoleExample: 0.6, RoleVendored: 0.6,
+	RoleGenerated: 0.6, RoleDocument: 0.5, RoleData: 0.5,
+}
+
+// A shortlisted file is one that the second stage reads.
+type shortlisted struct {
+	file int
+	// share is its score as a share of the best one.
+	share    float64
+	pointers []pointer
+}
+
+func (v *View) rarityOf(files int) float64 {
+	return math.Log(1 + (float64(v.searchable-files)+0.5)/(float64(files)+0.5))
+}
+
+// shortlist ranks files by their words alone. It fills in the question's rarities.
+func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
+	scores := v.scoreFiles(q)
+	top := math.SmallestNonzeroFloat32
+	for file := range scores {
+		if scores[file] == 0 || !scope.Contains(v.files[file].Path) {
+			scores[file] = 0
+		} else if role := v.records[file].role; !q.asksFor[role] {
+			scores[file] *= roleShares[role]
+		}
+		top = max(top, scores[file])
+	}
+
+	pointers := v.resolvePlaces(q.places, scope)
+	priority := make([]float64, len(scores))
+	for file := range scores {
+		priority[file] = scores[file] / top
+	}
+	for file, all := range pointers {
+		strongest := slices.MaxFunc(all, func(a, b pointer) int { return cmp.Compare(a.strength, b.strength) })
+		priority[file] += pointedBonus * strongest.strength
+	}
+	for _, file := range wanted {
+		priority[file] += pointedBonus
+	}
+
+	var list []shortlisted
+	for _, file := range v.withinBudget(orderByScore(priority), shortlistFiles) {
+		list = append(list, shortlisted{file, scores[file] / top, pointers[file]})
+	}
+	return list
+}
+
+// orderByScore returns the files that scored, best first and then by path.
+func orderByScore(scores []float64) []int {
+	var files []int
+	for file, score := range scores {
+		if score > 0 {
+			files = append(files, file)
+		}
+	}
+	slices.SortFunc(files, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
+	return files
+}
+
+// withinBudget keeps the first files that can be parsed promptly. The very
+// first is kept whatever its size.
+func (v *View) withinBudget(files []int, most int) []int {
+	var kept []int
+	var size int64
+	for _, file := range files {
+		if len(kept) == most {
+			break
+		}
+		if len(kept) == 0 || size+v.files[file].Size <= shortlistBytes {
+			kept = append(kept, file)
+			size += v.files[file].Size
+		}
+	}
+	return kept
+}
+
+func (v *View) scoreFiles(q *question) []float64 {
+	scores := make([]float64, len(v.files))
+	best := make([]float64, len(v.files)) // for the concept in hand
+	var touched []int
+	for at := range q.concepts {
+		c := &q.concepts[at]
+		for _, f := range c.forms {
+			v.eachPosting(f.term, func(file int, p posting) {
+				if best[file] == 0 {
+					touched = append(touched, file)
+				}
+				best[file] = max(best[file], f.likeness*v.worthOf(file, p))
+			})
+			if f.likeness == 1 {
+				c.files = len(touched)
+			}
+		}
+		c.rarity = v.rarityOf(c.files)
+		for _, file := range touched {
+			scores[file] += c.mass() * best[file]
+			best[file] = 0
+		}
+		touched = touched[:0]
+	}
+	for at := range q.mentions {
+		m := &q.mentions[at]
+		m.rarity = v.rarityOf(len(v.filesNaming(m.name, nil))) / v.rarityOf(1)
+	}
+	return scores
+}
+
+func (v *View) worthOf(file int, p posting) float64 {
+	worth := saturate(float64(p.count()), float64(v.records[file].words)/v.averageWords)
+	if p.has(postingDeclared) {
+		worth += declaredBonus
+	}
+	if p.has(postingInName) {
+		worth += nameBonus
+	}
+	if p.has(postingInFolder) {
+		worth += folderBonus
+	}
+	return worth
+}
+
+// filesNaming returns the files in scope where a folded name may occur, with
+// how it does. The index holds stems, so some of them only have a near word.
+func (v *View) filesNaming(folded string, scope Scope) map[int]posting {
+	files := map[int]posting{}
+	for _, f := range formsOf(folded, words.Stem(folded)) {
+		v.eachPosting(f.term, func(file int, p posting) {
+			if p.count() > 0 && scope.Contains(v.files[file].Path) {
+				files[file] = max(files[file], p) | (files[file]|p)&postingDeclared
+			}
+		})
+	}
+	return files
+}

@@ -1,0 +1,158 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"isolate-ls/internal/index/syntax"
+)
+
+// Query is a question, keywords, a loosely typed name, a message or a report.
+type Query struct {
+	Text string
+	// Hints are further searches, in the words that the code may use.
+	Hints []string
+	Scope Scope
+	Limit int
+	// Excluded, if not nil, leaves definitions out of the ranking.
+	Excluded func(Definition) bool
+}
+
+// Hit is a ranked definition.
+type Hit struct {
+	Definition
+	Score float64
+	// Shares is the score, signal by signal.
+	Shares []Share
+	// Evidence is the line that matches best.
+	Evidence syntax.Span
+	// Matched lists the query's words found in it, most telling first.
+	Matched []string
+}
+
+// Ranking is the index's answer to a query.
+type Ranking struct {
+	Hits []Hit
+	// Shape is how the query was read: "question", "name" or "report".
+	Shape string
+	// Sure says why the first hit needs no second opinion; empty if it does.
+	Sure string
+	// Missing lists the query's words that occur nowhere, and Absent says that
+	// without them the hits are only guesses.
+	Missing []string
+	Absent  bool
+	// ReadBytes is the size of the files that the second stage read.
+	ReadBytes int
+}
+
+// sameFilePenalty is what a hit loses for each better one in its file, so that
+// a few results show several places.
+const sameFilePenalty = 0.8
+
+// Search ranks definitions and sections. The only error is ctx's.
+func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
+	q := parseQuestion(query.Text, query.Hints)
+	v.correctTypos(q)
+	implementers, files, err := v.implementersAskedFor(ctx, q, query.Scope)
+	if err != nil {
+		return nil, err
+	}
+	listed := v.shortlist(q, query.Scope, files)
+	candidates, err := v.measureAll(ctx, q, listed, implementers)
+	if err != nil {
+		return nil, err
+	}
+	if query.Excluded != nil {
+		candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return query.Excluded(c.Definition) })
+	}
+	weights := weightsFor(q.shape)
+	scoreAll(candidates, weights)
+
+	ranking := &Ranking{Shape: q.shape.String()}
+	for _, each := range listed {
+		ranking.ReadBytes += int(v.files[each.file].Size)
+	}
+	for _, c := range pickBest(candidates, query.Limit) {
+		ranking.Hits = append(ranking.Hits, Hit{
+			Definition: c.Definition, Score: c.score, Shares: c.signals.explain(weights),
+			Evidence: c.evidence(q), Matched: c.matchedWords(q),
+		})
+	}
+	ranking.Missing, ranking.Absent = judgeAbsence(q, candidates)
+	if !ranking.Absent {
+		ranking.Sure, err = v.judgeCertainty(ctx, q, query.Scope, candidates)
+	}
+	return ranking, err
+}
+
+func (v *View) measureAll(ctx context.Context, q *question, listed []shortlisted, implementers map[*syntax.Symbol]bool) ([]*candidate, error) {
+	senses, mentions := q.sensesByTerm(), map[string][]*mention{}
+	for at, m := range q.mentions {
+		mentions[m.name] = append(mentions[m.name], &q.mentions[at])
+	}
+	measurers := sync.Pool{New: func() any {
+		return &measurer{newMatcher(q, senses), newTally(len(q.concepts)), mentions, implementers}
+	}}
+	files := make([]int, len(listed))
+	for at, each := range listed {
+		files[at] = each.file
+	}
+	byFile := make([][]*candidate, len(listed))
+	err := v.eachSource(ctx, files, func(at int, source *Source) {
+		m := measurers.Get().(*measurer)
+		defer measurers.Put(m)
+		byFile[at] = m.measureFile(source, listed[at])
+	})
+	return slices.Concat(byFile...), err
+}
+
+// scoreAll scores the candidates and sorts them, best first.
+func scoreAll(candidates []*candidate, weights *signals) {
+	var covered float64
+	for _, c := range candidates {
+		covered = max(covered, c.signals[signalCoverage])
+	}
+	for _, c := range candidates {
+		for s := range massSignals {
+			c.signals[s] /= cmp.Or(covered, 1)
+		}
+		c.score = c.signals.score(weights)
+	}
+	slices.SortFunc(candidates, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Source.Path, b.Source.Path),
+			a.Range.Start-b.Range.Start, b.Range.End-a.Range.End)
+	})
+}
+
+// pickBest takes the first of sorted candidates, spread over files. A function
+// and a closure inside it are one answer.
+func pickBest(candidates []*candidate, limit int) []*candidate {
+	type pick struct {
+		*candidate
+		adjusted float64
+	}
+	var picks []pick
+	byFile := map[*Source][]*candidate{}
+	for _, c := range candidates {
+		taken := byFile[c.Source]
+		if len(taken) < limit && !slices.ContainsFunc(taken, c.repeats) {
+			picks = append(picks, pick{c, c.score - sameFilePenalty*float64(len(taken))})
+			byFile[c.Source] = append(taken, c)
+		}
+	}
+	slices.SortStableFunc(picks, func(a, b pick) int { return cmp.Compare(b.adjusted, a.adjusted) })
+	best := make([]*candidate, min(limit, len(picks)))
+	for at := range best {
+		best[at] = picks[at].candidate
+	}
+	return best
+}
+
+func (c *candidate) repeats(other *candidate) bool {
+	encloses := func(outer, inner *candidate) bool {
+		return outer.Kind.Callable() && outer.Range.Start <= inner.Range.Start && inner.Range.End <= outer.Range.End
+	}
+	return c.Source == other.Source && (encloses(c, other) || encloses(other, c))
+}

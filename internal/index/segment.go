@@ -1,0 +1,89 @@
+package index
+
+import (
+	"encoding/binary"
+
+	"github.com/cespare/xxhash/v2"
+
+	"isolate-ls/internal/index/table"
+	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/workspace"
+)
+
+// recordsKey is the one entry of a segment that is not a term's postings.
+const recordsKey = 0
+
+// A segment is the word index of some files: for each term, the files it is in.
+type segment struct {
+	table   *table.Table
+	records []record
+}
+
+// A record is what the word scan learnt about one version of one file.
+type record struct {
+	version      uint64
+	content      uint64 // hash of the text
+	words, lines int
+	role         Role
+	skipped      workspace.Reason
+}
+
+// versionOf names a file as it is now. A record with another version is dead,
+// so segments need no manifest and no deletion marks.
+func versionOf(file workspace.File) uint64 { return xxhash.Sum64String(file.Path) ^ file.Stamp }
+
+// A posting says how a term occurs in one file: a count above three flag bits.
+type posting uint32
+
+const (
+	postingDeclared posting = 1 << iota
+	postingInName
+	postingInFolder
+	postingOnce
+)
+
+func (p posting) count() int { return int(p / postingOnce) }
+
+func (p posting) has(flag posting) bool { return p&flag != 0 }
+
+func encodeRecords(records []record) []byte {
+	var out table.Encoder
+	for _, r := range records {
+		out.Hash(r.version)
+		out.Hash(r.content)
+		out.Int(r.words)
+		out.Int(r.lines)
+		out.Int(int(r.role))
+		out.Text(string(r.skipped))
+	}
+	return out.Bytes
+}
+
+func openSegment(t *table.Table) *segment {
+	s := &segment{table: t}
+	t.Visit(recordsKey, func(value []byte) {
+		for in := (table.Decoder{Bytes: value}); len(in.Bytes) > 0; {
+			s.records = append(s.records, record{
+				version: in.Hash(), content: in.Hash(), words: in.Int(), lines: in.Int(),
+				role: Role(in.Int()), skipped: workspace.Reason(in.Text()),
+			})
+		}
+	})
+	return s
+}
+
+func appendPosting(list []byte, recordGap uint32, p posting) []byte {
+	return binary.AppendUvarint(binary.AppendUvarint(list, uint64(recordGap)), uint64(p))
+}
+
+func (s *segment) eachPosting(term words.Term, visit func(record int, p posting)) {
+	s.table.Visit(uint64(term), func(list []byte) {
+		for record := 0; len(list) > 0; {
+			gap, gapSize := binary.Uvarint(list)
+			value, valueSize := binary.Uvarint(list[gapSize:])
+			list = list[gapSize+valueSize:]
+			record += int(gap)
+			visit(record, posting(value))
+		}
+	})
+}

@@ -1,0 +1,124 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/workspace"
+)
+
+// Source is a file with its parse.
+type Source struct {
+	*workspace.Document
+	*syntax.Outline
+	Role Role
+}
+
+// Definition is a symbol in its file. Outside any symbol, it is a window of lines.
+type Definition struct {
+	Source *Source
+	*syntax.Symbol
+}
+
+// Source reads and parses a file. The errors are the workspace's, or ctx's.
+func (v *View) Source(ctx context.Context, path string) (*Source, error) {
+	if known, ok := v.sources.Load(path); ok {
+		return known.(*Source), nil
+	}
+	document, err := v.snapshot.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	outline, err := v.outlines.get(ctx, document)
+	if err != nil {
+		return nil, err
+	}
+	source := &Source{Document: document, Outline: outline}
+	if file, ok := v.fileNumber(document.Path); ok && v.isSearchable(file) {
+		source.Role = v.records[file].role
+	}
+	// The first to finish wins, so that equal definitions are equal pointers.
+	known, _ := v.sources.LoadOrStore(path, source)
+	return known.(*Source), nil
+}
+
+// eachSource parses files side by side and calls visit, from any goroutine,
+// with each one's place in files. One that has vanished since the walk has
+// nothing left to find, and is passed over.
+func (v *View) eachSource(ctx context.Context, files []int, visit func(at int, source *Source)) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for at, file := range files {
+		group.Go(func() error {
+			if ctx.Err() != nil {
+				return nil
+			}
+			if source, err := v.Source(ctx, v.files[file].Path); err == nil {
+				visit(at, source)
+			}
+			return nil
+		})
+	}
+	return errors.Join(group.Wait(), ctx.Err())
+}
+
+// Definition returns the file's symbol number at.
+func (s *Source) Definition(at int) Definition { return Definition{s, &s.Symbols[at]} }
+
+// windowMargin is how many lines around a place outside any symbol stand for it.
+const windowMargin = 3
+
+// Enclosing returns the innermost definition whose code or doc comment holds span.
+func (s *Source) Enclosing(span syntax.Span) Definition {
+	for at := len(s.Symbols) - 1; at >= 0; at-- {
+		if extent := extentOf(&s.Symbols[at]); extent.Start <= span.Start && span.End <= extent.End {
+			return s.Definition(at)
+		}
+	}
+	start, _ := s.LineSpan(s.Line(span.Start) - windowMargin)
+	_, end := s.LineSpan(s.Line(max(span.Start, span.End-1)) + windowMargin)
+	return Definition{s, &syntax.Symbol{Kind: syntax.Window, Range: syntax.Span{Start: start, End: end}, Parent: -1}}
+}
+
+// extentOf is a symbol's range together with its leading comment.
+func extentOf(symbol *syntax.Symbol) syntax.Span {
+	extent := symbol.Range
+	if symbol.Doc.End > symbol.Doc.Start {
+		extent.Start = min(extent.Start, symbol.Doc.Start)
+	}
+	return extent
+}
+
+// Lines returns the definition's first and last line.
+func (d Definition) Lines() (start, end int) {
+	return d.Source.Line(d.Range.Start), d.Source.Line(max(d.Range.Start, d.Range.End-1))
+}
+
+// maxHeadRunes keeps a signature to what fits a line or two.
+const maxHeadRunes = 240
+
+// Head returns the definition's signature on one line, redacted.
+func (d Definition) Head() string {
+	head := strings.Join(strings.Fields(d.Source.Redacted()[d.Signature.Start:d.Signature.End]), " ")
+	head = strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(head)
+	if runes := []rune(head); len(runes) > maxHeadRunes {
+		return string(runes[:maxHeadRunes]) + "…"
+	}
+	return head
+}
+
+// Label returns the qualified name. Headings are free text, so they are redacted.
+func (d Definition) Label() string {
+	if d.Kind.Prose() {
+		return workspace.Redact(d.Qualified)
+	}
+	return d.Qualified
+}
+
+// IsTest reports whether the definition is a test, or lives among them.
+func (d Definition) IsTest() bool { return d.Test || d.Source.Role == RoleTest }

@@ -1,0 +1,140 @@
+// Package table is the index's one file format: an immutable map from 64-bit
+// keys to byte strings, checksummed, and mapped rather than loaded.
+//
+// A file holds the values, then the sorted keys (8 bytes each), each value's
+// end (4 bytes each), the number of keys, and a CRC-32C of all that. Files are
+// renamed into place and never changed, so processes share them with no lock.
+package table
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sort"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+const (
+	keyBytes    = 8
+	endBytes    = 4
+	footerBytes = 8
+)
+
+// ErrDamaged marks a file that is not a whole table.
+var ErrDamaged = errors.New("damaged index file")
+
+var checksums = crc32.MakeTable(crc32.Castagnoli)
+
+// Table is safe for concurrent use. A mapping is released once its Table is
+// unreachable, which is why values are lent to a callback and not returned.
+type Table struct {
+	data, keys, ends []byte
+}
+
+// Builder assembles a Table.
+type Builder struct{ values, keys, ends []byte }
+
+// Add appends an entry. Keys must come in ascending order.
+func (b *Builder) Add(key uint64, value []byte) {
+	b.values = append(b.values, value...)
+	b.keys = binary.LittleEndian.AppendUint64(b.keys, key)
+	b.ends = binary.LittleEndian.AppendUint32(b.ends, uint32(len(b.values)))
+}
+
+// Table finishes the build, in memory.
+func (b *Builder) Table() *Table {
+	count := len(b.keys) / keyBytes
+	data := make([]byte, 0, len(b.values)+len(b.keys)+len(b.ends)+footerBytes)
+	data = append(append(append(data, b.values...), b.keys...), b.ends...)
+	data = binary.LittleEndian.AppendUint32(data, uint32(count))
+	data = binary.LittleEndian.AppendUint32(data, crc32.Checksum(data, checksums))
+	return layOut(data, count)
+}
+
+func layOut(data []byte, count int) *Table {
+	ends := len(data) - footerBytes - count*endBytes
+	return &Table{data: data, keys: data[ends-count*keyBytes : ends], ends: data[ends : len(data)-footerBytes]}
+}
+
+// Open maps the table at path and verifies it.
+func Open(path string) (*Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err != nil || info.Size() < footerBytes {
+		return nil, fmt.Errorf("%s: %w", path, ErrDamaged)
+	}
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, fmt.Errorf("map %s: %w", path, err)
+	}
+	footer := data[len(data)-footerBytes:]
+	count := int(binary.LittleEndian.Uint32(footer))
+	whole := binary.LittleEndian.Uint32(footer[4:]) == crc32.Checksum(data[:len(data)-4], checksums)
+	if !whole || count*(keyBytes+endBytes) > len(data)-footerBytes {
+		_ = data.Unmap()
+		return nil, fmt.Errorf("%s: %w", path, ErrDamaged)
+	}
+	table := layOut(data, count)
+	runtime.AddCleanup(table, func(data mmap.MMap) { _ = data.Unmap() }, data)
+	return table, nil
+}
+
+// Save writes the table to path, whole or not at all. It does not sync: a file
+// torn by a power cut fails its checksum and is rebuilt.
+func (t *Table) Save(path string) error {
+	defer runtime.KeepAlive(t)
+	file, err := os.CreateTemp(filepath.Dir(path), "*.tmp")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(t.data)
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}
+
+// Size returns the table's size in bytes.
+func (t *Table) Size() int { return len(t.data) }
+
+// Visit lends the value of key to visit, and reports whether there is one.
+func (t *Table) Visit(key uint64, visit func(value []byte)) bool {
+	defer runtime.KeepAlive(t)
+	at, found := sort.Find(t.count(), func(at int) int { return cmp.Compare(key, t.key(at)) })
+	if found {
+		visit(t.value(at))
+	}
+	return found
+}
+
+// Each lends every entry to visit, in key order.
+func (t *Table) Each(visit func(key uint64, value []byte)) {
+	defer runtime.KeepAlive(t)
+	for at := range t.count() {
+		visit(t.key(at), t.value(at))
+	}
+}
+
+func (t *Table) count() int { return len(t.keys) / keyBytes }
+
+func (t *Table) key(at int) uint64 { return binary.LittleEndian.Uint64(t.keys[at*keyBytes:]) }
+
+func (t *Table) value(at int) []byte {
+	var start uint32
+	if at > 0 {
+		start = binary.LittleEndian.Uint32(t.ends[(at-1)*endBytes:])
+	}
+	return t.data[start:binary.LittleEndian.Uint32(t.ends[at*endBytes:])]
+}
