@@ -149,7 +149,7 @@ func TestOnlyTheUsersFileNamesACommand(t *testing.T) {
 
 func TestMistypedKeyNamesTheNearest(t *testing.T) {
 	for typed, nearest := range map[string]string{
-		"modle": "model", "baseUrl": "base_url", "url": "base_url", "apikey": "api_key", "excludes": "exclude", "max-turns": "max_turns", "TOP": "top",
+		"mdl": "model", "baseUrl": "base_url", "url": "base_url", "apikey": "api_key", "excludes": "exclude", "max-turns": "max_turns", "TOP": "top",
 	} {
 		_, warnings, _ := layers{user: "# note\nmodel = '''\nm'''\n" + typed + " = 1"}.load(t)
 		if want := fmt.Sprintf("config.toml:4: unknown setting %q is ignored; the nearest is %q", typed, nearest); warnings != want {
