@@ -9,7 +9,6 @@ import (
 const (
 	maxSymbolDepth    = 32
 	maxQualifiedBytes = 1000 // every symbol repeats its parent's name
-	maxNameBytes      = 300
 )
 
 // assembler turns the facts of one file into symbols.
@@ -117,11 +116,10 @@ func (a *assembler) add(d definition) {
 	scope := a.scopeAround(d.span)
 	local := !scope.empty() && (parent == nil || parent.Range.contains(scope)) ||
 		parent != nil && (parent.Kind.Callable() || parent.Kind.isValue())
-	if local && d.kind.isValue() || d.name.End-d.name.Start > maxNameBytes ||
-		parent != nil && (len(a.open) >= maxSymbolDepth || len(parent.Qualified) > maxQualifiedBytes) {
+	if local && d.kind.isValue() || len(a.open) >= maxSymbolDepth || !symbol.Range.contains(d.name) {
 		return
 	}
-	if !symbol.Range.contains(d.name) || !a.name(&symbol, d, local) || a.merge(&symbol, d) {
+	if !a.name(&symbol, d, local) || len(symbol.Qualified) > maxQualifiedBytes || a.merge(&symbol, d) {
 		return
 	}
 	a.open = append(a.open, len(a.symbols))

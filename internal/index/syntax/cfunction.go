@@ -35,8 +35,8 @@ func (s *skeleton) skipOldStyleParameters(parameters, end int) int {
 	if s.at(end).text != ";" || !s.at(s.after(parameters)).isWord() {
 		return end
 	}
-	const maxTokens = 100
-	for i := end; i < end+maxTokens && s.at(i).text != "}"; i++ {
+	const lookahead = 100
+	for i := end; i < end+lookahead && s.at(i).text != "}"; i++ {
 		if s.at(i).text == "{" {
 			if s.at(i-1).text == ";" {
 				return i

@@ -57,9 +57,16 @@ func (s *skeleton) holdsName(i int) bool {
 
 // afterAngles returns the index after the template arguments that open at i.
 func (s *skeleton) afterAngles(i int) int {
-	const maxTokens = 500
+	const lookahead = 500
+	if s.at(i).text != "<" || i < s.comparisonsUntil {
+		return i
+	}
 	depth := 0
-	for j := i; j < min(i+maxTokens, len(s.tokens)) && s.at(i).text == "<" && s.at(j).text != ";"; j = s.after(j) {
+	for j := i; j < len(s.tokens) && s.at(j).text != ";"; j = s.after(j) {
+		if j > i+lookahead {
+			s.comparisonsUntil = j
+			break
+		}
 		switch s.at(j).text {
 		case "<":
 			if before := s.at(j - 1); before.isWord() && s.at(j+1).text != "<" && s.at(j+1).text != "=" {
@@ -192,12 +199,12 @@ func isLiteral(t token) bool { return t.isString() || t.text != "" && isDigit(t.
 func (s *skeleton) readOperator(h *cHead, i int) int {
 	name := s.at(i + 1)
 	h.untyped = name.isWord() && name.text != "new" && name.text != "delete"
-	const maxTokens = 30
+	const lookahead = 30
 	j := i + 2
 	if h.untyped {
 		j = s.afterName(i + 1)
 	}
-	for limit := j + maxTokens; j < limit; j++ {
+	for limit := j + lookahead; j < limit; j++ {
 		if s.at(j).text == "(" && s.at(j).partner > 0 {
 			h.parameters = j
 			return j

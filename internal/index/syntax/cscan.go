@@ -40,6 +40,8 @@ type skeleton struct {
 	blocks []cBlock
 	// typed is set after the body of a type, which the next words are names of.
 	typed bool
+	// comparisonsUntil ends a stretch in which a < was found to open nothing.
+	comparisonsUntil int
 }
 
 // cBlock is the open body of a type or namespace.
@@ -109,6 +111,9 @@ func (s *skeleton) statement(i int) int {
 // label, an instantiation, or a macro that is a statement or on a line of its own.
 func (s *skeleton) noise(i int) int {
 	t := s.at(i)
+	if t.text == ";" {
+		return i + 1
+	}
 	if cAccessWords[t.text] {
 		for end := i + 1; end <= i+2; end++ {
 			if s.at(end).text == ":" {

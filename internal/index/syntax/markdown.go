@@ -8,7 +8,7 @@ func markdownSections(text string) []Symbol {
 		paragraph Span // the lines that an underline would make a heading
 		inBlock   bool // within a list item, quote or table, where an underline is a rule
 	)
-	for at := skipFrontMatter(text); at < len(text); {
+	for at := skipFrontMatter(text); at < len(text) && len(headings) <= maxSymbols; {
 		end := lineEnd(text, at)
 		line := trim(text, Span{at, end})
 		content := line.of(text)

@@ -10,16 +10,13 @@ import (
 // The bounds of size and shape come first, since they give the same answer on
 // every machine. The time bound is for what they miss.
 const (
-	maxCodeBytes   = 2 << 20 // a tree takes about 25 times its source
+	maxCodeBytes   = 4 << 20
+	maxTokens      = 500_000 // a tree takes up to 300 bytes for each
 	maxNesting     = 500
 	maxSymbols     = 50_000
 	maxErrors      = 8
 	baseTimeout    = 4 * time.Second
 	timeoutPerByte = 4 * time.Microsecond
-
-	// The squares of a tree's depth, sampled at this step, may add up to this.
-	depthSampleBytes = 256
-	maxDepthWork     = 20_000_000
 
 	// A file is minified when lines longer than longLine hold more than
 	// minifiedBytes and nine tenths of it.
@@ -68,6 +65,9 @@ func (l *language) read(ctx context.Context, timeout time.Duration, text string)
 		l.scan(text, source, found)
 	}
 	if l.grammar != nil {
+		if countTokens(source) > maxTokens {
+			return nil, errBeyondBounds
+		}
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
 		if err := l.runQuery(ctx, source, found); err != nil {
@@ -78,6 +78,19 @@ func (l *language) read(ctx context.Context, timeout time.Duration, text string)
 		return nil, errBeyondBounds
 	}
 	return found, nil
+}
+
+// countTokens counts words and signs, those in comments and strings too.
+func countTokens(source []byte) int {
+	count, inWord := 0, false
+	for _, c := range source {
+		word := isWordByte(c)
+		if word && !inWord || !word && !isSpace(c) {
+			count++
+		}
+		inWord = word
+	}
+	return count
 }
 
 func isMinified(text string) bool {

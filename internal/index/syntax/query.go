@@ -135,8 +135,8 @@ func (l *language) runQuery(ctx context.Context, source []byte, found *facts) er
 	}
 	defer tree.Close()
 	root := tree.RootNode()
-	if isTooDeep(root, len(source)) {
-		return errBeyondBounds
+	if err := checkShape(ctx, root, len(source)); err != nil {
+		return err
 	}
 	if root.HasError() {
 		found.errors = append(found.errors, errorsUnder(root, nil)...)
@@ -208,40 +208,4 @@ func (q *query) record(raw *sitter.QueryMatch, found *facts) {
 	if !m.wrapped.empty() {
 		found.wrap(m.wrapped, m.wrapper)
 	}
-}
-
-// isTooDeep samples the depth of a tree. A query cannot be interrupted between
-// matches, and slows down with the square of the depth, which a chain of calls
-// or operators reaches without any nested bracket.
-func isTooDeep(root *sitter.Node, size int) bool {
-	cursor := sitter.NewTreeCursor(root)
-	defer cursor.Close()
-	work := 0
-	for at := 0; at < size && work <= maxDepthWork; at += depthSampleBytes {
-		cursor.Reset(root)
-		depth := 0
-		for depth*depth <= maxDepthWork && cursor.GoToFirstChildForByte(uint32(at)) >= 0 {
-			depth++
-		}
-		work += depth * depth
-	}
-	return work > maxDepthWork
-}
-
-func spanOf(node *sitter.Node) Span { return Span{int(node.StartByte()), int(node.EndByte())} }
-
-// errorsUnder appends the offsets of the innermost errors in a node that has one.
-func errorsUnder(node *sitter.Node, offsets []int) []int {
-	before := len(offsets)
-	cursor := sitter.NewTreeCursor(node)
-	defer cursor.Close()
-	for more := cursor.GoToFirstChild(); more && len(offsets) < maxErrors; more = cursor.GoToNextSibling() {
-		if child := cursor.CurrentNode(); child.HasError() {
-			offsets = errorsUnder(child, offsets)
-		}
-	}
-	if len(offsets) == before {
-		offsets = append(offsets, int(node.StartByte()))
-	}
-	return offsets
 }

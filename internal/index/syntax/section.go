@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-const maxHeadingLevel = 6
+const (
+	maxHeadingLevel = 6
+	maxHeadingBytes = 300
+)
 
 // heading is the title of a section, with its marks or underline in span.
 type heading struct {
@@ -29,7 +32,7 @@ func sections(text string, headings []heading) []Symbol {
 	}
 	for _, h := range headings {
 		closeDownTo(h.level, h.span.Start)
-		h.name.End = runeStart(text, min(h.name.End, h.name.Start+maxNameBytes))
+		h.name.End = runeStart(text, min(h.name.End, h.name.Start+maxHeadingBytes))
 		name := oneLine(h.name.of(text))
 		section := Symbol{Name: name, Qualified: name, Kind: Section, Range: h.span, NameAt: h.name, Parent: -1}
 		section.Signature = trim(text, Span{max(h.span.Start, lineStart(text, h.name.Start)), h.name.End})
@@ -38,9 +41,7 @@ func sections(text string, headings []heading) []Symbol {
 			section.Qualified = symbols[section.Parent].Qualified + " > " + name
 		}
 		open = append(open, openSection{len(symbols), h.level})
-		if symbols = append(symbols, section); len(symbols) > maxSymbols {
-			break
-		}
+		symbols = append(symbols, section)
 	}
 	closeDownTo(0, len(text))
 	return symbols
@@ -56,7 +57,7 @@ func restructuredSections(text string) []Symbol {
 		styles      []string
 		over, title Span // the two lines before this one
 	)
-	for at := 0; at < len(text); at = lineEnd(text, at) + 1 {
+	for at := 0; at < len(text) && len(headings) <= maxSymbols; at = lineEnd(text, at) + 1 {
 		line := Span{at, at + len(strings.TrimRight(text[at:lineEnd(text, at)], " \t"))}
 		rule, name := line.of(text), trim(text, title)
 		overlined := over.of(text) == rule

@@ -25,7 +25,7 @@ public class Pool<T> extends Base<T> implements Dialer, java.io.Closeable {
     void dial();
   }
 
-  enum State implements Named { IDLE, BUSY }
+  enum State implements Named { IDLE, BUSY { int cost() { return 1; } } }
 
   record Address(String host) implements Named {
     Address {}

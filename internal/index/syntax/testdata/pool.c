@@ -72,6 +72,19 @@ this isn't code {
 #endif
 
 STACK_OF(conn) *all_conns(void) { return 0; }
-int CRC32(int seed) { return seed; }
+int CRC32(int seed) { return seed; };
+
+typedef list_of(conn_t) conn_list;
+static pool_atomic int count = MAX(1, 2), peak UNUSED;
+POOL_API void (*pool_log)(const char *format, ...) POOL_ATTR PRINTF(1, 2);
+POOL_API int (pool_size) (pool_t *pool) { return 0; }
+static ALLOC_FUNC(pool_alloc) { return 0; }
+
+int old_style(a, b)
+  int a;
+  char *b;
+{
+  return a;
+}
 
 #endif

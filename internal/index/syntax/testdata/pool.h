@@ -41,7 +41,9 @@ enum class State : char { Idle, Busy };
 template <typename T>
 concept Dialer = requires(T t) { t.dial(); };
 
-const std::string default_name = "pool";
+const std::string default_name = R"x(pool " })x";
+int Registry::count = max<1, 2>();
+extern template class Pool<int>;
 
 }  // namespace net::detail
 LIB_END_NAMESPACE
