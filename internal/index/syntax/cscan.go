@@ -54,13 +54,31 @@ func scanC(text string, source []byte, found *facts) {
 	s := &skeleton{tokens: lexC(text, found), found: found}
 	s.hidden = make([]bool, len(s.tokens))
 	for i := 0; i < len(s.tokens); {
-		i = s.statement(i)
+		end := min(s.statement(i), len(s.tokens))
+		s.dropIfEndless(i, end)
+		i = end
 	}
 	blank(source, Span{0, len(source)})
 	for i, t := range s.tokens {
 		if !s.hidden[i] {
 			copy(source[t.Start:], t.text)
 		}
+	}
+}
+
+// dropIfEndless hides a statement too long to be a declaration, over which the
+// grammar of C++ could spend a gigabyte on rival readings.
+func (s *skeleton) dropIfEndless(from, to int) {
+	const maxShown = 2000
+	shown := 0
+	for _, hidden := range s.hidden[from:to] {
+		if !hidden {
+			shown++
+		}
+	}
+	if shown > maxShown {
+		s.hide(from, to)
+		s.found.errors = append(s.found.errors, s.at(from).Start)
 	}
 }
 
@@ -192,7 +210,7 @@ func (s *skeleton) variable(h cHead, typed bool) int {
 			next = s.afterName(end)
 		}
 		value = t.text != "," && (value || t.text == "=" && !h.alias)
-		if before := s.at(end - 1).text; value || s.isMacro(t) && (before == ")" || before == "]" || end > 0 && s.hidden[end-1]) {
+		if before := s.at(end - 1); value || s.isMacro(t) && (before.isWord() || before.text == ")" || before.text == "]") {
 			if !value {
 				next = s.afterCall(end)
 			}

@@ -3,7 +3,8 @@
 (module name: (_) @name body: (_)? @body) @module
 (class name: (_) @name body: (_)? @body) @class
 (superclass (_) @super)
-(call !receiver method: (identifier) @word arguments: (argument_list [(constant) (scope_resolution)] @super)
+; A wildcard in place of call makes this several times quicker to compile.
+(_ method: (identifier) @word !receiver arguments: (argument_list [(constant) (scope_resolution)] @super)
   (#any-of? @word "include" "extend" "prepend"))
 
 (program (method name: (_) @name body: (_) @body) @function)
@@ -11,11 +12,11 @@
 (method name: (_) @name "end" @body) @method
 (singleton_method name: (_) @name body: (_) @body) @method
 (singleton_method name: (_) @name "end" @body) @method
-(call method: (identifier) @word arguments: (argument_list . (simple_symbol) @name) block: (_) @body
+(_ method: (identifier) @word arguments: (argument_list . (simple_symbol) @name) block: (_) @body
   (#any-of? @word "define_method")) @method
-(call arguments: (argument_list . [(method) (singleton_method)] @wrapped)) @wrapper
+(_ arguments: (argument_list . [(method) (singleton_method)] @wrapped)) @wrapper
 
-(call method: (identifier) @word @test arguments: (argument_list . (string) @title) block: (_) @body
+(_ method: (identifier) @word @test arguments: (argument_list . (string) @title) block: (_) @body
   (#any-of? @word "it" "test" "specify")) @function
 
 (assignment left: (constant) @name) @constant

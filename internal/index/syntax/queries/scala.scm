@@ -14,5 +14,5 @@
 (function_declaration name: (_) @name) @function
 
 (compilation_unit (val_definition pattern: (identifier) @name) @constant)
-(object_definition body: (template_body (val_definition pattern: (identifier) @name) @constant))
-(object_definition body: (template_body (var_definition pattern: (identifier) @name) @variable))
+(_ "object" body: (template_body (val_definition pattern: (identifier) @name) @constant))
+(_ "object" body: (template_body (var_definition pattern: (identifier) @name) @variable))

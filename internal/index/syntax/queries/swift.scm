@@ -10,12 +10,13 @@
 (inheritance_specifier) @super
 
 ; The grammar calls the return type a name too. The first one counts.
-(function_declaration name: _ @name (function_body) @body) @function
+; A wildcard in place of function_declaration makes this several times quicker to compile.
+(_ "func" name: _ @name body: (function_body) @body) @function
 (protocol_function_declaration name: _ @name) @method
 (init_declaration "init" @name body: (_)? @body) @method
 (deinit_declaration "deinit" @name body: (_) @body) @method
 (subscript_declaration "subscript" @name (computed_property) @body) @method
 ; A property counts when it has code, or is not an instance's.
-(property_declaration name: (pattern (simple_identifier) @name) computed_value: (_) @body) @function
-(property_declaration (modifiers (property_modifier "static")) name: (pattern (simple_identifier) @name)) @variable
+(_ name: (pattern (simple_identifier) @name) computed_value: (_) @body) @function
+(_ (modifiers (property_modifier "static")) name: (pattern (simple_identifier) @name)) @variable
 (source_file (property_declaration name: (pattern (simple_identifier) @name)) @variable)
