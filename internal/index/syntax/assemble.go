@@ -62,7 +62,7 @@ func (a *assembler) arrange(all []definition) []definition {
 		if first, second := &all[i-1], &all[i]; first.span.Start == second.span.Start && first.span.End >= second.span.End &&
 			first.name.End <= second.name.Start && first.kind.isValue() && second.kind.isValue() {
 			second.span.Start = second.name.Start
-			head := strings.TrimRight(a.text[first.name.End:second.name.Start], ",=*& \t\n")
+			head := strings.TrimRight(a.text[first.name.End:second.name.Start], ",=*& \t\n\v\f\r")
 			first.span.End = first.name.End + len(head)
 		}
 	}
@@ -147,6 +147,7 @@ func (a *assembler) merge(s *Symbol, d definition) bool {
 		return false
 	}
 	last.Range.End = s.Range.End
+	a.open = append(a.open, len(a.symbols)-1)
 	if source := &a.sources[len(a.sources)-1]; source.body.empty() {
 		source.body = Span{source.span.End, s.Range.End} // a head that only gives defaults
 	}

@@ -94,4 +94,21 @@ func scanConditionals(text string, source []byte, found *facts) {
 		}
 	}
 	found.conditions = conditionsOf(text, directives)
+	for i := 1; i < len(directives); i++ {
+		if before, after := directives[i-1], directives[i]; before.branches() && !after.opens() {
+			if branch := (Span{before.span.End, after.span.Start}); isFragment(branch.of(text), text[after.span.End:]) {
+				blank(source, branch)
+			}
+		}
+	}
+}
+
+// isFragment reports whether an #else branch is part of a definition, and so
+// cannot follow the branch before it.
+func isFragment(branch, rest string) bool {
+	continues := func(code string) bool {
+		code = strings.TrimSpace(code)
+		return code != "" && strings.ContainsAny(code[:1], "{;=,:)") || hasWordPrefix(code, "where")
+	}
+	return continues(branch) || continues(rest) || strings.Count(branch, "{") != strings.Count(branch, "}")
 }

@@ -14,7 +14,7 @@ type facts struct {
 	wrappers    map[Span]Span // from a node to the export, template or keyword around it
 	conditions  []condition   // disjoint and in order
 	errors      []int
-	unchecked   []Span // where errors may be our own, since the text was respelled
+	unchecked   []Span // where the grammar's errors say nothing about the file
 }
 
 type definition struct {

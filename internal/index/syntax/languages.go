@@ -62,6 +62,7 @@ func (l *language) query() (*query, error) {
 var plainText = &language{name: "text", prose: windows}
 
 const (
+	kotlinRepair     = `\b(fun) interface\b|\bclass \w+(?:<.*>)?(\n)(?:\s*@.*\n)*\s*(?:@?\w+ )*constructor\(`
 	typeScriptRepair = `(?m)(?:^|[<,])\s*(in out|in|out) [A-Z]|export (type) \*`
 	swiftRepair      = `\bthrows(\([\w. ]+\))|[:,&] *(~)[A-Z]|\b(consuming sending|sending|consuming|borrowing|unsafe|nonisolated\(\w+\)) \w|try\? (await) |\((\(\))\)|(#)(?:expect|require|[A-Z_])`
 )
@@ -77,7 +78,7 @@ var languages = []*language{
 	{name: "restructuredtext", files: []string{".rst"}, prose: restructuredSections},
 	{
 		name: "go", files: []string{".go"},
-		grammar: golang.GetLanguage, queries: []string{"go"}, scan: scanBuildConstraint,
+		grammar: golang.GetLanguage, queries: []string{"go"}, scan: scanGo,
 		tests: testConvention{prefixes: []string{"Test", "Benchmark", "Fuzz", "Example"}, files: []string{"_test.go"}},
 	},
 	{
@@ -110,7 +111,7 @@ var languages = []*language{
 	},
 	{
 		name: "kotlin", files: []string{".kt", ".kts"},
-		grammar: kotlin.GetLanguage, queries: []string{"kotlin"}, repair: `\b(fun) interface\b`, tests: junit,
+		grammar: kotlin.GetLanguage, queries: []string{"kotlin"}, repair: kotlinRepair, tests: junit,
 	},
 	{
 		name: "c", files: []string{".c", ".h"}, refine: cOrCPP,
@@ -122,7 +123,7 @@ var languages = []*language{
 	},
 	{
 		name: "csharp", files: []string{".cs", ".csx"},
-		grammar: csharp.GetLanguage, queries: []string{"csharp"}, scan: scanConditionals,
+		grammar: csharp.GetLanguage, queries: []string{"csharp"}, scan: scanConditionals, repair: `[(,] *(params) `,
 		stubs: []string{"throw new NotImplementedException"},
 		tests: testConvention{attributes: []string{"Test", "TestCase", "TestFixture", "TestMethod", "TestClass", "Fact", "Theory"}},
 	},

@@ -109,7 +109,7 @@ func luaFunction(ts tokens, i int) (definition, bool) {
 		return definition{}, false
 	}
 	end := ts[ts[i].partner].End
-	d := definition{kind: Function, body: Span{min(ts[ts[parameters].partner].End, end-1), end}}
+	d := definition{kind: Function, body: Span{min(ts[ts[parameters].partner].End, ts[ts[i].partner].Start), end}}
 	start := i
 	switch before := ts.at(i - 1).text; {
 	case parameters > i+1:

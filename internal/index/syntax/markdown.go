@@ -25,9 +25,7 @@ func markdownSections(text string) []Symbol {
 		case strings.HasPrefix(content, "<!--"):
 			end = lineEnd(text, skipPast(text, line.Start, "-->"))
 		case !indented && content[0] == '#' && atxLevel(content) > 0:
-			if name := atxName(text, line); !name.empty() {
-				headings = append(headings, heading{atxLevel(content), line, name})
-			}
+			headings = append(headings, heading{atxLevel(content), line, atxName(text, line)})
 			inBlock = false
 		case !indented && (content[0] == '=' || content[0] == '-') && isRule(content):
 			if !continued.empty() {

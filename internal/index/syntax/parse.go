@@ -40,7 +40,7 @@ func parseWithin(ctx context.Context, timeout time.Duration, path, text string) 
 	outline := &Outline{Language: lang.name}
 	if lang.prose != nil {
 		outline.Symbols = lang.prose(text)
-		outline.AsText = len(outline.Symbols) > maxSymbols
+		outline.AsText = len(outline.Symbols) == 0 && skipSpace(text, 0) < len(text)
 	} else if found, err := lang.read(ctx, timeout, text); err == nil {
 		outline.Symbols, outline.ErrorAt = assemble(lang, path, text, found), found.firstErrors()
 	} else if ctx.Err() != nil {

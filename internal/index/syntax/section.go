@@ -17,8 +17,12 @@ type heading struct {
 }
 
 // sections nests a document under its headings. What comes before the first
-// is cut into windows.
+// is cut into windows. With too many headings there are no symbols.
 func sections(text string, headings []heading) []Symbol {
+	if len(headings) > maxSymbols {
+		return nil
+	}
+	headings = slices.DeleteFunc(headings, func(h heading) bool { return strings.TrimSpace(h.name.of(text)) == "" })
 	if len(headings) == 0 {
 		return windows(text)
 	}

@@ -48,9 +48,7 @@ func skipQuoted(text string, at int) int {
 // blank overwrites a span with spaces, so that all offsets stay as they are.
 func blank(source []byte, s Span) {
 	for i := s.Start; i < s.End; i++ {
-		if source[i] != '\n' {
-			source[i] = ' '
-		}
+		source[i] = ' '
 	}
 }
 

@@ -13,9 +13,13 @@
 (type_alias name: (_) @name) @type
 
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @super))))
-(interface_type (type_elem . [(type_identifier) (qualified_type) (generic_type)] @super .))
+(type_spec type: (interface_type (type_elem . [(type_identifier) (qualified_type) (generic_type)] @super .)))
 
-(var_spec name: (_) @name value: (expression_list . (func_literal body: (_) @body) .)) @function
+(source_file
+  (var_declaration [
+    (var_spec name: (_) @name value: (expression_list . (func_literal body: (_) @body) .)) @function
+    (var_spec_list (var_spec name: (_) @name value: (expression_list . (func_literal body: (_) @body) .)) @function)
+  ]))
 (const_spec (identifier) @name) @constant
 (var_spec (identifier) @name) @variable
 

@@ -7,7 +7,10 @@
 (class_declaration (type_identifier) @name (class_body)? @body) @class
 (object_declaration (type_identifier) @name (class_body)? @body) @class
 (type_alias (type_identifier) @name) @type
-(delegation_specifier) @super
+(companion_object (type_identifier) @name (class_body)? @body) @class
+(class_declaration (delegation_specifier) @super)
+(object_declaration (delegation_specifier) @super)
+(companion_object (type_identifier) (delegation_specifier) @super)
 
 (function_declaration (user_type) @owner . (simple_identifier) @name (function_body)? @body) @function
 (function_declaration (simple_identifier) @name (function_body)? @body) @function

@@ -37,6 +37,14 @@ public class Pool<T> : Base<T>, Net.IDialer where T : class
     public int Dial(string address) => 2;
 #endif
 
+#if SPANS
+    public void Write(ReadOnlySpan<byte> data)
+#else
+    public void Write(byte[] data)
+#endif
+    {
+    }
+
     public static Pool<T> operator +(Pool<T> a, Pool<T> b) => a;
 
     [Trait("speed", "slow"), Fact]

@@ -37,6 +37,11 @@ class Pool<T>(val size: Int) : Base<T>(size), Dialer {
     }
 }
 
+class Slot
+private constructor(val id: Int) {
+    companion object Factory : Maker {}
+}
+
 enum class State { IDLE, BUSY }
 
 object Registry : Dialer {
