@@ -70,7 +70,7 @@ func (x *exchange) chatRequest() openai.ChatCompletionRequest {
 	if x.completionTokens {
 		request.MaxCompletionTokens = x.request.MaxOutputTokens
 	} else {
-		request.MaxTokens = x.request.MaxOutputTokens
+		request.MaxTokens = x.request.MaxOutputTokens //nolint:staticcheck // Ollama and others read only this one
 	}
 	if x.streamOptions {
 		request.StreamOptions = &openai.StreamOptions{IncludeUsage: true}

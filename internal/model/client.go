@@ -82,7 +82,7 @@ func (c *client) Name() string { return c.config.Name }
 
 func (c *client) Complete(ctx context.Context, request Request) (Reply, error) {
 	key, err := c.keys.get(ctx)
-	if err != nil {
+	if err = cmp.Or(err, c.checkFits(request)); err != nil {
 		return Reply{}, c.finalError(ctx, err, key)
 	}
 	if len(request.ReplySchema) > 0 && (len(request.Tools) > 0 || !c.takesSchemas(ctx)) {
@@ -90,7 +90,7 @@ func (c *client) Complete(ctx context.Context, request Request) (Reply, error) {
 	}
 	x := &exchange{client: c, request: request, key: key}
 	reply, err := x.completeWithRetries(ctx)
-	if err != nil {
+	if err = cmp.Or(err, c.checkNotCut(reply.Usage)); err != nil {
 		return Reply{}, c.finalError(ctx, err, key)
 	}
 	c.probed.serverAnswered.Store(true)

@@ -5,9 +5,11 @@ import (
 	"unicode"
 )
 
-// callOpeners start text that may turn out to be a tool call.
+// callOpeners start text that may turn out to be a tool call. JSON counts only
+// at the start of a line, or any code in an answer would stall the stream.
 var callOpeners = []string{
-	"<tool_call", "<tools>", "<function", "<|python_tag|>", "[TOOL_CALLS]", "```json", `{"`, `[{`, "{\n", "{'",
+	"<tool_call", "<tools>", "<function", "<|python_tag|>", "[TOOL_CALLS]",
+	"\n```json", "\n{\"", "\n{'", "\n{\n", "\n[{",
 }
 
 // liveText passes streamed text on, holding back reasoning and whatever may be
@@ -33,8 +35,11 @@ func (l *liveText) add(piece string) {
 		return
 	}
 	safe := len(l.pending)
-	if l.holdsCalls {
+	if l.holdsCalls && l.started() {
 		safe, l.held = beforeCall(l.pending)
+	} else if l.holdsCalls {
+		safe, l.held = beforeCall("\n" + l.pending)
+		safe = max(safe-len("\n"), 0)
 	}
 	// Space waits for what follows, as it is dropped along with a call.
 	ready := strings.TrimRightFunc(l.pending[:safe], unicode.IsSpace)

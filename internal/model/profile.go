@@ -30,6 +30,7 @@ type serverFacts struct {
 	contextTokens int
 	slots         int
 	lacksTools    bool
+	cutsSilently  bool // a prompt that is too long is cut, not refused
 }
 
 type profileCache struct {
@@ -38,6 +39,8 @@ type profileCache struct {
 	expires time.Time
 	// serverAnswered is set by each reply: the model is loaded, so a guess can be bettered.
 	serverAnswered atomic.Bool
+	// cutsAt is the context size of a server that cuts prompts silently, else 0.
+	cutsAt atomic.Int64
 }
 
 func (c *client) Profile(ctx context.Context) Profile {
@@ -70,12 +73,20 @@ func (c *client) serverFacts(ctx context.Context) serverFacts {
 	}
 	facts := (&prober{client: c, key: key}).probe(ctx)
 	if ctx.Err() == nil {
-		cache.facts, cache.expires = facts, time.Now().Add(profileLifetime)
-		if facts.guessed {
-			cache.expires = time.Now().Add(guessLifetime)
-		}
+		cache.store(facts)
 	}
 	return facts
+}
+
+func (p *profileCache) store(facts serverFacts) {
+	lifetime, cutsAt := profileLifetime, 0
+	if facts.guessed {
+		lifetime = guessLifetime
+	} else if facts.cutsSilently {
+		cutsAt = max(facts.contextTokens, 0)
+	}
+	p.facts, p.expires = facts, time.Now().Add(lifetime)
+	p.cutsAt.Store(int64(cutsAt))
 }
 
 // prober asks a server what it is. It sends only GETs to a server that has

@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"net/http"
+	"strings"
 	"testing"
 )
 
@@ -84,6 +85,28 @@ func TestProfileLoadsAnOllamaModel(t *testing.T) {
 		return routed(routes, request)
 	})
 	expectEqual(t, "context", f.Profile(t.Context()).ContextTokens, 32768)
+}
+
+func TestOllamasSilentCutIsAnOverflow(t *testing.T) {
+	completion := func(promptTokens string) string {
+		return `{"choices":[{"message":{"content":"x"}}],"usage":{"prompt_tokens":` + promptTokens + `}}`
+	}
+	for _, test := range []struct {
+		words        int
+		promptTokens string
+		overflows    bool
+	}{{100, "255", false}, {100, "256", true}, {600, "28", true}} {
+		f := serveRoutes(t, named("ollama/m"), map[string]string{
+			"GET /api/ps": `{"models":[{"name":"m:latest","context_length":256}]}`, "POST /v1/chat/completions": completion(test.promptTokens),
+		})
+		f.Profile(t.Context())
+		_, err := f.Complete(t.Context(), Request{Messages: []Message{{Role: User, Text: strings.Repeat("word ", test.words)}}})
+		if test.overflows {
+			expectFault(t, err, Overflow, "OLLAMA_CONTEXT_LENGTH")
+		} else if err != nil {
+			t.Error(err)
+		}
+	}
 }
 
 func TestGuessedProfileIsBetteredAfterAReply(t *testing.T) {

@@ -110,7 +110,7 @@ func (p *prober) ollama(ctx context.Context) serverFacts {
 	named := fmt.Appendf(nil, `{"model":%s,"stream":false}`, quote(p.id))
 	exists := p.ask(ctx, probeTimeout, http.MethodPost, p.beside("/api/show"), named, &shown)
 	facts := serverFacts{
-		recognised: true, contextTokens: loaded,
+		recognised: true, cutsSilently: true, contextTokens: loaded,
 		lacksTools: len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, "tools"),
 	}
 	trained, _ := shown.Info[fmt.Sprint(shown.Info["general.architecture"], ".context_length")].(float64)

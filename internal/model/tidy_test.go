@@ -73,8 +73,8 @@ func TestCallsAndThinkingInText(t *testing.T) {
 func TestTextIsShownBeforeTheReplyEnds(t *testing.T) {
 	shown := ""
 	live := liveText{deliver: func(text string) { shown += text }, holdsCalls: true}
-	live.add("<think>hm</think>\nIt is in <tool")
-	expectEqual(t, "shown", shown, "It is in")
+	live.add("<think>hm</think>\nIt is in f() {\n\tg()\n} <tool")
+	expectEqual(t, "shown", shown, "It is in f() {\n\tg()\n}")
 }
 
 func TestTruncatedTextMakesNoCall(t *testing.T) {
