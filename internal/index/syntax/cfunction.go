@@ -6,6 +6,9 @@ import "strings"
 func (s *skeleton) function(start int, h cHead) int {
 	end, initializers := s.after(h.parameters), false
 	for ; end < len(s.tokens); end = s.after(end) {
+		if s.at(end).text == "requires" {
+			end = s.afterRequires(end)
+		}
 		t, before := s.at(end), s.at(end-1)
 		initializers = initializers || t.text == ":"
 		if t.text == ";" || t.text == "}" || t.text == "{" && (!initializers || !before.isWord() && before.text != ">") {
@@ -28,6 +31,24 @@ func (s *skeleton) function(start int, h cHead) int {
 		return end
 	}
 	return s.empty(end)
+}
+
+// afterRequires returns the index after the requires clause at i: terms joined
+// by && or ||, whose braces are no function body.
+func (s *skeleton) afterRequires(i int) int {
+	for i++; ; i += len("&&") {
+		switch t := s.at(i); {
+		case t.text == "requires":
+			i = s.after(s.afterCall(i))
+		case t.isWord():
+			i = s.afterName(i)
+		case t.text == "(":
+			i = s.after(i)
+		}
+		if sign := s.at(i).text; sign != "&" && sign != "|" {
+			return min(i, len(s.tokens))
+		}
+	}
 }
 
 // skipOldStyleParameters goes from the first semicolon of "f(a, b) int a; int b; {" to the brace.

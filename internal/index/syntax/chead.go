@@ -34,7 +34,7 @@ type cWord struct {
 
 // isMacro goes by convention, since most macros are defined in other files.
 func (s *skeleton) isMacro(t token) bool {
-	return (isShouted(t.text) || strings.HasPrefix(t.text, "__")) && !s.isConstructor(t)
+	return (isShouted(t.text) || strings.HasPrefix(t.text, "__") && strings.HasSuffix(t.text, "__")) && !s.isConstructor(t)
 }
 
 func (s *skeleton) isConstructor(t token) bool {
@@ -52,7 +52,7 @@ func (s *skeleton) afterCall(i int) int {
 // holdsName tells the first parentheses of "int (*name)(void)" from arguments.
 func (s *skeleton) holdsName(i int) bool {
 	next := s.at(s.after(i)).text
-	return s.at(i+1).text == "*" || next == "(" || next == "[" && s.at(s.after(i)+1).text != "["
+	return s.at(i+1).text == "*" && s.at(i+2).text != "," || next == "(" || next == "[" && s.at(s.after(i)+1).text != "["
 }
 
 // afterAngles returns the index after the template arguments that open at i.
@@ -123,6 +123,10 @@ func (s *skeleton) readHeadPart(h *cHead, i int) (next int, done bool) {
 		return s.after(i + 1), false
 	case t.text == "template" && s.at(i+1).text == "<":
 		return s.afterName(i), false
+	case t.text == "requires":
+		end := s.afterRequires(i)
+		s.hide(i, end)
+		return end, false
 	case t.text == "decltype":
 		h.builtin = true
 		return s.afterCall(i), false
@@ -173,7 +177,7 @@ func (s *skeleton) readWord(h *cHead, i int) (next int, done bool) {
 		}
 		return end, false
 	}
-	if end == i+1 && (s.isMacro(s.at(i)) || s.isTypeMacro(h, i)) {
+	if end == i+1 && (s.isMacro(s.at(i)) || s.isTypeMacro(h, i) || s.isReservedMacro(i)) {
 		end = s.afterCall(i)
 		h.words = append(h.words, cWord{i, end, true, end > i+1})
 		return end, false
@@ -192,6 +196,11 @@ func (s *skeleton) isTypeMacro(h *cHead, i int) bool {
 	next := s.at(s.afterCall(i))
 	return s.afterCall(i) > i+1 && len(h.words) == 0 && !h.builtin && !next.first &&
 		(next.text == "*" || next.isWord() && !cQualifiers[next.text] && !s.isMacro(next))
+}
+
+// isReservedMacro recognises an annotation such as __printf(1, 2).
+func (s *skeleton) isReservedMacro(i int) bool {
+	return strings.HasPrefix(s.at(i).text, "__") && s.at(i+1).text == "(" && isLiteral(s.at(i+2))
 }
 
 func isLiteral(t token) bool { return t.isString() || t.text != "" && isDigit(t.text[0]) }
@@ -215,7 +224,7 @@ func (s *skeleton) readOperator(h *cHead, i int) int {
 
 // afterBases returns the end of the list of types that starts at i.
 func (s *skeleton) afterBases(i int) int {
-	for i < len(s.tokens) && !strings.Contains("{;}", s.at(i).text) {
+	for i < len(s.tokens) && !strings.ContainsAny(s.at(i).text[:1], "{;}") {
 		if s.at(i).isWord() {
 			i = s.afterName(i)
 		} else {
@@ -229,7 +238,7 @@ func (s *skeleton) afterBases(i int) int {
 // itself, as in "int CRC32(int)", when nothing else in the head can be a name.
 func (s *skeleton) findShoutedFunction(h *cHead) {
 	ender := s.at(h.end).text
-	if ender != ";" && ender != "{" && ender != ":" {
+	if h.keyword == "namespace" || ender != ";" && ender != "{" && ender != ":" {
 		return
 	}
 	types := 0
@@ -240,7 +249,7 @@ func (s *skeleton) findShoutedFunction(h *cHead) {
 		switch {
 		case !w.macro:
 			types++
-		case !w.called || types > 1 || h.keyword != "" && ender == "{" && types == 0:
+		case !w.called || isLiteral(s.at(w.from+2)) || types > 1 || h.keyword != "" && ender == "{" && types == 0:
 		case types == 1 || n == len(h.words)-1:
 			h.words, h.parameters = h.words[:n], w.from+1
 			return

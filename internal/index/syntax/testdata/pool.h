@@ -1,7 +1,7 @@
 #pragma once
 
 LIB_BEGIN_NAMESPACE
-namespace net::detail {
+namespace net::detail LIB_VISIBILITY(default) {
 
 /// Keeps connections.
 template <typename T, LIB_ENABLE_IF(sizeof(T) > 1)>
@@ -40,6 +40,12 @@ enum class State : char { Idle, Busy };
 
 template <typename T>
 concept Dialer = requires(T t) { t.dial(); };
+
+template <typename T>
+  requires Dialer<T> && (sizeof(T) > 1)
+int dial(T t) requires requires { t.dial(); } {
+  return 0;
+}
 
 const std::string default_name = R"x(pool " })x";
 int Registry::count = max<1, 2>();
