@@ -30,6 +30,7 @@ type cHead struct {
 type cWord struct {
 	from, to      int
 	macro, called bool
+	reserved      bool // it starts with __, as __cdecl does
 }
 
 // isMacro goes by convention, since most macros are defined in other files.
@@ -179,7 +180,7 @@ func (s *skeleton) readWord(h *cHead, i int) (next int, done bool) {
 	}
 	if end == i+1 && (s.isMacro(s.at(i)) || s.isTypeMacro(h, i) || s.isReservedMacro(i)) {
 		end = s.afterCall(i)
-		h.words = append(h.words, cWord{i, end, true, end > i+1})
+		h.words = append(h.words, cWord{from: i, to: end, macro: true, called: end > i+1})
 		return end, false
 	}
 	if s.at(end).text == "(" && s.at(end).partner > 0 && !s.holdsName(end) && !isLiteral(s.at(end+1)) {
@@ -187,7 +188,7 @@ func (s *skeleton) readWord(h *cHead, i int) (next int, done bool) {
 		h.untyped = h.untyped || s.at(end-2).text == "~" || s.isConstructor(s.at(i))
 		return end, true
 	}
-	h.words = append(h.words, cWord{from: i, to: end})
+	h.words = append(h.words, cWord{from: i, to: end, reserved: strings.HasPrefix(s.at(i).text, "__")})
 	return end, false
 }
 

@@ -227,13 +227,13 @@ func (s *skeleton) variable(h cHead, typed bool) int {
 }
 
 // keepWords hides all but wanted words. Macros with arguments go first, then
-// other macros, then plain words, which must be macros in lower case.
+// other macros, reserved words, and plain words, which must be macros in lower case.
 func (s *skeleton) keepWords(list []cWord, wanted int) {
 	surplus := len(list) - wanted
-	for _, pass := range [...]cWord{{macro: true, called: true}, {macro: true}, {}} {
+	for _, pass := range [...]cWord{{macro: true, called: true}, {macro: true}, {reserved: true}, {}} {
 		for _, w := range list {
 			switch {
-			case w.macro != pass.macro || w.called != pass.called:
+			case w.macro != pass.macro || w.called != pass.called || w.reserved != pass.reserved:
 			case surplus > 0:
 				s.annotate(w.from, w.to)
 				surplus--

@@ -78,6 +78,7 @@ typedef list_of(conn_t) conn_list;
 static pool_atomic int count = MAX(1, 2), peak UNUSED;
 POOL_API void (*pool_log)(const char *format, ...) POOL_ATTR PRINTF(1, 2);
 POOL_API int (pool_size) (pool_t *pool) { return 0; }
+static count_t __inline pool_count(void) { return 0; }
 static ALLOC_FUNC(pool_alloc) { return 0; }
 
 int old_style(a, b)
