@@ -1,83 +1,74 @@
 package lsp
 
 import (
-	"errors"
+	"os"
+	"path/filepath"
 	"sync"
-	"sync/atomic"
 
 	"isolate-ls/internal/config"
 	"isolate-ls/internal/engine"
 )
 
-// engines keeps one engine for each root, made when first needed.
+// engines keeps one engine for each root, made when first needed and again when
+// its settings change. A running job goes on with the engine that it has.
 type engines struct {
 	getenv func(string) string
 
 	mu     sync.Mutex
 	layers []config.Layer
-	byRoot map[string]*sharedEngine
+	byRoot map[string]keptEngine
 }
 
-// A sharedEngine closes when its last holder lets go, so that new settings do
-// not pull it from under a running job.
-type sharedEngine struct {
-	*engine.Engine
-	holders atomic.Int32
+type keptEngine struct {
+	engine *engine.Engine
+	files  [2]fileStamp
 }
 
-func (e *sharedEngine) release() error {
-	if e.holders.Add(-1) > 0 {
-		return nil
-	}
-	return e.Close()
-}
+// A fileStamp is zero for a file that does not exist.
+type fileStamp struct{ size, modified int64 }
 
-// acquire returns root's engine, which the caller must release.
-func (e *engines) acquire(root string) (*sharedEngine, error) {
+func (e *engines) get(root string) (*engine.Engine, error) {
+	files := e.settingsFiles(root)
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	shared, ok := e.byRoot[root]
-	if !ok {
-		made, err := engine.New(engine.Options{Root: root, Getenv: e.getenv, Overrides: e.layers})
-		if err != nil {
-			return nil, err
-		}
-		shared = &sharedEngine{Engine: made}
-		shared.holders.Add(1)
-		e.byRoot[root] = shared
+	if kept, ok := e.byRoot[root]; ok && kept.files == files {
+		return kept.engine, nil
 	}
-	shared.holders.Add(1)
-	return shared, nil
+	made, err := engine.New(engine.Options{Root: root, Getenv: e.getenv, Overrides: e.layers})
+	if err == nil {
+		e.byRoot[root] = keptEngine{engine: made, files: files}
+	}
+	return made, err
+}
+
+// settingsFiles stamps the repository's and the user's settings, so that a new
+// exclude holds from the next job on, not from the next restart.
+func (e *engines) settingsFiles(root string) [2]fileStamp {
+	files := [2]fileStamp{stampOf(filepath.Join(root, config.RepositoryFile))}
+	if dir, err := config.ConfigDir(e.getenv); err == nil {
+		files[1] = stampOf(filepath.Join(dir, config.UserFile))
+	}
+	return files
+}
+
+func stampOf(path string) fileStamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return fileStamp{}
+	}
+	return fileStamp{size: info.Size(), modified: info.ModTime().UnixNano()}
 }
 
 // configure has later jobs run with these settings.
-func (e *engines) configure(layers []config.Layer) error {
+func (e *engines) configure(layers []config.Layer) {
 	e.mu.Lock()
+	defer e.mu.Unlock()
 	e.layers = layers
-	e.mu.Unlock()
-	return e.retireAll()
+	clear(e.byRoot)
 }
 
-func (e *engines) retireAll() error {
+func (e *engines) forget(root string) {
 	e.mu.Lock()
-	retired := e.byRoot
-	e.byRoot = map[string]*sharedEngine{}
-	e.mu.Unlock()
-
-	var errs []error
-	for _, shared := range retired {
-		errs = append(errs, shared.release())
-	}
-	return errors.Join(errs...)
-}
-
-func (e *engines) retire(root string) error {
-	e.mu.Lock()
-	shared, ok := e.byRoot[root]
+	defer e.mu.Unlock()
 	delete(e.byRoot, root)
-	e.mu.Unlock()
-	if !ok {
-		return nil
-	}
-	return shared.release()
 }

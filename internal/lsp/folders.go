@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -26,19 +25,18 @@ func (s *server) addFolder(address uri.URI) {
 }
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) error {
-	var errs []error
 	for _, removed := range params.Event.Removed {
 		dir := pathOf(removed.URI)
 		if at := slices.Index(s.folders, dir); at >= 0 {
 			s.folders = slices.Delete(s.folders, at, at+1)
 			s.unmarkFolder(dir)
-			errs = append(errs, s.engines.retire(dir))
+			s.engines.forget(dir)
 		}
 	}
 	for _, added := range params.Event.Added {
 		s.addFolder(added.URI)
 	}
-	return errors.Join(errs...)
+	return nil
 }
 
 // rootsFor lists what to search for someone looking at file: every folder, the

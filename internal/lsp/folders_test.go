@@ -68,8 +68,9 @@ func TestOneSureFolderSparesTheModel(t *testing.T) {
 func TestNestedFoldersFindAPlaceOnce(t *testing.T) {
 	root := workspacetest.Write(t, map[string]string{"inner/queue.go": queueSource})
 	e := start(t, setup{folders: []string{root, filepath.Join(root, "inner")}})
-	if got := e.find(object{"query": "flushQueue"}); len(got.Locations) != 1 {
-		t.Errorf("got %+v", got)
+	got := e.find(object{"query": "flushQueue"}).symbols()
+	if len(got) == 0 || got[0] != "flushQueue" || slices.Contains(got[1:], "flushQueue") {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -74,11 +74,10 @@ type part struct {
 // look runs a lookup in all its roots, side by side. No model is asked until
 // every index has answered, and none at all if one of them is sure.
 func (s *server) look(ctx context.Context, l *lookup) (*answer, error) {
-	scopes, err := s.openScopes(l.roots, l.editor)
+	scopes, err := s.scopesOf(l.roots, l.editor)
 	if err != nil {
 		return nil, err
 	}
-	defer s.closeScopes(scopes)
 
 	var indexed, finished sync.WaitGroup
 	proceed := make(chan struct{})

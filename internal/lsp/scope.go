@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/workspace"
@@ -15,7 +16,7 @@ import (
 // A scope is one root as one job sees it.
 type scope struct {
 	root   string
-	engine *sharedEngine
+	engine *engine.Engine
 	// unsaved has the buffers that differ from their files, by relative path.
 	unsaved map[string]string
 	// addresses has the editor's own name for each open file, which differs
@@ -23,21 +24,20 @@ type scope struct {
 	addresses map[string]uri.URI
 }
 
-// openScopes gets the engines of roots, for closeScopes to release. A refused
-// root is an error only if no other is left.
-func (s *server) openScopes(roots []string, editor editorState) ([]*scope, error) {
+// scopesOf treats a refused root as an error only if no other is left.
+func (s *server) scopesOf(roots []string, editor editorState) ([]*scope, error) {
 	var scopes []*scope
 	var refusals []error
 	for _, root := range roots {
-		shared, err := s.engines.acquire(root)
+		e, err := s.engines.get(root)
 		if err != nil {
 			refusals = append(refusals, err)
 			continue
 		}
-		for _, warning := range shared.Warnings() {
+		for _, warning := range e.Warnings() {
 			s.sayOnce(protocol.MessageTypeWarning, warning)
 		}
-		scopes = append(scopes, newScope(root, shared, editor))
+		scopes = append(scopes, newScope(root, e, editor))
 	}
 	if len(scopes) == 0 {
 		return nil, errors.Join(refusals...)
@@ -48,21 +48,13 @@ func (s *server) openScopes(roots []string, editor editorState) ([]*scope, error
 	return scopes, nil
 }
 
-func (s *server) closeScopes(scopes []*scope) {
-	for _, scope := range scopes {
-		if err := scope.engine.release(); err != nil {
-			s.log.Print(err)
-		}
-	}
-}
-
-func newScope(root string, shared *sharedEngine, editor editorState) *scope {
-	c := &scope{root: root, engine: shared, unsaved: map[string]string{}, addresses: map[string]uri.URI{}}
+func newScope(root string, e *engine.Engine, editor editorState) *scope {
+	c := &scope{root: root, engine: e, unsaved: map[string]string{}, addresses: map[string]uri.URI{}}
 	for address, doc := range editor.open {
 		if !address.IsFile() {
 			continue
 		}
-		rel, err := shared.Workspace().Rel(pathOf(address))
+		rel, err := e.Workspace().Rel(pathOf(address))
 		if err != nil || rel == "" {
 			continue // another folder's file
 		}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"os"
 	"sync"
 	"time"
 
@@ -86,12 +87,15 @@ func newServer(options Options) *server {
 	if options.Log == nil {
 		options.Log = io.Discard
 	}
+	if options.Getenv == nil {
+		options.Getenv = os.Getenv
+	}
 	s := &server{
 		options:   options,
 		timing:    timing{prompt: 3 * time.Second, reply: 2 * time.Second, drain: 2 * time.Second, parentCheck: time.Second},
 		log:       log.New(options.Log, "isolate-ls: ", 0),
 		documents: documents{open: map[uri.URI]document{}},
-		engines:   engines{getenv: options.Getenv, byRoot: map[string]*sharedEngine{}},
+		engines:   engines{getenv: options.Getenv, byRoot: map[string]keptEngine{}},
 	}
 	s.methods = s.methodTable()
 	return s
@@ -107,7 +111,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	<-s.lifetime.Done()
 	s.stop(nil)
 	s.drain()
-	return errors.Join(s.stopCause, s.engines.retireAll())
+	return s.stopCause
 }
 
 // stop ends the server. The first cause given is the one Serve returns.

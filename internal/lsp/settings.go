@@ -74,9 +74,7 @@ func (s *server) configureEngines() {
 		{Name: "initializationOptions", Values: s.settings.initial},
 		{Name: "editor settings", Values: s.settings.changed},
 	}
-	if err := s.engines.configure(slices.Concat(editor, s.options.Overrides)); err != nil {
-		s.log.Print(err)
-	}
+	s.engines.configure(slices.Concat(editor, s.options.Overrides))
 }
 
 func sectionOf(settings protocol.LSPAny) (protocol.LSPAny, bool) {

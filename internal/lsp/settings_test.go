@@ -2,9 +2,11 @@ package lsp
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"isolate-ls/internal/config"
+	"isolate-ls/internal/workspace/workspacetest"
 )
 
 func (e *editor) configure(settings any) {
@@ -71,4 +73,17 @@ func TestRunningFindKeepsItsSettings(t *testing.T) {
 	e.call("workspace/symbol", object{"query": "?flushQueue"}, nil) // runs on the new engine
 	model.letGo()
 	e.jumped(fileURI(root, "retry.go"), atNextDelay)
+}
+
+func TestEditedSettingsFileAppliesWithoutARestart(t *testing.T) {
+	root := project(t)
+	e := start(t, setup{folders: []string{root}})
+	finds := func() bool { return slices.Contains(e.find(object{"query": "nextDelay"}).symbols(), "nextDelay") }
+	if !finds() {
+		t.Fatal("not found before it is excluded")
+	}
+	workspacetest.WriteTo(t, root, map[string]string{config.RepositoryFile: `exclude = ["retry.go"]`})
+	if finds() {
+		t.Error("still found after it is excluded")
+	}
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/index/syntax"
 )
 
 const (
@@ -46,14 +48,21 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 	}), nil
 }
 
-// symbolKind picks an icon. A finding does not say what kind of thing it is.
+var symbolKinds = map[syntax.Kind]protocol.SymbolKind{
+	syntax.Function:  protocol.SymbolKindFunction,
+	syntax.Macro:     protocol.SymbolKindFunction,
+	syntax.Method:    protocol.SymbolKindMethod,
+	syntax.Interface: protocol.SymbolKindInterface,
+	syntax.Enum:      protocol.SymbolKindEnum,
+	syntax.Module:    protocol.SymbolKindModule,
+	syntax.Constant:  protocol.SymbolKindConstant,
+	syntax.Variable:  protocol.SymbolKindVariable,
+	syntax.Section:   protocol.SymbolKindString,
+	syntax.Window:    protocol.SymbolKindFile,
+}
+
+// symbolKind keeps to the kinds that every editor knows, in which any other
+// type is a class.
 func symbolKind(f finding.Finding) protocol.SymbolKind {
-	switch {
-	case f.Symbol == "":
-		return protocol.SymbolKindFile
-	case strings.Contains(f.Signature, "("):
-		return protocol.SymbolKindFunction
-	default:
-		return protocol.SymbolKindObject
-	}
+	return cmp.Or(symbolKinds[f.Definition.Kind], protocol.SymbolKindClass)
 }
