@@ -8,10 +8,12 @@ import (
 	"github.com/kaptinlin/jsonrepair"
 )
 
-// Mending is recursive and slower than linear, so it is tried only within bounds.
+// Mending takes quadratic time on what a looping model writes, and cannot be
+// cancelled, so it is tried only within bounds.
 const (
-	maxRepairBytes = 64 << 10
-	maxCandidates  = 64
+	maxRepairBytes  = 16 << 10
+	maxOpenBrackets = 64
+	maxCandidates   = 64
 )
 
 // valueStart matches an opening bracket followed by what JSON, or a model's
@@ -92,7 +94,8 @@ func valueLength(text string) int {
 }
 
 func mend(broken string) (mended json.RawMessage) {
-	if len(broken) > maxRepairBytes {
+	unclosed := strings.Count(broken, "{") + strings.Count(broken, "[") - strings.Count(broken, "}") - strings.Count(broken, "]")
+	if len(broken) > maxRepairBytes || unclosed > maxOpenBrackets {
 		return nil
 	}
 	defer func() {

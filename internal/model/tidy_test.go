@@ -109,7 +109,8 @@ var repairs = map[string]string{
 	`No JSON here.`:                              "",
 	`42`:                                         "",
 	``:                                           "",
-	strings.Repeat("[", 1<<20):                   "",
+	strings.Repeat("[", 100):                     "",
+	"[" + strings.Repeat("1,", 9000):             "",
 }
 
 func TestRepairJSON(t *testing.T) {
