@@ -21,7 +21,7 @@ func (v *View) implementersAskedFor(ctx context.Context, q *question, scope Scop
 		if err != nil {
 			return nil, nil, err
 		}
-		if at := slices.IndexFunc(found.Definitions, Definition.canBeExtended); at >= 0 {
+		if at := slices.IndexFunc(found.Definitions, Definition.CanBeExtended); at >= 0 {
 			bases = append(bases, found.Definitions[at])
 		}
 	}
@@ -44,7 +44,8 @@ func (v *View) implementersAskedFor(ctx context.Context, q *question, scope Scop
 	return symbols, files, nil
 }
 
-func (d Definition) canBeExtended() bool {
+// CanBeExtended reports whether the definition is a type that may have subtypes.
+func (d Definition) CanBeExtended() bool {
 	return d.Kind == syntax.Class || d.Kind == syntax.Interface || d.Kind == syntax.Struct || d.Kind == syntax.Module
 }
 

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"isolate-ls/internal/cli"
+)
+
+// A flagSet declares flags that are checked as they are parsed, and collects
+// those that all commands share.
+type flagSet struct {
+	*pflag.FlagSet
+	options cli.Options
+}
+
+func newFlagSet() *flagSet {
+	flags := &flagSet{pflag.NewFlagSet("isolate-ls", pflag.ContinueOnError), cli.Options{Format: cli.Text, Settings: map[string]any{}}}
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	return flags
+}
+
+// choice declares a flag that takes one of a few words.
+func (f *flagSet) choice(name, usage string, choices []string, set func(string)) {
+	f.Func(name, fmt.Sprintf("%s: `%s`", usage, strings.Join(choices, "|")), func(value string) error {
+		if !slices.Contains(choices, value) {
+			return fmt.Errorf("it must be one of %s", strings.Join(choices, ", "))
+		}
+		set(value)
+		return nil
+	})
+}
+
+// count declares a flag for the setting of the same name, a number from 1.
+func (f *flagSet) count(name, usage string) {
+	f.Func(name, usage, func(value string) error {
+		n, err := strconv.Atoi(value)
+		if err != nil || n < 1 {
+			return errors.New("it must be a whole number, at least 1")
+		}
+		f.options.Settings[strings.ReplaceAll(name, "-", "_")] = n
+		return nil
+	})
+}
+
+func (f *flagSet) declareRoot() {
+	f.Func("root", "the workspace `DIR` (default: the enclosing repository, else this folder)", func(value string) error {
+		if f.options.Root = value; value == "" {
+			return errors.New("it must name a folder")
+		}
+		return nil
+	})
+}
+
+func (f *flagSet) declareFormat(formats ...cli.Format) {
+	choices := make([]string, len(formats))
+	for at, format := range formats {
+		choices[at] = string(format)
+	}
+	f.choice("format", "how to write the result", choices, func(value string) { f.options.Format = cli.Format(value) })
+}
+
+func (f *flagSet) declareTrace() {
+	f.StringVar(&f.options.TraceFile, "trace", "", "append the subagents' whole transcripts to `FILE`, for debugging")
+}

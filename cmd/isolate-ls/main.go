@@ -1,0 +1,88 @@
+// Command isolate-ls finds things in a code base in a context that is thrown
+// away, as a language server or from the command line.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"isolate-ls/internal/cli"
+)
+
+// version is set by the linker in a release build.
+var version string
+
+// A command is one way to start the program.
+type command struct {
+	// name is the first argument; the root command has none.
+	name, arguments, summary string
+	// declare adds the command's flags, and returns what runs once they are parsed.
+	declare func(*flagSet) action
+}
+
+// An action is given the arguments that are not flags, and returns the exit status.
+type action func(ctx context.Context, terminal cli.Terminal, arguments []string) int
+
+// commands lists the named commands, in the order of the help.
+var commands = []command{}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one kills at once.
+	context.AfterFunc(ctx, stop)
+	terminal := cli.Terminal{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv}
+	var err error
+	if terminal.Dir, err = os.Getwd(); err != nil {
+		os.Exit(terminal.Fail(fmt.Errorf("cannot tell the working folder: %w", err)))
+	}
+	os.Exit(run(ctx, terminal, os.Args[1:]))
+}
+
+func run(ctx context.Context, terminal cli.Terminal, arguments []string) int {
+	chosen := rootCommand
+	if at := slices.IndexFunc(commands, func(c command) bool { return len(arguments) > 0 && c.name == arguments[0] }); at >= 0 {
+		chosen, arguments = commands[at], arguments[1:]
+	}
+	flags := newFlagSet()
+	act := chosen.declare(flags)
+	switch err := flags.Parse(arguments); {
+	case errors.Is(err, pflag.ErrHelp):
+		_, _ = fmt.Fprint(terminal.Out, help(chosen, flags))
+		return cli.ExitFound
+	case err != nil:
+		return terminal.Fail(fmt.Errorf("%w (see %s --help)", err, strings.TrimSpace("isolate-ls "+chosen.name)))
+	}
+	return act(ctx, terminal, flags.Args())
+}
+
+func help(chosen command, flags *flagSet) string {
+	if chosen.name != "" {
+		return fmt.Sprintf("Usage: isolate-ls %s %s\n\n%s\n\nFlags:\n%s", chosen.name, chosen.arguments, chosen.summary, flags.FlagUsages())
+	}
+	rows := [][2]string{{"--query TEXT|-", "Find where something is implemented."}}
+	for _, c := range commands {
+		rows = append(rows, [2]string{c.name + " " + c.arguments, c.summary})
+	}
+	text := chosen.summary + "\n\nUsage:\n"
+	for _, row := range append(rows, [2]string{"[--stdio]", "Run the language server."}) {
+		text += fmt.Sprintf("  isolate-ls %-30s %s\n", row[0], row[1])
+	}
+	return text + "\nFlags:\n" + flags.FlagUsages() +
+		"\nExit status: 0 found, 1 not found, 2 error.\nWith no model named in ISOLATE_MODEL, only the index answers and nothing leaves the machine.\n"
+}
+
+func versionOfBuild() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return version
+}

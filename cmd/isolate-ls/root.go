@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"golang.org/x/term"
+
+	"isolate-ls/internal/cli"
+	"isolate-ls/internal/config"
+	"isolate-ls/internal/engine"
+	"isolate-ls/internal/lsp"
+)
+
+var rootCommand = command{
+	summary: "isolate-ls finds things in a code base, and returns only a small answer to spot-check.",
+	declare: declareRoot,
+}
+
+func declareRoot(flags *flagSet) action {
+	var request engine.FindRequest
+	flags.StringVarP(&request.Query, "query", "q", "", "a question, keywords, a name or an error message as `TEXT`; - reads stdin")
+	flags.declareRoot()
+	flags.StringArrayVar(&request.In, "in", nil, "look only in `PATH`; repeatable")
+	flags.StringArrayVar(&request.Hints, "hint", nil, "a search in the `WORDS` that the code may use; repeatable")
+	flags.StringArrayVar(&request.Facts, "fact", nil, "`TEXT` that the subagent may take as known; repeatable")
+	flags.count("top", "return at most `N` findings (default 5)")
+	flags.count("max-words", "allow `N` words in all the model's prose (default 120)")
+	flags.choice("depth", "how far to go (default auto)", []string{"auto", "index", "quick", "deep"},
+		func(value string) { flags.options.Settings["depth"] = value })
+	flags.declareFormat(cli.Text, cli.JSON, cli.Vimgrep)
+	flags.BoolVar(&request.Explain, "explain", false, "show each signal's share of the index's scores")
+	flags.declareTrace()
+	stdio := flags.Bool("stdio", false, "run the language server on stdin and stdout")
+	showVersion := flags.Bool("version", false, "print the version")
+
+	return func(ctx context.Context, terminal cli.Terminal, arguments []string) int {
+		switch isQuery := flags.Changed("query"); {
+		case len(arguments) > 0 && isQuery:
+			return terminal.Fail(fmt.Errorf("unexpected argument %q: put a query of several words in quotes", arguments[0]))
+		case len(arguments) > 0:
+			return terminal.Fail(fmt.Errorf("unknown command %q: to search, use --query (see isolate-ls --help)", arguments[0]))
+		case *showVersion:
+			_, _ = fmt.Fprintln(terminal.Out, "isolate-ls", versionOfBuild())
+			return cli.ExitFound
+		case isQuery && *stdio:
+			return terminal.Fail(errors.New("--query and --stdio do not go together"))
+		case isQuery:
+			return terminal.Find(ctx, flags.options, request)
+		}
+		return serve(ctx, terminal, flags, *stdio)
+	}
+}
+
+func serve(ctx context.Context, terminal cli.Terminal, flags *flagSet, asked bool) int {
+	for _, name := range []string{"root", "in", "hint", "fact", "format", "explain", "trace"} {
+		if flags.Changed(name) {
+			return terminal.Fail(fmt.Errorf("--%s needs --query", name))
+		}
+	}
+	if file, isFile := terminal.In.(*os.File); isFile && !asked && term.IsTerminal(int(file.Fd())) {
+		terminal.Warn("waiting for an editor on stdin; to search, use --query (see isolate-ls --help)")
+	}
+	err := lsp.Serve(ctx, terminal.In, terminal.Out, lsp.Options{
+		Version: versionOfBuild(), Getenv: terminal.Getenv, Log: terminal.Err,
+		Overrides: []config.Layer{{Name: "flags", Values: flags.options.Settings}},
+	})
+	if err != nil {
+		// The protocol asks for status 1 on an exit without a shutdown.
+		terminal.Warn(err.Error())
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,110 @@
+// Package engine does the jobs that every front end offers. It sizes a job,
+// gives it to the index or to subagents, and accounts for it in a receipt.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"isolate-ls/internal/config"
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/model"
+	"isolate-ls/internal/workspace"
+)
+
+// ModelAdvice is for a result whose WantsModel is set.
+const ModelAdvice = "Only the index answered. To have a model search further, name one: ISOLATE_MODEL=ollama/qwen3, or openai/…, anthropic/… and others."
+
+// Options say where an engine works and with what settings.
+type Options struct {
+	Root      string
+	Getenv    func(string) string
+	Overrides []config.Layer
+}
+
+// Engine serves one workspace. It is safe for concurrent use.
+type Engine struct {
+	workspace *workspace.Workspace
+	settings  config.Settings
+	warnings  []string
+	index     *index.Store
+	// model is nil if none is named, or if modelError says why it cannot be used.
+	model      model.Model
+	modelError error
+}
+
+// New reads the settings and checks the root. It indexes and contacts nothing.
+func New(options Options) (*Engine, error) {
+	getenv := options.Getenv
+	if getenv == nil {
+		getenv = os.Getenv
+	}
+	// The root is checked first, so that a bad one is not reported as bad settings.
+	if _, err := workspace.Open(options.Root, workspace.Options{Getenv: getenv}); err != nil {
+		return nil, err
+	}
+	settings, warnings, err := config.Load(options.Root, getenv, options.Overrides...)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{settings: settings, warnings: warnings}
+	if e.workspace, err = workspace.Open(options.Root, workspace.Options{Exclude: settings.Exclude, Getenv: getenv}); err != nil {
+		return nil, err
+	}
+	indexDir := ""
+	if cacheDir, err := config.CacheDir(getenv); err != nil {
+		e.warnings = append(e.warnings, fmt.Sprintf("the index is not kept between runs: %v", err))
+	} else {
+		indexDir = filepath.Join(cacheDir, "index", e.folderName())
+	}
+	e.index = index.Open(indexDir)
+	if settings.Model != "" {
+		e.model, e.modelError = model.New(model.Config{
+			Name: settings.Model, BaseURL: settings.BaseURL, APIKey: settings.APIKey, APIKeyCommand: settings.APIKeyCommand,
+			API: settings.API, ReasoningEffort: settings.ReasoningEffort, LoopbackOnly: settings.LoopbackOnly,
+			ContextTokens: settings.ContextTokens, Getenv: getenv,
+		})
+	}
+	return e, nil
+}
+
+// folderName names the workspace among others in the cache and the state,
+// however its root was reached.
+func (e *Engine) folderName() string {
+	root := e.workspace.Root()
+	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+		root = resolved
+	}
+	return fmt.Sprintf("%016x", xxhash.Sum64String(root))
+}
+
+// Warnings returns what was ignored in the settings.
+func (e *Engine) Warnings() []string { return slices.Clone(e.warnings) }
+
+// Workspace returns the folder that the engine serves.
+func (e *Engine) Workspace() *workspace.Workspace { return e.workspace }
+
+// view brings the index up to date with the files and buffers as they are now.
+func (e *Engine) view(ctx context.Context, buffers map[string]string, progress func(string)) (*index.View, error) {
+	snapshot, err := e.workspace.Snapshot(ctx, buffers)
+	if err != nil {
+		return nil, err
+	}
+	const filesPerStep = 500
+	return e.index.View(ctx, snapshot, func(done, total int) {
+		if progress != nil && done%filesPerStep == 0 {
+			progress(fmt.Sprintf("Indexing %d of %d files", done, total))
+		}
+	})
+}
+
+// Close ends the engine's use. Its index files are unmapped once no job holds them.
+func (e *Engine) Close() error {
+	e.index.Release()
+	return nil
+}

@@ -1,0 +1,75 @@
+// Package finding holds what a job returns about one place in the code: a
+// hypothesis, anchored to a quote that the program itself located.
+package finding
+
+import (
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/workspace"
+)
+
+// State says how far a finding has been checked.
+type State string
+
+// The states of a finding. Only a person moves one out of Hypothesis on
+// purpose; Stale follows from an edit.
+const (
+	Hypothesis State = "hypothesis"
+	Confirmed  State = "confirmed"
+	Rejected   State = "rejected"
+	Stale      State = "stale"
+)
+
+// Level grades a confidence or a severity.
+type Level string
+
+// The levels, strongest first.
+const (
+	High   Level = "high"
+	Medium Level = "medium"
+	Low    Level = "low"
+)
+
+// Place is a range of one document. Its JSON fields are public contract.
+type Place struct {
+	Path      string `json:"path"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	Symbol    string `json:"symbol"`
+
+	// Document is the text that the offsets refer to, as the run saw it.
+	Document *workspace.Document `json:"-"`
+	// Range is the whole place; Focus is where a cursor should land.
+	Range syntax.Span `json:"-"`
+	Focus syntax.Span `json:"-"`
+}
+
+// Rival is another place that could be the one that really applies.
+type Rival struct {
+	Place
+	Relation string `json:"relation"`
+}
+
+// Finding is one hypothesis. All its text is redacted, because whoever asked
+// may be a model.
+type Finding struct {
+	ID         string `json:"id"`
+	State      State  `json:"state"`
+	Confidence Level  `json:"confidence"`
+	Place
+	Signature string  `json:"signature"`
+	Quote     string  `json:"quote"`
+	Why       string  `json:"why"`
+	Check     string  `json:"check"`
+	Rivals    []Rival `json:"rivals"`
+
+	// Explanation is the index's score, signal by signal, if it was asked for.
+	Explanation []index.Share `json:"explanation,omitempty"`
+
+	// QuoteAt is where Quote stands in Document, and Definition what encloses it.
+	QuoteAt    syntax.Span      `json:"-"`
+	Definition index.Definition `json:"-"`
+}
+
+// SamePlace reports whether two findings cover the same code.
+func (f Finding) SamePlace(other Finding) bool { return f.Path == other.Path && f.Range == other.Range }

@@ -1,0 +1,92 @@
+package subagent
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/subagent/tools"
+	"isolate-ls/internal/workspace"
+)
+
+// Brief is all that a subagent is told.
+type Brief struct {
+	Goal  string
+	Facts []string
+	// Hints are searches that the caller suggests.
+	Hints []string
+	// Files are root-relative files that the caller has in mind.
+	Files    []string
+	Contract Contract
+	// Candidates is the index's own answer, to start from.
+	Candidates *index.Ranking
+}
+
+// conventionFiles tell models how a folder is laid out. The first found counts.
+var conventionFiles = []string{"AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"}
+
+// Opening writes the one message that a subagent starts from.
+func (b Brief) Opening(ctx context.Context, box *tools.Box) (*tools.Page, error) {
+	page := box.NewPage()
+	b.writeRequest(page)
+	if len(box.Scope) > 0 {
+		page.Note("Look only in: %s", strings.Join(box.Scope, ", "))
+	}
+	page.Note("Size of the report: at most %d findings, and %d words in the answer and all whys together.",
+		b.Contract.Findings, b.Contract.Words)
+	page.Renew()
+	writeConventions(ctx, box, slices.Concat(b.Files, box.Scope), page)
+	if b.Candidates != nil {
+		page.Note("\nThe index's candidates:")
+		page.Ranking(b.Candidates)
+	}
+	return page, ctx.Err()
+}
+
+// writeRequest adds the caller's own words. A pasted log may hold a key too.
+func (b Brief) writeRequest(page *tools.Page) {
+	page.Note("Goal: %s", workspace.Redact(b.Goal))
+	for _, list := range []struct {
+		title string
+		items []string
+	}{{"Known already", b.Facts}, {"Suggested searches", b.Hints}, {"Files", b.Files}} {
+		if len(list.items) > 0 {
+			page.Note("%s:\n- %s", list.title, workspace.Redact(strings.Join(list.items, "\n- ")))
+		}
+	}
+}
+
+// writeConventions adds the convention files in scope from the root down to
+// each of paths, within a quarter of the page.
+func writeConventions(ctx context.Context, box *tools.Box, paths []string, page *tools.Page) {
+	folders := []string{"."}
+	for _, each := range paths {
+		for ; each != "." && each != "" && !slices.Contains(folders, each); each = path.Dir(each) {
+			folders = append(folders, each)
+		}
+	}
+	slices.Sort(folders[1:])
+	var sources []*index.Source
+	for _, folder := range folders {
+		for _, name := range conventionFiles {
+			if source, err := box.View.Source(ctx, path.Join(folder, name)); err == nil && box.Scope.Contains(source.Path) {
+				sources = append(sources, source)
+				break
+			}
+		}
+	}
+	for _, source := range sources {
+		shown := syntax.Span{End: len(source.Text)}
+		if share := page.Limit() / 4 / len(sources); shown.End > share {
+			shown.End, _ = source.LineSpan(source.Line(share))
+		}
+		page.Note("\nConventions, from %s:", source.Path)
+		page.Excerpt(source, shown)
+		if shown.End < len(source.Text) {
+			page.Note("[cut: read %s from line %d for the rest]", source.Path, source.Line(shown.End))
+		}
+	}
+}

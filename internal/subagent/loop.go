@@ -1,0 +1,191 @@
+package subagent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"isolate-ls/internal/model"
+	"isolate-ls/internal/subagent/tools"
+)
+
+const (
+	maxParallelCalls = 8
+	// maxIdleTurns is how many turns in a row may bring nothing new before the
+	// report is asked for.
+	maxIdleTurns = 2
+
+	lastTurnRequest = "This is your last turn. Call report now with what you have; report no findings if you found nothing."
+	reportReminder  = "Only a call of the report tool reaches whoever asked. Call report now, or another tool to go on."
+)
+
+// Explore runs a subagent that reads with tools until it reports. It fails only
+// if ctx is cancelled.
+func Explore(ctx context.Context, task Task) (*Outcome, error) {
+	return run(ctx, task, func(s *session, ctx context.Context) error {
+		return (&explorer{session: s, answered: map[string]int{}}).explore(ctx)
+	})
+}
+
+type explorer struct {
+	*session
+	request model.Request
+	// answered maps each call made to the message that holds its result.
+	answered  map[string]int
+	idleTurns int
+	slowest   time.Duration
+}
+
+func (e *explorer) explore(ctx context.Context) error {
+	opening, err := e.Brief.Opening(ctx, e.box)
+	if err != nil {
+		return err
+	}
+	e.request = model.Request{System: e.Agent.Prompt, Tools: append(tools.Declarations(), reportTool)}
+	e.say(e.show(opening))
+	for turn := 1; ; turn++ {
+		limit := e.limitReached(ctx, turn)
+		if limit != "" {
+			e.say(lastTurnRequest)
+		}
+		e.tell(fmt.Sprintf("Asking %s (turn %d)", e.Model.Name(), turn))
+		reply, err := e.askToFit(ctx)
+		if err != nil {
+			return err
+		}
+		if r := reportIn(reply); r != nil {
+			e.accept(ctx, r)
+			if limit != "" && len(r.Claims) == 0 {
+				// Finding nothing before a limit is not finding that nothing is there.
+				return shortfall(limit)
+			}
+			return ctx.Err()
+		}
+		if limit != "" {
+			return shortfall(limit)
+		}
+		if err := e.respond(ctx, reply); err != nil {
+			return err
+		}
+	}
+}
+
+func (e *explorer) say(text string) {
+	e.request.Messages = append(e.request.Messages, model.Message{Role: model.User, Text: text})
+}
+
+// limitReached says which limit makes this turn the last, or returns "".
+func (e *explorer) limitReached(ctx context.Context, turn int) string {
+	twoMore := 2*EstimateTokens(sizeOf(e.request)) + 2*EstimateTokens(e.box.MaxBytes)
+	deadline, timed := ctx.Deadline()
+	switch {
+	case turn >= e.MaxTurns:
+		return fmt.Sprintf("out of turns: %d a run (max_turns)", e.MaxTurns)
+	case e.idleTurns >= maxIdleTurns:
+		return "the model went round in circles without reporting"
+	case e.spent+twoMore > e.MaxTokens:
+		return fmt.Sprintf("out of budget: %d tokens a run (max_run_tokens)", e.MaxTokens)
+	case !e.Meter.affords(twoMore):
+		return fmt.Sprintf("out of budget: %d tokens a command (max_command_tokens)", e.Meter.Limit)
+	case timed && time.Until(deadline) < 2*e.slowest:
+		return "out of time (the timeout setting)"
+	}
+	return ""
+}
+
+// askToFit sheds old tool output before the context overflows, and again if
+// the provider says that it has.
+func (e *explorer) askToFit(ctx context.Context) (model.Reply, error) {
+	started := time.Now()
+	defer func() { e.slowest = max(e.slowest, time.Since(started)) }()
+	if err := e.window.fit(e.request); err != nil {
+		return model.Reply{}, err
+	}
+	for {
+		reply, err := e.ask(ctx, e.request)
+		if !model.IsKind(err, model.Overflow) || !shedHalf(e.request.Messages) {
+			return reply, err
+		}
+	}
+}
+
+// reportIn returns the reply's report, if it has a sound one. Small models
+// write it as their text.
+func reportIn(reply model.Reply) *report {
+	for _, call := range reply.Message.ToolCalls {
+		if r, err := parseReport(call.Arguments); call.Name == reportTool.Name && err == nil {
+			return r
+		}
+	}
+	if written, ok := model.RepairJSON(reply.Message.Text); ok && len(reply.Message.ToolCalls) == 0 && !reply.Truncated {
+		if r, err := parseReport(written); err == nil {
+			return r
+		}
+	}
+	return nil
+}
+
+// respond appends the reply and a result for each of its calls, run side by side.
+func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
+	calls := reply.Message.ToolCalls
+	e.request.Messages = append(e.request.Messages, reply.Message)
+	e.idleTurns++
+	if len(calls) == 0 {
+		e.say(reportReminder)
+		return nil
+	}
+	first := len(e.request.Messages)
+	pages := make([]*tools.Page, len(calls))
+	group, ctx := errgroup.WithContext(ctx)
+	for at, call := range calls {
+		refusal := e.refusalOf(call, at, reply.Truncated && at == len(calls)-1)
+		e.request.Messages = append(e.request.Messages, model.Message{Role: model.ToolResult, ToolCallID: call.ID, Text: refusal})
+		if refusal != "" {
+			continue
+		}
+		e.answered[keyOf(call)], e.idleTurns = first+at, 0
+		e.tell(tools.Describe(call))
+		group.Go(func() (err error) {
+			pages[at], err = e.box.Call(ctx, call)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for at, page := range pages {
+		if page != nil {
+			e.request.Messages[first+at].Text = e.show(page)
+		}
+	}
+	return nil
+}
+
+// refusalOf says why a call is not run and how to mend it, or returns "".
+func (e *explorer) refusalOf(call model.ToolCall, at int, truncated bool) string {
+	earlier, repeated := e.answered[keyOf(call)]
+	switch {
+	case truncated:
+		return "Error: your reply was cut off in this call. Make it again, shorter."
+	case call.Name == reportTool.Name:
+		_, err := parseReport(call.Arguments)
+		return fmt.Sprintf("Error: %v.", err)
+	case at >= maxParallelCalls:
+		return fmt.Sprintf("Error: at most %d calls a turn. Make this one again in your next turn.", maxParallelCalls)
+	case repeated && e.request.Messages[earlier].Text != shedNotice:
+		return "Error: you made this very call before, and its result is above. Try something else, or call report."
+	}
+	return ""
+}
+
+// keyOf is the same for two calls that differ only in spacing or key order.
+func keyOf(call model.ToolCall) string {
+	var arguments any
+	if json.Unmarshal(call.Arguments, &arguments) != nil {
+		arguments = string(call.Arguments)
+	}
+	return fmt.Sprint(call.Name, arguments)
+}

@@ -1,0 +1,146 @@
+package subagent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"isolate-ls/internal/finding"
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/model"
+	"isolate-ls/internal/subagent/tools"
+)
+
+// Task is one subagent's job. Its time is bounded by the context's deadline.
+type Task struct {
+	Agent Agent
+	Brief Brief
+	Model model.Model
+	View  *index.View
+	Scope index.Scope
+	// MaxTurns and MaxTokens bound this run; Meter is shared with its siblings.
+	MaxTurns, MaxTokens int
+	Meter               *Meter
+	// Progress, if set, is told each step, from any goroutine.
+	Progress func(step string)
+	// Trace, if set, is given the transcript. It is for debugging alone.
+	Trace *Trace
+}
+
+// Outcome is all that leaves a subagent.
+type Outcome struct {
+	Answer   string
+	Findings []finding.Finding
+	// Dropped counts the findings whose quotes were not in their files.
+	Dropped int
+	// Shortfall says why there is no report, and Fault is the provider's
+	// failure behind that, if any.
+	Shortfall string
+	Fault     error
+	// Sent lists the files whose content went to the model.
+	Sent []string
+	// ReadBytes is the size of the brief and of all tool output.
+	ReadBytes int
+}
+
+// A session is the state that both kinds of run share.
+type session struct {
+	Task
+	box     *tools.Box
+	window  window
+	spent   int
+	shown   map[string][]syntax.Span
+	unsent  []*tools.Page
+	outcome *Outcome
+	traceID int
+}
+
+// A shortfall ends a run early, for a reason that is no fault of the provider.
+type shortfall string
+
+func (s shortfall) Error() string { return string(s) }
+
+// ToolBox returns the tools as a run of the task has them.
+func (t Task) ToolBox(ctx context.Context) *tools.Box {
+	return &tools.Box{View: t.View, Scope: t.Scope, MaxBytes: windowOf(t.Model.Profile(ctx)).pageBytes()}
+}
+
+// run frames a conversation. Only cancellation is an error: any other early
+// end is a Shortfall, so that the caller can fall back on the index.
+func run(ctx context.Context, task Task, converse func(*session, context.Context) error) (*Outcome, error) {
+	s := &session{
+		Task: task, box: task.ToolBox(ctx), window: windowOf(task.Model.Profile(ctx)),
+		shown: map[string][]syntax.Span{}, outcome: &Outcome{}, traceID: task.Trace.begin(),
+	}
+	var short shortfall
+	switch err := converse(s, ctx); {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return nil, ctx.Err()
+	case err == nil:
+	case ctx.Err() != nil:
+		s.outcome.Shortfall = "out of time (the timeout setting)"
+	case errors.As(err, &short):
+		s.outcome.Shortfall = string(short)
+	default:
+		s.outcome.Shortfall, s.outcome.Fault = "the model failed", err
+		if fault := (*model.Error)(nil); errors.As(err, &fault) {
+			s.outcome.Shortfall += ": " + fault.Message
+		}
+	}
+	s.outcome.Sent = slices.Sorted(maps.Keys(s.shown))
+	return s.outcome, nil
+}
+
+func (s *session) tell(step string) {
+	if s.Progress != nil {
+		s.Progress(step)
+	}
+}
+
+// show returns a page's text, which is about to be sent.
+func (s *session) show(page *tools.Page) string {
+	s.unsent = append(s.unsent, page)
+	return page.String()
+}
+
+// ask makes one request, within the budgets.
+func (s *session) ask(ctx context.Context, request model.Request) (model.Reply, error) {
+	request.MaxOutputTokens, request.CacheKey = s.window.replyTokens(), "isolate-"+s.Agent.Name
+	tokens := EstimateTokens(sizeOf(request))
+	if s.spent+tokens > s.MaxTokens {
+		return model.Reply{}, shortfall(fmt.Sprintf("out of budget: %d tokens a run (max_run_tokens)", s.MaxTokens))
+	}
+	if !s.Meter.reserve(tokens) {
+		return model.Reply{}, shortfall(fmt.Sprintf("out of budget: %d tokens a command (max_command_tokens)", s.Meter.Limit))
+	}
+	defer s.Meter.release(tokens)
+	// A request that fails may still have arrived, so its files count as sent.
+	for _, page := range s.unsent {
+		s.outcome.ReadBytes += len(page.String())
+		for path, spans := range page.Shown {
+			s.shown[path] = append(s.shown[path], spans...)
+		}
+	}
+	s.unsent = nil
+
+	reply, err := s.Model.Complete(ctx, request)
+	s.Trace.exchange(s.traceID, request, reply, err)
+	if err != nil {
+		return reply, err
+	}
+	used := countOr(reply.Usage.Input, tokens) + countOr(reply.Usage.Output, EstimateTokens(sizeOfMessage(reply.Message)))
+	s.spent += used
+	s.Meter.record(reply.Usage, used)
+	s.window.learn(request, reply.Usage)
+	return reply, nil
+}
+
+func countOr(reported *int, estimate int) int {
+	if reported == nil || *reported <= 0 {
+		return estimate
+	}
+	return *reported
+}

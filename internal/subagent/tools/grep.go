@@ -1,0 +1,72 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+)
+
+const (
+	grepLines        = 60
+	grepLinesPerFile = 12
+)
+
+func (b *Box) grep(ctx context.Context, args arguments, page *Page) error {
+	scope, err := b.narrow(ctx, args["path"])
+	if err != nil {
+		return err
+	}
+	pattern, err := index.CompilePattern(args["pattern"])
+	if err != nil {
+		return fmt.Errorf(`%w. Escape special characters such as ( [ . * with \`, err)
+	}
+	files, err := b.View.Grep(ctx, pattern, scope)
+	if err != nil {
+		return err
+	}
+	perFile := grepLinesPerFile
+	if len(files) == 1 {
+		perFile = grepLines
+	}
+	shown := 0
+	for at, file := range files {
+		if shown >= grepLines || page.Full() {
+			page.Note("[cut: %d more files match, next %s; narrow the pattern or give a path]", len(files)-at, files[at])
+			break
+		}
+		source, err := b.View.Source(ctx, file)
+		if err != nil {
+			page.Note("[%v]", err)
+			continue
+		}
+		shown += page.matches(source, pattern.Lines(source.Redacted()), perFile)
+	}
+	if shown == 0 {
+		page.Note("No line matches. Try a shorter pattern, or search.")
+	}
+	return nil
+}
+
+// matches adds the lines at offsets under their definitions, and counts those added.
+func (p *Page) matches(source *index.Source, offsets []int, most int) int {
+	var group syntax.Span
+	for at, offset := range offsets {
+		if at == most || p.Full() {
+			p.Note("[cut: %d more in %s, from line %d; grep with that path, or read]", len(offsets)-at, source.Path, source.Line(offset))
+			return at
+		}
+		in := source.Enclosing(syntax.Span{Start: offset, End: offset})
+		if in.Kind == syntax.Window {
+			in.Symbol = &syntax.Symbol{Kind: syntax.Window, Range: syntax.Span{End: len(source.Text)}}
+		}
+		if in.Range != group {
+			start, end := in.Lines()
+			p.Note("%s:%d-%d %s", source.Path, start, end, in.Label())
+			group = in.Range
+		}
+		p.Match(source, offset)
+	}
+	return len(offsets)
+}
