@@ -70,3 +70,20 @@ func (f *flagSet) declareFormat(formats ...cli.Format) {
 func (f *flagSet) declareTrace() {
 	f.StringVar(&f.options.TraceFile, "trace", "", "append the subagents' whole transcripts to `FILE`, for debugging")
 }
+
+// usages lists the flags, each with the placeholder that its usage has in backquotes.
+func (f *flagSet) usages() string {
+	var text strings.Builder
+	f.VisitAll(func(flag *pflag.Flag) {
+		placeholder, usage := pflag.UnquoteUsage(flag)
+		if flag.Value.Type() == "bool" {
+			placeholder = ""
+		}
+		fmt.Fprintf(&text, "  %-31s %s\n", "--"+flag.Name+" "+placeholder, strings.TrimSuffix(usage, ": "+placeholder))
+	})
+	return text.String()
+}
+
+func (f *flagSet) declareNoCache(noCache *bool) {
+	f.BoolVar(noCache, "no-cache", false, "do not reuse an earlier answer")
+}

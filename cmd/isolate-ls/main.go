@@ -33,7 +33,7 @@ type command struct {
 type action func(ctx context.Context, terminal cli.Terminal, arguments []string) int
 
 // commands lists the named commands, in the order of the help.
-var commands = []command{}
+var commands = slices.Concat(reviewCommands, verdictCommands, upkeepCommands)
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -66,7 +66,7 @@ func run(ctx context.Context, terminal cli.Terminal, arguments []string) int {
 
 func help(chosen command, flags *flagSet) string {
 	if chosen.name != "" {
-		return fmt.Sprintf("Usage: isolate-ls %s %s\n\n%s\n\nFlags:\n%s", chosen.name, chosen.arguments, chosen.summary, flags.FlagUsages())
+		return fmt.Sprintf("Usage: isolate-ls %s %s\n\n%s\n\nFlags:\n%s", chosen.name, chosen.arguments, chosen.summary, flags.usages())
 	}
 	rows := [][2]string{{"--query TEXT|-", "Find where something is implemented."}}
 	for _, c := range commands {
@@ -76,7 +76,7 @@ func help(chosen command, flags *flagSet) string {
 	for _, row := range append(rows, [2]string{"[--stdio]", "Run the language server."}) {
 		text += fmt.Sprintf("  isolate-ls %-30s %s\n", row[0], row[1])
 	}
-	return text + "\nFlags:\n" + flags.FlagUsages() +
+	return text + "\nFlags:\n" + flags.usages() +
 		"\nExit status: 0 found, 1 not found, 2 error.\nWith no model named in ISOLATE_MODEL, only the index answers and nothing leaves the machine.\n"
 }
 

@@ -11,6 +11,7 @@ import (
 	"isolate-ls/internal/cli"
 	"isolate-ls/internal/config"
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/finding"
 	"isolate-ls/internal/lsp"
 )
 
@@ -21,7 +22,7 @@ var rootCommand = command{
 
 func declareRoot(flags *flagSet) action {
 	var request engine.FindRequest
-	flags.StringVarP(&request.Query, "query", "q", "", "a question, keywords, a name or an error message as `TEXT`; - reads stdin")
+	flags.StringVar(&request.Query, "query", "", "a question, keywords, a name or an error message as `TEXT`; - reads stdin")
 	flags.declareRoot()
 	flags.StringArrayVar(&request.In, "in", nil, "look only in `PATH`; repeatable")
 	flags.StringArrayVar(&request.Hints, "hint", nil, "a search in the `WORDS` that the code may use; repeatable")
@@ -30,6 +31,9 @@ func declareRoot(flags *flagSet) action {
 	flags.count("max-words", "allow `N` words in all the model's prose (default 120)")
 	flags.choice("depth", "how far to go (default auto)", []string{"auto", "index", "quick", "deep"},
 		func(value string) { flags.options.Settings["depth"] = value })
+	flags.choice("stakes", "high has a second subagent try to refute each finding", []string{"low", "high"},
+		func(value string) { request.Stakes = finding.Level(value) })
+	flags.declareNoCache(&request.NoCache)
 	flags.declareFormat(cli.Text, cli.JSON, cli.Vimgrep)
 	flags.BoolVar(&request.Explain, "explain", false, "show each signal's share of the index's scores")
 	flags.declareTrace()
@@ -55,7 +59,7 @@ func declareRoot(flags *flagSet) action {
 }
 
 func serve(ctx context.Context, terminal cli.Terminal, flags *flagSet, asked bool) int {
-	for _, name := range []string{"root", "in", "hint", "fact", "format", "explain", "trace"} {
+	for _, name := range []string{"root", "in", "hint", "fact", "format", "explain", "trace", "stakes", "no-cache"} {
 		if flags.Changed(name) {
 			return terminal.Fail(fmt.Errorf("--%s needs --query", name))
 		}

@@ -25,6 +25,8 @@ type Options struct {
 	Root      string
 	Getenv    func(string) string
 	Overrides []config.Layer
+	// Model, if set, is used in place of the one that the settings name.
+	Model model.Model
 }
 
 // Engine serves one workspace. It is safe for concurrent use.
@@ -33,6 +35,8 @@ type Engine struct {
 	settings  config.Settings
 	warnings  []string
 	index     *index.Store
+	// cacheDir is for what can be rebuilt; empty if there is no such folder.
+	cacheDir string
 	// model is nil if none is named, or if modelError says why it cannot be used.
 	model      model.Model
 	modelError error
@@ -57,13 +61,18 @@ func New(options Options) (*Engine, error) {
 		return nil, err
 	}
 	indexDir := ""
-	if cacheDir, err := config.CacheDir(getenv); err != nil {
+	if e.cacheDir, err = config.CacheDir(getenv); err != nil {
 		e.warnings = append(e.warnings, fmt.Sprintf("the index is not kept between runs: %v", err))
 	} else {
-		indexDir = filepath.Join(cacheDir, "index", e.folderName())
+		indexDir = filepath.Join(e.cacheDir, "index", e.folderName())
 	}
 	e.index = index.Open(indexDir)
-	if settings.Model != "" {
+	switch {
+	case options.Model != nil && settings.LoopbackOnly:
+		e.modelError = fmt.Errorf("loopback_only refuses the editor's model %s, which may run elsewhere", options.Model.Name())
+	case options.Model != nil:
+		e.model = options.Model
+	case settings.Model != "":
 		e.model, e.modelError = model.New(model.Config{
 			Name: settings.Model, BaseURL: settings.BaseURL, APIKey: settings.APIKey, APIKeyCommand: settings.APIKeyCommand,
 			API: settings.API, ReasoningEffort: settings.ReasoningEffort, LoopbackOnly: settings.LoopbackOnly,
@@ -101,10 +110,4 @@ func (e *Engine) view(ctx context.Context, buffers map[string]string, progress f
 			progress(fmt.Sprintf("Indexing %d of %d files", done, total))
 		}
 	})
-}
-
-// Close ends the engine's use. Its index files are unmapped once no job holds them.
-func (e *Engine) Close() error {
-	e.index.Release()
-	return nil
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ const (
 )
 
 // fromIndex returns the index's own answer.
-func (l *lookup) fromIndex(ctx context.Context, reason string) (*Result, error) {
+func (l *lookup) fromIndex(reason string) *Result {
 	ranking := l.ranking
 	result := &Result{Status: Found, Receipt: Receipt{Depth: DepthIndex, Reason: reason}}
 	if !l.asked {
@@ -46,7 +45,7 @@ func (l *lookup) fromIndex(ctx context.Context, reason string) (*Result, error) 
 	} else {
 		result.Answer = "The index's best match is " + nameOf(result.Findings[0].Place) + "."
 	}
-	return result, l.examine(ctx, result.Findings)
+	return result
 }
 
 func nameOf(place finding.Place) string {
@@ -70,12 +69,10 @@ func (l *lookup) describeAbsence() string {
 }
 
 // standIn returns the index's candidates for a run that was cut short.
-func (l *lookup) standIn(ctx context.Context, depth Depth, reason string) (*Result, error) {
-	result, err := l.fromIndex(ctx, reason)
-	if err == nil {
-		result.Status, result.Receipt.Depth = Partial, depth
-	}
-	return result, err
+func (l *lookup) standIn(depth Depth, reason string) *Result {
+	result := l.fromIndex(reason)
+	result.Status, result.Receipt.Depth = Partial, depth
+	return result
 }
 
 // passedOver returns the index's leaders that the model did not report, so

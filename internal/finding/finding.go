@@ -30,6 +30,16 @@ const (
 	Low    Level = "low"
 )
 
+// Challenge is the end of an attempt to refute a finding.
+type Challenge string
+
+// The ends of a challenge. Untested means that it could not be carried out.
+const (
+	Held     Challenge = "held"
+	Refuted  Challenge = "refuted"
+	Untested Challenge = "untested"
+)
+
 // Place is a range of one document. Its JSON fields are public contract.
 type Place struct {
 	Path      string `json:"path"`
@@ -62,6 +72,19 @@ type Finding struct {
 	Why       string  `json:"why"`
 	Check     string  `json:"check"`
 	Rivals    []Rival `json:"rivals"`
+
+	// Severity is set by a review, and Replacement if it offers code for Quote.
+	Severity    Level   `json:"severity,omitempty"`
+	Replacement *string `json:"replacement,omitempty"`
+	// Challenge says how a second subagent's attempt to refute it ended, if one was asked for.
+	Challenge Challenge `json:"challenge,omitempty"`
+
+	// Job and Question say what a remembered finding answers, and Note how it
+	// has moved or why it is stale. Callers is filled in by a spot-check.
+	Job      string  `json:"job,omitempty"`
+	Question string  `json:"question,omitempty"`
+	Note     string  `json:"note,omitempty"`
+	Callers  []Place `json:"callers,omitempty"`
 
 	// Explanation is the index's score, signal by signal, if it was asked for.
 	Explanation []index.Share `json:"explanation,omitempty"`

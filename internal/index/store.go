@@ -203,10 +203,3 @@ func scanFile(scanner *scanner, snapshot *workspace.Snapshot, file workspace.Fil
 		scanner.addSkipped(file, skip.Reason)
 	}
 }
-
-// Release forgets the segments in memory. Views that are in use stay whole.
-func (s *Store) Release() {
-	s.turn <- struct{}{}
-	s.segments = nil
-	<-s.turn
-}
