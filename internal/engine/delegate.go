@@ -4,12 +4,25 @@ import (
 	"cmp"
 	"context"
 
+	"isolate-ls/internal/finding"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/subagent"
 )
 
-// answer sizes the lookup, and does it.
+// answer does the lookup, and has it challenged if the stakes are high.
 func (l *lookup) answer(ctx context.Context) (*Result, error) {
+	if l.Stakes != "" && l.Stakes != finding.Low && l.Stakes != finding.High {
+		return nil, badInput("stakes must be low or high, not %q", l.Stakes)
+	}
+	result, err := l.search(ctx)
+	if err == nil && l.Stakes == finding.High {
+		err = l.raiseStakes(ctx, result)
+	}
+	return result, err
+}
+
+// search sizes the lookup, and does it.
+func (l *lookup) search(ctx context.Context) (*Result, error) {
 	doubt := "no clear leader in the index"
 	if l.ranking.Absent {
 		doubt = "the index has no match"
@@ -48,11 +61,7 @@ func (l *lookup) delegate(ctx context.Context, reason string) (*Result, error) {
 		return nil, err
 	}
 	if outcome.Shortfall != "" {
-		warning := outcome.Shortfall
-		if outcome.Fault != nil {
-			warning = outcome.Fault.Error()
-		}
-		l.warnings = append(l.warnings, warning)
+		l.warnOnce(outcome.Warning())
 		return l.standIn(depth, outcome.Shortfall), nil
 	}
 	if depth == DepthQuick && l.Depth == DepthAuto {
@@ -80,18 +89,11 @@ func (l *lookup) runSubagent(ctx context.Context) (Depth, *subagent.Outcome, err
 	}, profile)
 
 	if l.Depth == DepthDeep || l.Depth == DepthAuto && profile.CallsTools {
-		outcome, err := subagent.Explore(ctx, task)
-		if err != nil {
-			return "", nil, err
-		}
-		l.account(outcome)
-		if l.Depth == DepthDeep || !model.IsKind(outcome.Fault, model.NoTools) {
-			return DepthDeep, outcome, nil
+		outcome, err := l.explore(ctx, task, l.NoCache)
+		if err != nil || l.Depth == DepthDeep || !model.IsKind(outcome.Fault, model.NoTools) {
+			return DepthDeep, outcome, err
 		}
 	}
-	outcome, err := subagent.Quick(ctx, task)
-	if err == nil {
-		l.account(outcome)
-	}
+	outcome, err := l.runCached(ctx, subagent.Quick, task, l.NoCache)
 	return DepthQuick, outcome, err
 }

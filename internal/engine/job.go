@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"isolate-ls/internal/finding"
@@ -29,13 +30,17 @@ type job struct {
 	progress func(string)
 	trace    *subagent.Trace
 	meter    subagent.Meter
+	pace     pacer
 
-	// What the receipt will say.
-	asked     bool
-	sent      []string
-	readBytes int
-	dropped   int
-	warnings  []string
+	// What the receipt will say. While subagents run side by side, receiptMu guards it.
+	receiptMu sync.Mutex
+	// asked says that a subagent ran, paid that one sent a request, and reused
+	// that one answered without.
+	asked, paid, reused bool
+	sent                []string
+	readBytes           int
+	dropped             int
+	warnings            []string
 }
 
 func (e *Engine) startJob(ctx context.Context, in []string, buffers map[string]string, progress func(string)) (*job, error) {
@@ -78,12 +83,24 @@ func (j *job) task(agent subagent.Agent, brief subagent.Brief, profile model.Pro
 	}
 }
 
-// account adds a subagent's run to the receipt. It is not safe for concurrent use.
+// account adds a subagent's run to the receipt.
 func (j *job) account(outcome *subagent.Outcome) {
-	j.asked = true
+	j.receiptMu.Lock()
+	defer j.receiptMu.Unlock()
+	j.asked, j.paid = true, j.paid || outcome.Asked
+	j.reused = j.reused || !outcome.Asked && outcome.Shortfall == ""
 	j.sent = append(j.sent, outcome.Sent...)
 	j.readBytes += outcome.ReadBytes
 	j.dropped += outcome.Dropped
+}
+
+// warnOnce adds a warning that several runs may give, from any goroutine.
+func (j *job) warnOnce(warning string) {
+	j.receiptMu.Lock()
+	defer j.receiptMu.Unlock()
+	if !slices.Contains(j.warnings, warning) {
+		j.warnings = append(j.warnings, warning)
+	}
 }
 
 // finish completes a result, whose receipt has its depth and reason.
@@ -102,7 +119,8 @@ func (j *job) finish(result *Result) *Result {
 	for _, skip := range j.view.Skipped(j.scope) {
 		r.Skipped[string(skip.Reason)]++
 	}
-	if j.asked {
+	r.Cached = j.reused && !j.paid
+	if j.paid {
 		calls, usage := j.meter.Total()
 		r.Model = &ModelReceipt{
 			Name: j.model.Name(), Calls: calls, Cost: costOf(usage, j.settings),

@@ -80,6 +80,16 @@ func New(config Config) (Model, error) {
 
 func (c *client) Name() string { return c.config.Name }
 
+// Endpoint returns where m's requests go, without any password or query. It is
+// empty for a model that New did not make.
+func Endpoint(m Model) string {
+	c, isClient := m.(*client)
+	if !isClient {
+		return ""
+	}
+	return (&url.URL{Scheme: c.base.Scheme, Host: c.base.Host, Path: c.base.Path}).String()
+}
+
 func (c *client) Complete(ctx context.Context, request Request) (Reply, error) {
 	key, err := c.keys.get(ctx)
 	if err = cmp.Or(err, c.checkFits(request)); err != nil {

@@ -91,6 +91,8 @@ type Reply struct {
 	// Truncated says that a token limit ended the message. Arguments that were
 	// cut short are never mended.
 	Truncated bool
+	// Reused says that another run paid for the reply, so nothing was sent for this one.
+	Reused bool
 }
 
 // Profile is what a caller needs to fit a run to a model.

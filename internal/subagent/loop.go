@@ -44,6 +44,7 @@ func (e *explorer) explore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	writeClaims(opening, e.Claims)
 	e.request = model.Request{System: e.Agent.Prompt, Tools: append(tools.Declarations(), reportTool)}
 	e.say(e.show(opening))
 	for turn := 1; ; turn++ {
@@ -57,7 +58,12 @@ func (e *explorer) explore(ctx context.Context) error {
 			return err
 		}
 		if r := reportIn(reply); r != nil {
-			e.accept(ctx, r)
+			e.outcome.Hurried = limit != ""
+			if len(e.Claims) > 0 {
+				e.judge(ctx, r)
+			} else {
+				e.accept(ctx, r)
+			}
 			if limit != "" && len(r.Claims) == 0 {
 				// Finding nothing before a limit is not finding that nothing is there.
 				return shortfall(limit)

@@ -21,6 +21,8 @@ type Task struct {
 	Model model.Model
 	View  *index.View
 	Scope index.Scope
+	// Claims are the findings that a Refuter is to test.
+	Claims []finding.Finding
 	// MaxTurns and MaxTokens bound this run; Meter is shared with its siblings.
 	MaxTurns, MaxTokens int
 	Meter               *Meter
@@ -34,16 +36,30 @@ type Task struct {
 type Outcome struct {
 	Answer   string
 	Findings []finding.Finding
+	// Verdicts says how each of the task's Claims fared.
+	Verdicts []finding.Challenge
 	// Dropped counts the findings whose quotes were not in their files.
 	Dropped int
 	// Shortfall says why there is no report, and Fault is the provider's
 	// failure behind that, if any.
 	Shortfall string
 	Fault     error
+	// Hurried says that a limit forced the report.
+	Hurried bool
+	// Asked says that a request was made: not every reply was reused.
+	Asked bool
 	// Sent lists the files whose content went to the model.
 	Sent []string
 	// ReadBytes is the size of the brief and of all tool output.
 	ReadBytes int
+}
+
+// Warning returns the shortfall with its remedy, if one is known.
+func (o *Outcome) Warning() string {
+	if o.Fault != nil {
+		return o.Fault.Error()
+	}
+	return o.Shortfall
 }
 
 // A session is the state that both kinds of run share.
@@ -90,7 +106,6 @@ func run(ctx context.Context, task Task, converse func(*session, context.Context
 			s.outcome.Shortfall += ": " + fault.Message
 		}
 	}
-	s.outcome.Sent = slices.Sorted(maps.Keys(s.shown))
 	return s.outcome, nil
 }
 
@@ -113,11 +128,13 @@ func (s *session) ask(ctx context.Context, request model.Request) (model.Reply, 
 	if s.spent+tokens > s.MaxTokens {
 		return model.Reply{}, shortfall(fmt.Sprintf("out of budget: %d tokens a run (max_run_tokens)", s.MaxTokens))
 	}
+	if err := ctx.Err(); err != nil {
+		return model.Reply{}, err
+	}
 	if !s.Meter.reserve(tokens) {
 		return model.Reply{}, shortfall(fmt.Sprintf("out of budget: %d tokens a command (max_command_tokens)", s.Meter.Limit))
 	}
 	defer s.Meter.release(tokens)
-	// A request that fails may still have arrived, so its files count as sent.
 	for _, page := range s.unsent {
 		s.outcome.ReadBytes += len(page.String())
 		for path, spans := range page.Shown {
@@ -128,12 +145,18 @@ func (s *session) ask(ctx context.Context, request model.Request) (model.Reply, 
 
 	reply, err := s.Model.Complete(ctx, request)
 	s.Trace.exchange(s.traceID, request, reply, err)
+	if !reply.Reused {
+		// A request that fails may still have arrived, so its files count as sent.
+		s.outcome.Asked, s.outcome.Sent = true, slices.Sorted(maps.Keys(s.shown))
+	}
 	if err != nil {
 		return reply, err
 	}
 	used := countOr(reply.Usage.Input, tokens) + countOr(reply.Usage.Output, EstimateTokens(sizeOfMessage(reply.Message)))
 	s.spent += used
-	s.Meter.record(reply.Usage, used)
+	if !reply.Reused {
+		s.Meter.record(reply.Usage, used)
+	}
 	s.window.learn(request, reply.Usage)
 	return reply, nil
 }

@@ -84,6 +84,12 @@ func shedHalf(messages []model.Message) bool {
 	return total > 0 && shed(messages, (total+1)/2)
 }
 
+// PrefixTokens estimates the part of a request that is the same in every run of its kind.
+func PrefixTokens(request model.Request) int {
+	request.Messages = nil
+	return EstimateTokens(sizeOf(request))
+}
+
 func sizeOf(request model.Request) int {
 	size := len(request.System)
 	for _, tool := range request.Tools {
