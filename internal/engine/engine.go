@@ -12,6 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"isolate-ls/internal/config"
+	"isolate-ls/internal/finding/store"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/workspace"
@@ -40,6 +41,9 @@ type Engine struct {
 	// model is nil if none is named, or if modelError says why it cannot be used.
 	model      model.Model
 	modelError error
+	// store is nil if storeError says why there is none.
+	store      *store.Store
+	storeError error
 }
 
 // New reads the settings and checks the root. It indexes and contacts nothing.
@@ -67,6 +71,11 @@ func New(options Options) (*Engine, error) {
 		indexDir = filepath.Join(e.cacheDir, "index", e.folderName())
 	}
 	e.index = index.Open(indexDir)
+	if stateDir, err := config.StateDir(getenv); err != nil {
+		e.storeError = fmt.Errorf("there is no folder to keep findings in: %w", err)
+	} else {
+		e.store = store.Open(filepath.Join(stateDir, "findings", e.folderName()), e.workspace.Root())
+	}
 	switch {
 	case options.Model != nil && settings.LoopbackOnly:
 		e.modelError = fmt.Errorf("loopback_only refuses the editor's model %s, which may run elsewhere", options.Model.Name())

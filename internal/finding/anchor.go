@@ -1,74 +1,260 @@
 package finding
 
 import (
-	"fmt"
+	"bytes"
+	"cmp"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/cespare/xxhash/v2"
-
+	"isolate-ls/internal/finding/tokens"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
-	"isolate-ls/internal/workspace"
 )
 
-// A quote only has to pin the place down; more would be the search coming back.
 const (
-	maxQuoteLines = 4
-	maxQuoteBytes = 320
+	// maxAnchorBytes is the most code that is compared token by token.
+	maxAnchorBytes = 1 << 20
+	// maxLookalikes is how many files are read to look for copies of some code.
+	maxLookalikes = 32
+	anchorWords   = 6
+	// contextLetters is how much on either side tells identical twins apart.
+	contextLetters = 48
 )
 
-// PlaceOf returns the whole of a definition, with the cursor on its name.
-func PlaceOf(definition index.Definition) Place {
-	place := Place{
-		Path: definition.Source.Path, Symbol: definition.Label(),
-		Document: definition.Source.Document, Range: definition.Range, Focus: definition.NameAt,
-	}
-	place.StartLine, place.EndLine = definition.Lines()
-	if place.Focus.Start == place.Focus.End {
-		place.Focus = definition.Source.TrimmedLine(place.StartLine)
-	}
-	return place
+// Anchor is what it takes to know a finding's code again. It is stored, and
+// holds digests rather than the code.
+//
+// Its unit is the definition around the finding, or else the whole file.
+type Anchor struct {
+	Path      string `json:"path"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	// File is the digest of the file's text, in which the range is Start to End.
+	File  string `json:"file"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+
+	// Unit is the unit's label, empty for a file. Home is the digest of where it
+	// stands in its file, and Code that of its tokens.
+	Unit string `json:"unit"`
+	Home string `json:"home"`
+	Code string `json:"code"`
+	// Words are some of the unit's rarer words, to look it up by after a move.
+	Words []string `json:"words,omitempty"`
+
+	// Copies lists the other files that had the same code. Crowded says that too
+	// many might have, and Twinned that this file had it twice.
+	Copies  []string `json:"copies,omitempty"`
+	Crowded bool     `json:"crowded,omitempty"`
+	Twinned bool     `json:"twinned,omitempty"`
+	// Context is the digest of the unit's surroundings, if a twin had the same Home.
+	Context string `json:"context,omitempty"`
+
+	// Part is set if the finding is only some lines of the unit.
+	Part *Part `json:"part,omitempty"`
+	// QuoteAfter counts the letters of the range before the quote; -1 if it is outside.
+	QuoteAfter int `json:"quote_after"`
 }
 
-// New returns a hypothesis about definition, in answer to question. Its lines,
-// signature and quote all come from the file, none from a model.
-func New(question string, definition index.Definition, quoteAt syntax.Span) Finding {
-	redacted := definition.Source.Redacted()
-	quoteAt.End = quoteAt.Start + quoteLength(redacted[quoteAt.Start:quoteAt.End])
-	f := Finding{
-		State: Hypothesis, Confidence: Medium, Place: PlaceOf(definition), Definition: definition,
-		Signature: definition.Head(), Quote: redacted[quoteAt.Start:quoteAt.End], QuoteAt: quoteAt, Rivals: []Rival{},
-	}
-	if definition.Kind == syntax.Window {
-		f.Focus = quoteAt
-	}
-	identity := fmt.Sprint(question, "\x00", f.Path, "\x00", f.Symbol, "\x00", f.StartLine)
-	f.ID = fmt.Sprintf("%08x", uint32(xxhash.Sum64String(identity)))
-	return f
+// Part is a run of a unit's tokens.
+type Part struct {
+	From   int    `json:"from"`
+	Tokens int    `json:"tokens"`
+	Bytes  int    `json:"bytes"`
+	Code   string `json:"code"`
+	// Context is the digest of its surroundings, if the same run stood there twice.
+	Context string `json:"context,omitempty"`
 }
 
-// FromHit returns the hypothesis that a hit of the index answers question.
-func FromHit(question string, hit index.Hit) Finding {
-	const maxWordsNamed = 6
-	f := New(question, hit.Definition, hit.Evidence)
-	f.Why = "Its file is what the query names."
-	if len(hit.Matched) > 0 {
-		f.Why = "Has the words " + workspace.Redact(strings.Join(hit.Matched[:min(len(hit.Matched), maxWordsNamed)], ", ")) + "."
+// inseparable is the Context of twins whose surroundings are the same too.
+const inseparable = "inseparable"
+
+// Identity is the same for two anchors of the same code in the same place,
+// whatever its line and layout.
+func (a Anchor) Identity() string {
+	parts := []string{a.Path, a.Home, cmp.Or(a.Code, a.File), a.Context}
+	if a.Part != nil {
+		parts = append(parts, a.Part.Code, a.Part.Context)
 	}
-	return f
+	if a.Code == "" || a.Context == inseparable || a.Part != nil && a.Part.Context == inseparable {
+		parts = append(parts, itoa(a.Start))
+	}
+	return tokens.Hash(parts...)
 }
 
-func quoteLength(quote string) int {
-	if lines := strings.SplitAfterN(quote, "\n", maxQuoteLines+1); len(lines) > maxQuoteLines {
-		quote = quote[:len(quote)-len(lines[maxQuoteLines])]
+// AnchorOf pins a finding, which must have been made in view.
+func AnchorOf(view *index.View, f Finding) Anchor {
+	source := f.Definition.Source
+	span := trimmed(source.Text, f.Range)
+	unit := f.Definition
+	if unit.Kind == syntax.Window || !contains(unit.Range, span) {
+		unit = wholeFile(source)
 	}
-	if len(quote) > maxQuoteBytes {
-		end := maxQuoteBytes
-		for !utf8.RuneStart(quote[end]) {
-			end--
+	a := Anchor{
+		Path: f.Path, StartLine: f.StartLine, EndLine: f.EndLine, File: tokens.Hash(source.Text), Start: f.Range.Start, End: f.Range.End,
+		Unit: unit.Label(), Home: homeOf(unit), QuoteAfter: -1,
+	}
+	if f.Range.Start <= f.QuoteAt.Start && f.QuoteAt.Start < f.Range.End {
+		a.QuoteAfter = len(tokens.Letters(source.Text[f.Range.Start:f.QuoteAt.Start]))
+	}
+	all := tokensOf(unit)
+	if len(all) == 0 {
+		return a
+	}
+	if unit.Kind == syntax.Window || span != trimmed(source.Text, unit.Range) {
+		if a.Part = partOf(unit, all, span); a.Part == nil {
+			return a
 		}
-		quote = quote[:end]
 	}
-	return len(strings.TrimRight(quote, " \t\n"))
+	a.Code, a.Words = tokens.Digest(all), rareWords(source.Redacted()[unit.Range.Start:unit.Range.End])
+	a.noteTwins(unit)
+	a.noteCopies(view, unit)
+	return a
+}
+
+func (a *Anchor) noteTwins(unit index.Definition) {
+	var others []syntax.Span
+	for _, other := range a.unitsIn(unit.Source) {
+		if other.Range != unit.Range {
+			a.Twinned = true
+			if homeOf(other) == a.Home {
+				others = append(others, other.Range)
+			}
+		}
+	}
+	a.Context = tellApart(unit.Source.Text, unit.Range, others)
+}
+
+// noteCopies compares letters alone, which spares it any parse and can only
+// see too many copies.
+func (a *Anchor) noteCopies(view *index.View, unit index.Definition) {
+	files := view.FilesWithAll(a.Words)
+	if a.Crowded = len(files) > maxLookalikes || len(a.Words) == 0; a.Crowded {
+		return
+	}
+	letters := tokens.Letters(unit.Source.Text[unit.Range.Start:unit.Range.End])
+	var buffer []byte
+	for _, file := range files {
+		if file.Path == a.Path {
+			continue
+		}
+		text, err := view.Snapshot().Scan(file, &buffer)
+		if err != nil || a.hasWords(text) && bytes.Contains(tokens.Letters(text), letters) {
+			a.Copies = append(a.Copies, file.Path)
+		}
+	}
+}
+
+func (a *Anchor) hasWords(text []byte) bool {
+	return !slices.ContainsFunc(a.Words, func(word string) bool { return !bytes.Contains(text, []byte(word)) })
+}
+
+// unitsIn returns the units of source that have the anchor's tokens.
+func (a *Anchor) unitsIn(source *index.Source) (units []index.Definition) {
+	for _, unit := range a.candidatesIn(source) {
+		if all := tokensOf(unit); len(all) > 0 && tokens.Digest(all) == a.Code {
+			units = append(units, unit)
+		}
+	}
+	return units
+}
+
+// candidatesIn returns the units of source that go by the anchor's name.
+func (a *Anchor) candidatesIn(source *index.Source) (units []index.Definition) {
+	if a.Unit == "" {
+		return []index.Definition{wholeFile(source)}
+	}
+	for at := range source.Symbols {
+		d := source.Definition(at)
+		if d.Name != "" && strings.HasSuffix(a.Unit, d.Name) || d.Kind == syntax.Section && d.Label() == a.Unit {
+			units = append(units, d)
+		}
+	}
+	return units
+}
+
+func partOf(unit index.Definition, all []tokens.Token, span syntax.Span) *Part {
+	from := slices.IndexFunc(all, func(t tokens.Token) bool { return t.End > span.Start })
+	if from < 0 || all[from].Start >= span.End {
+		return nil
+	}
+	part := &Part{From: from}
+	for _, t := range all[from:] {
+		if t.Start >= span.End {
+			break
+		}
+		part.Tokens++
+		part.Bytes += len(t.Text)
+	}
+	run := all[from : from+part.Tokens]
+	part.Code = tokens.Digest(run)
+	others := slices.DeleteFunc(part.runsIn(all), func(other syntax.Span) bool { return other == spanOf(run) })
+	part.Context = tellApart(unit.Source.Text, spanOf(run), others)
+	return part
+}
+
+// runsIn returns where the part's tokens stand among all.
+func (p *Part) runsIn(all []tokens.Token) (spans []syntax.Span) {
+	size := 0
+	for last, t := range all {
+		size += len(t.Text)
+		if first := last + 1 - p.Tokens; first >= 0 && first <= last {
+			if run := all[first : last+1]; size == p.Bytes && len(spans) < maxOccurrences && tokens.Digest(run) == p.Code {
+				spans = append(spans, spanOf(run))
+			}
+			size -= len(all[first].Text)
+		}
+	}
+	return spans
+}
+
+func tellApart(text string, span syntax.Span, twins []syntax.Span) string {
+	if len(twins) == 0 {
+		return ""
+	}
+	context := contextOf(text, span)
+	if slices.ContainsFunc(twins, func(twin syntax.Span) bool { return contextOf(text, twin) == context }) {
+		return inseparable
+	}
+	return context
+}
+
+func contextOf(text string, span syntax.Span) string {
+	const reach = 20 * contextLetters
+	before := tokens.Letters(text[max(0, span.Start-reach):span.Start])
+	after := tokens.Letters(text[span.End:min(len(text), span.End+reach)])
+	return tokens.Hash(string(before[max(0, len(before)-contextLetters):]), string(after[:min(len(after), contextLetters)]))
+}
+
+// homeOf includes the traits of an implementation block, as Rust may give a
+// type two methods of one name.
+func homeOf(d index.Definition) string {
+	parts := []string{d.Qualified, strings.Join(strings.Fields(d.Condition), "")}
+	if d.Parent >= 0 && d.Source.Symbols[d.Parent].Kind == syntax.Impl {
+		parts = append(parts, string(tokens.Letters(d.Source.Definition(d.Parent).Head())))
+	}
+	return tokens.Hash(parts...)
+}
+
+func wholeFile(source *index.Source) index.Definition {
+	return index.Definition{Source: source, Symbol: &syntax.Symbol{Kind: syntax.Window, Range: syntax.Span{End: len(source.Text)}, Parent: -1}}
+}
+
+func tokensOf(d index.Definition) []tokens.Token {
+	if d.Range.End-d.Range.Start > maxAnchorBytes {
+		return nil
+	}
+	return tokens.Split(d.Source.Language, d.Source.Path, d.Source.Text, d.Range)
+}
+
+// rareWords takes the longest words for the rarest.
+func rareWords(text string) []string {
+	const shortest, longest = 3, 32
+	words := strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !tokens.IsWordByte(byte(r)) })
+	words = slices.DeleteFunc(words, func(word string) bool {
+		return len(word) < shortest || len(word) > longest || strings.ContainsFunc(word, func(r rune) bool { return r >= 0x80 || r <= '9' })
+	})
+	slices.SortFunc(words, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	words = slices.Compact(words)
+	return slices.Clone(words[:min(len(words), anchorWords)])
 }

@@ -31,3 +31,20 @@ func Examine(ctx context.Context, view *index.View, f *Finding) error {
 	}
 	return nil
 }
+
+// Effort is how much of the workspace an examination may read.
+type Effort int
+
+// The efforts.
+const (
+	Usual Effort = iota
+	Thorough
+)
+
+// Examine works out a finding's rivals.
+func (e Effort) Examine(ctx context.Context, view *index.View, f *Finding) error {
+	if f.Document == nil {
+		return nil
+	}
+	return Examine(ctx, view, f)
+}

@@ -92,7 +92,13 @@ type Finding struct {
 	// QuoteAt is where Quote stands in Document, and Definition what encloses it.
 	QuoteAt    syntax.Span      `json:"-"`
 	Definition index.Definition `json:"-"`
+
+	// derivedCheck is the check line that Examine wrote, if it did.
+	derivedCheck string
 }
+
+// CheckIsDerived reports whether Examine wrote the check line, and so can again.
+func (f Finding) CheckIsDerived() bool { return f.Check == f.derivedCheck }
 
 // SamePlace reports whether two findings cover the same code.
 func (f Finding) SamePlace(other Finding) bool { return f.Path == other.Path && f.Range == other.Range }

@@ -2,11 +2,13 @@ package index
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/workspace"
 )
 
 // Use is one place where code names a symbol. It is found by spelling, so a
@@ -80,4 +82,24 @@ func wordOffsets(text, word string) (offsets []int) {
 		}
 	}
 	return offsets
+}
+
+// FilesWithAll returns the files that may have every one of some names, by path.
+func (v *View) FilesWithAll(names []string) []workspace.File {
+	var shared []int
+	for at, name := range names {
+		holding := v.filesNaming(words.Fold(name), nil)
+		if at == 0 {
+			shared = slices.Sorted(maps.Keys(holding))
+		}
+		shared = slices.DeleteFunc(shared, func(file int) bool { _, holds := holding[file]; return !holds })
+		if len(shared) <= 1 {
+			break
+		}
+	}
+	files := make([]workspace.File, len(shared))
+	for at, file := range shared {
+		files[at] = v.files[file]
+	}
+	return files
 }

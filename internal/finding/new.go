@@ -1,0 +1,74 @@
+package finding
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/workspace"
+)
+
+// A quote only has to pin the place down; more would be the search coming back.
+const (
+	maxQuoteLines = 4
+	maxQuoteBytes = 320
+)
+
+// PlaceOf returns the whole of a definition, with the cursor on its name.
+func PlaceOf(definition index.Definition) Place {
+	place := Place{
+		Path: definition.Source.Path, Symbol: definition.Label(),
+		Document: definition.Source.Document, Range: definition.Range, Focus: definition.NameAt,
+	}
+	place.StartLine, place.EndLine = definition.Lines()
+	if place.Focus.Start == place.Focus.End {
+		place.Focus = definition.Source.TrimmedLine(place.StartLine)
+	}
+	return place
+}
+
+// New returns a hypothesis about definition, in answer to question. Its lines,
+// signature and quote all come from the file, none from a model.
+func New(question string, definition index.Definition, quoteAt syntax.Span) Finding {
+	redacted := definition.Source.Redacted()
+	quoteAt.End = quoteAt.Start + quoteLength(redacted[quoteAt.Start:quoteAt.End])
+	f := Finding{
+		State: Hypothesis, Confidence: Medium, Place: PlaceOf(definition), Definition: definition,
+		Signature: definition.Head(), Quote: redacted[quoteAt.Start:quoteAt.End], QuoteAt: quoteAt, Rivals: []Rival{},
+	}
+	if definition.Kind == syntax.Window {
+		f.Focus = quoteAt
+	}
+	identity := fmt.Sprint(question, "\x00", f.Path, "\x00", f.Symbol, "\x00", f.StartLine)
+	f.ID = fmt.Sprintf("%08x", uint32(xxhash.Sum64String(identity)))
+	return f
+}
+
+// FromHit returns the hypothesis that a hit of the index answers question.
+func FromHit(question string, hit index.Hit) Finding {
+	const maxWordsNamed = 6
+	f := New(question, hit.Definition, hit.Evidence)
+	f.Why = "Its file is what the query names."
+	if len(hit.Matched) > 0 {
+		f.Why = "Has the words " + workspace.Redact(strings.Join(hit.Matched[:min(len(hit.Matched), maxWordsNamed)], ", ")) + "."
+	}
+	return f
+}
+
+func quoteLength(quote string) int {
+	if lines := strings.SplitAfterN(quote, "\n", maxQuoteLines+1); len(lines) > maxQuoteLines {
+		quote = quote[:len(quote)-len(lines[maxQuoteLines])]
+	}
+	if len(quote) > maxQuoteBytes {
+		end := maxQuoteBytes
+		for !utf8.RuneStart(quote[end]) {
+			end--
+		}
+		quote = quote[:end]
+	}
+	return len(strings.TrimRight(quote, " \t\n"))
+}

@@ -1,0 +1,33 @@
+package finding
+
+import (
+	"strconv"
+	"strings"
+
+	"isolate-ls/internal/finding/tokens"
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/workspace"
+)
+
+func itoa(n int) string { return strconv.Itoa(n) }
+
+func contains(outer, inner syntax.Span) bool {
+	return outer.Start <= inner.Start && inner.End <= outer.End
+}
+
+func trimmed(text string, span syntax.Span) syntax.Span {
+	rest := strings.TrimLeft(text[span.Start:span.End], " \t\n")
+	start := span.End - len(rest)
+	return syntax.Span{Start: start, End: start + len(strings.TrimRight(rest, " \t\n"))}
+}
+
+func spanOf(run []tokens.Token) syntax.Span {
+	return syntax.Span{Start: run[0].Start, End: run[len(run)-1].End}
+}
+
+// wholeLines widens span to the lines that it touches.
+func wholeLines(document *workspace.Document, span syntax.Span) syntax.Span {
+	start, _ := document.LineSpan(document.Line(span.Start))
+	_, end := document.LineSpan(document.Line(max(span.Start, span.End-1)))
+	return syntax.Span{Start: start, End: end}
+}
