@@ -46,7 +46,7 @@ func noEnv(string) string { return "" }
 func TestDefaultsNeedNoFileOrHome(t *testing.T) {
 	s, warnings, err := Load(t.TempDir(), noEnv)
 	s.Origin = nil
-	want := Settings{MaxRunTokens: 400000, MaxCommandTokens: 2000000, Depth: "auto", Top: 5, MaxWords: 120}
+	want := Settings{MaxRunTokens: 400000, MaxCommandTokens: 2000000, Depth: "auto", Top: 5, MaxWords: 120, ReviewMaxWords: 400, ReviewBriefTokens: 300_000}
 	if err != nil || warnings != nil || !reflect.DeepEqual(s, want) {
 		t.Errorf("got %+v, %q, %v", s, warnings, err)
 	}
@@ -72,9 +72,11 @@ price_output = 6
 depth = "deep"
 top = 7
 max_words = 8
+review_max_words = 9
+review_brief_tokens = 10
 exclude = ["a"]`}.load(t)
 	want := Settings{"m", "https://host.test/v1", "k", []string{"pass", "llm"}, "responses", "low", true, 1,
-		90 * time.Second, 2, 3000, 4, 0.5, 0.25, 6, "deep", 7, 8, []string{"a"}, s.Origin}
+		90 * time.Second, 2, 3000, 4, 0.5, 0.25, 6, "deep", 7, 8, []string{"a"}, 9, 10, s.Origin}
 	if warnings+failure != "" || !reflect.DeepEqual(s, want) {
 		t.Errorf("got %+v\n%s%s", s, warnings, failure)
 	}

@@ -32,6 +32,9 @@ type Settings struct {
 	MaxWords int
 	Exclude  []string
 
+	ReviewMaxWords    int
+	ReviewBriefTokens int
+
 	// Origin maps each setting's name to where its value came from: "default",
 	// a file and line, a variable, or a Layer's name.
 	Origin map[string]string
@@ -153,6 +156,14 @@ var Table = []Setting{
 	{
 		Name: "max_words", Kind: Integer, Default: 120, Minimum: 1, Repository: MayLower, field: func(s *Settings) any { return &s.MaxWords },
 		Doc: "The most words in all the model's prose together.",
+	},
+	{
+		Name: "review_max_words", Kind: Integer, Default: 400, Minimum: 1, Repository: MayLower, field: func(s *Settings) any { return &s.ReviewMaxWords },
+		Doc: "The same for a review.",
+	},
+	{
+		Name: "review_brief_tokens", Kind: Integer, Default: 300_000, Minimum: 1, Repository: MayLower, field: func(s *Settings) any { return &s.ReviewBriefTokens },
+		Doc: "The most tokens in all the briefs of one review. Parts beyond it are named and not reviewed.",
 	},
 	{
 		Name: "exclude", Kind: Patterns, Repository: MayAdd, field: func(s *Settings) any { return &s.Exclude },

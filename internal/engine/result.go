@@ -1,6 +1,9 @@
 package engine
 
-import "isolate-ls/internal/finding"
+import (
+	"isolate-ls/internal/finding"
+	"isolate-ls/internal/review"
+)
 
 // Schema is the version of Result's JSON. Fields are only ever added.
 const Schema = 1
@@ -35,7 +38,9 @@ type Result struct {
 	Findings []finding.Finding `json:"findings"`
 	// PassedOver is the index's best matches that a model saw and did not report.
 	PassedOver []finding.Place `json:"passed_over,omitempty"`
-	Receipt    Receipt         `json:"receipt"`
+	// Review says what a review covered.
+	Review  *review.Coverage `json:"review,omitempty"`
+	Receipt Receipt          `json:"receipt"`
 
 	// Warnings are for the person, beside the result: stderr or a message.
 	Warnings []string `json:"-"`

@@ -9,6 +9,8 @@ import _ "embed"
 type Agent struct {
 	Name   string
 	Prompt string
+	// Reviews says that its findings are faults, placed at their quoted lines.
+	Reviews bool
 }
 
 var (
@@ -18,7 +20,12 @@ var (
 	searchesPrompt string
 	//go:embed agents/pick.md
 	pickPrompt string
+	//go:embed agents/review.md
+	reviewPrompt string
 )
 
 // Finder looks for where something is implemented.
 var Finder = Agent{Name: "find", Prompt: findPrompt}
+
+// Reviewer looks for faults in the material of its brief.
+var Reviewer = Agent{Name: "review", Prompt: reviewPrompt, Reviews: true}

@@ -23,6 +23,9 @@ type Brief struct {
 	Contract Contract
 	// Candidates is the index's own answer, to start from.
 	Candidates *index.Ranking
+	// Material is code to work on. It opens the brief, so that siblings who
+	// differ only in their goal share the start of their prompts.
+	Material *tools.Page
 }
 
 // conventionFiles tell models how a folder is laid out. The first found counts.
@@ -31,6 +34,10 @@ var conventionFiles = []string{"AGENTS.md", "CLAUDE.md", ".github/copilot-instru
 // Opening writes the one message that a subagent starts from.
 func (b Brief) Opening(ctx context.Context, box *tools.Box) (*tools.Page, error) {
 	page := box.NewPage()
+	if b.Material != nil {
+		page.Append(b.Material)
+		page.Note("")
+	}
 	b.writeRequest(page)
 	if len(box.Scope) > 0 {
 		page.Note("Look only in: %s", strings.Join(box.Scope, ", "))

@@ -18,9 +18,9 @@ type Contract struct {
 // maxWordRunes stops a blob, or a script without spaces, from passing as one word.
 const maxWordRunes = 80
 
-// fit cuts the texts to the contract's words together, each to one line. Short
+// Fit cuts the texts to the contract's words together, each to one line. Short
 // texts stay whole and the long ones share what is left.
-func (c Contract) fit(texts ...*string) {
+func (c Contract) Fit(texts ...*string) {
 	split := make([][]string, len(texts))
 	order := make([]int, len(texts))
 	for at, text := range texts {

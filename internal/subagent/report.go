@@ -21,7 +21,8 @@ var reportTool = model.Tool{
 		`"findings":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},` +
 		`"quote":{"type":"string","description":"Copied exactly from the file."},"why":{"type":"string"},` +
 		`"confidence":{"type":"string","enum":["high","medium","low"]},` +
-		`"severity":{"type":"string","enum":["high","medium","low"],"description":"For a review only."}},` +
+		`"severity":{"type":"string","enum":["high","medium","low"],"description":"For a review only, like the next two."},` +
+		`"check":{"type":"string"},"replacement":{"type":"string"}},` +
 		`"required":["path","quote","why"]}}},"required":["answer","findings"]}`),
 }
 
@@ -38,8 +39,11 @@ type claim struct {
 	Path  string `json:"path"`
 	Quote string `json:"quote"`
 	Why   string `json:"why"`
-	// Confidence is any, as some models send a number.
-	Confidence any `json:"confidence"`
+	// The rest is optional, and any, as some models send a number or null.
+	Confidence  any `json:"confidence"`
+	Severity    any `json:"severity"`
+	Check       any `json:"check"`
+	Replacement any `json:"replacement"`
 }
 
 func parseReport(arguments json.RawMessage) (*report, error) {
@@ -96,9 +100,11 @@ func (s *session) conclude(answer string) {
 	out.Answer, out.Findings = answer, out.Findings[:min(len(out.Findings), contract.Findings)]
 	prose := []*string{&out.Answer}
 	for at := range out.Findings {
-		prose = append(prose, &out.Findings[at].Why)
+		if prose = append(prose, &out.Findings[at].Why); s.Agent.Reviews {
+			prose = append(prose, &out.Findings[at].Check)
+		}
 	}
-	contract.fit(prose...)
+	contract.Fit(prose...)
 }
 
 func (s *session) locate(ctx context.Context, c claim, answer string) (finding.Finding, bool) {
@@ -107,6 +113,9 @@ func (s *session) locate(ctx context.Context, c claim, answer string) (finding.F
 		return finding.Finding{}, false
 	}
 	spans := finding.Locate(source.Document, c.Quote)
+	if len(spans) == 0 && s.Agent.Reviews {
+		spans = finding.Locate(source.Document, addedMark.ReplaceAllString(c.Quote, ""))
+	}
 	if len(spans) == 0 {
 		return finding.Finding{}, false
 	}
@@ -124,6 +133,9 @@ func (s *session) locate(ctx context.Context, c claim, answer string) (finding.F
 				return name != "" && strings.Contains(prose, name)
 			})
 		}
+	}
+	if s.Agent.Reviews {
+		return s.fault(source, spans, c), true
 	}
 	f := finding.New(s.Brief.Goal, enclosing(source, spans[0]), spans[0])
 	f.Why, f.Confidence = c.Why, levelOf(c.Confidence)
@@ -156,8 +168,11 @@ func prefer(spans []syntax.Span, better func(syntax.Span) bool) []syntax.Span {
 
 func levelOf(value any) finding.Level {
 	text, _ := value.(string)
-	if level := finding.Level(strings.ToLower(text)); level == finding.High || level == finding.Low {
-		return level
+	switch strings.ToLower(text) {
+	case "high", "critical", "blocker":
+		return finding.High
+	case "low", "minor", "info":
+		return finding.Low
 	}
 	return finding.Medium
 }

@@ -13,6 +13,8 @@ import (
 type overlay struct {
 	texts    map[string]string           // by path
 	children map[string]map[string]entry // by folder, then by name
+	// alone hides the files on disk, which then only supply the ignore rules.
+	alone bool
 }
 
 func newOverlay(w *Workspace, buffers map[string]string) overlay {
@@ -24,22 +26,29 @@ func newOverlay(w *Workspace, buffers map[string]string) overlay {
 		}
 		text := buffers[spelled]
 		o.texts[path] = text
-		child := entry{size: int64(len(text)), stamp: xxhash.Sum64String(text), unsaved: true}
-		for path != "" {
-			path, child.name = splitPath(path)
-			if o.children[path] == nil {
-				o.children[path] = map[string]entry{}
-			}
-			o.children[path][child.name] = child
-			child = entry{kind: fs.ModeDir, unsaved: true}
-		}
+		o.add(path, entry{size: int64(len(text)), stamp: xxhash.Sum64String(text), unsaved: true})
 	}
 	return o
+}
+
+// add enters a file, and the folders above it.
+func (o overlay) add(path string, child entry) {
+	for path != "" {
+		path, child.name = splitPath(path)
+		if o.children[path] == nil {
+			o.children[path] = map[string]entry{}
+		}
+		o.children[path][child.name] = child
+		child = entry{kind: fs.ModeDir, unsaved: true}
+	}
 }
 
 // apply returns a folder's entries with its buffers in place. A buffer only
 // replaces a regular file.
 func (o overlay) apply(folder string, entries []entry) []entry {
+	if o.alone {
+		entries = nil
+	}
 	if o.children[folder] == nil {
 		return entries
 	}

@@ -60,7 +60,7 @@ func (w *walker) visit(ctx context.Context, f *folder, rules scope) {
 		return
 	}
 	entries, err := listFolder(w.workspace.realRoot, f.path)
-	if err != nil && (f.path == "" || !errors.Is(err, fs.ErrNotExist)) {
+	if err != nil && (f.path == "" || !w.unsaved.alone && !errors.Is(err, fs.ErrNotExist)) {
 		f.err = err
 		return
 	}

@@ -84,6 +84,19 @@ func Open(root string, opts Options) (*Workspace, error) {
 // Root returns the absolute root as the user spelled it, links unresolved.
 func (w *Workspace) Root() string { return w.root }
 
+// Getenv looks up a variable of the environment that the workspace was opened in.
+func (w *Workspace) Getenv(name string) string { return w.env(name) }
+
+// Prefix returns the root's path within its repository, with a final slash. It
+// is empty at the top of a repository, and outside any.
+func (w *Workspace) Prefix() string {
+	top, ok := enclosingRepository(w.realRoot)
+	if !ok || top == w.realRoot {
+		return ""
+	}
+	return strings.TrimPrefix(filepath.ToSlash(w.realRoot[len(top):]), "/") + "/"
+}
+
 // Abs returns the native absolute path of a root-relative one.
 func (w *Workspace) Abs(rel string) string { return filepath.Join(w.root, filepath.FromSlash(rel)) }
 

@@ -1,0 +1,123 @@
+// Package git reads a repository that is not trusted. It runs only plumbing
+// that writes nothing, with every way to name another program switched off.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// maxListingBytes bounds any output but a diff's.
+const maxListingBytes = 512 << 20
+
+// ErrTooLarge marks output that passed its limit.
+var ErrTooLarge = errors.New("git's output is over the limit")
+
+// inherited is all that git learns of our environment. GIT_INDEX_FILE is how
+// `git commit -a` tells a hook what is staged.
+var inherited = []string{
+	"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_INDEX_FILE",
+}
+
+// Repository is the part of a repository at and below one folder, which all
+// paths are relative to. It must be closed.
+type Repository struct {
+	dir          string
+	options, env []string
+	blobs        blobReader
+}
+
+// Open finds the repository that holds dir.
+func Open(ctx context.Context, dir string, getenv func(string) string) (*Repository, error) {
+	r := &Repository{
+		dir:     dir,
+		options: []string{"--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull},
+		// A partial clone would fetch what it lacks. Older gits know only the second way to stop that.
+		env: []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "PATH=" + os.Getenv("PATH")},
+	}
+	for _, name := range inherited {
+		if value := getenv(name); value != "" {
+			r.env = append(r.env, name+"="+value)
+		}
+	}
+	switch inside, err := r.line(ctx, "rev-parse", "--is-inside-work-tree"); {
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("git is not installed, or not on the PATH: without it, give a patch with --diff -")
+	case err == nil && inside != "true", err != nil && strings.Contains(err.Error(), "not a git repository"):
+		return nil, fmt.Errorf("%s is not in a git repository: name files to review, or give a patch with --diff -", dir)
+	case err != nil:
+		return nil, err
+	}
+	return r, r.disableFilters(ctx)
+}
+
+// disableFilters blanks each filter by name, as git has no switch for them all.
+func (r *Repository) disableFilters(ctx context.Context) error {
+	keys, err := r.records(ctx, "config", "--list", "--name-only", "-z")
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		if !strings.HasPrefix(key, "filter.") || strings.Count(key, ".") < 2 {
+			continue
+		}
+		filter := key[:strings.LastIndexByte(key, '.')]
+		if strings.Contains(filter, "=") {
+			return fmt.Errorf("git's configuration has %q, which cannot be switched off: rename it, or give a patch with --diff -", filter)
+		}
+		r.options = append(r.options, "-c", filter+".clean=", "-c", filter+".smudge=", "-c", filter+".process=", "-c", filter+".required=false")
+	}
+	return nil
+}
+
+func (r *Repository) command(ctx context.Context, arguments ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", slices.Concat(r.options, arguments)...)
+	command.Dir, command.Env = r.dir, r.env
+	return command
+}
+
+// run returns a command's output, which may be at most limit bytes.
+func (r *Repository) run(ctx context.Context, input string, limit int64, arguments ...string) (string, error) {
+	command := r.command(ctx, arguments...)
+	var complaint bytes.Buffer
+	command.Stdin, command.Stderr = strings.NewReader(input), &complaint
+	pipe, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot run git: %w", err)
+	}
+	var output strings.Builder
+	size, readErr := io.Copy(&output, io.LimitReader(pipe, limit+1))
+	if size > limit {
+		_ = command.Process.Kill()
+	}
+	switch err := errors.Join(readErr, command.Wait()); {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case size > limit:
+		return "", ErrTooLarge
+	case err != nil:
+		return "", fmt.Errorf("git %s failed (%w): %s", arguments[0], err, strings.TrimSpace(complaint.String()))
+	}
+	return output.String(), nil
+}
+
+func (r *Repository) line(ctx context.Context, arguments ...string) (string, error) {
+	output, err := r.run(ctx, "", maxListingBytes, arguments...)
+	return strings.TrimSpace(output), err
+}
+
+// records returns output that is separated by NULs.
+func (r *Repository) records(ctx context.Context, arguments ...string) ([]string, error) {
+	output, err := r.run(ctx, "", maxListingBytes, arguments...)
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
+}

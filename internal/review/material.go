@@ -1,0 +1,139 @@
+package review
+
+import (
+	"slices"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/subagent/tools"
+)
+
+// How many dependants of one definition a brief shows. All uses of one whose
+// signature changed or that was removed are shown, as far as there is room.
+const (
+	fewCallers, fewTests = 4, 2
+	maxOverrides         = 6
+)
+
+// writeSections adds the code under review.
+func writeSections(page *tools.Page, sections []*section) {
+	var open *file
+	previous := 0
+	for _, s := range sections {
+		if s.file != open {
+			open, previous = s.file, 0
+			page.Note("\n== %s%s", s.source().Path, s.remark())
+		}
+		for _, r := range s.rows {
+			if r.removed {
+				page.Removed(s.old, r.line)
+				continue
+			}
+			if previous > 0 && r.line > previous+1 {
+				page.Note("…")
+			}
+			page.Reviewed(s.current, r.line, r.added)
+			previous = r.line
+		}
+	}
+}
+
+func (f *file) remark() (text string) {
+	switch {
+	case f.current == nil && f.old.LineCount() > deletedLines:
+		return " (deleted; only its start and the heads of its definitions are shown)"
+	case f.current == nil:
+		return " (deleted)"
+	case f.old == nil && len(f.edits) > 0:
+		return " (new)"
+	case f.old != nil && f.old.Path != f.current.Path:
+		text = " (renamed from " + f.old.Path + ")"
+	}
+	if f.mode != "" {
+		text += " (" + f.mode + ")"
+	}
+	return text
+}
+
+// writeDependants adds the uses and overrides that the page does not show yet,
+// those of the definitions that break their callers first.
+func writeDependants(page *tools.Page, all []*touch, limit int) {
+	all = slices.Clone(all)
+	slices.SortStableFunc(all, func(a, b *touch) int { return rankOf(a) - rankOf(b) })
+	start, passedOver := len(page.String()), 0
+	for _, t := range all {
+		room := limit
+		if t.breaks() {
+			room *= 2
+		}
+		isFull := func() bool { return len(page.String())-start > room }
+		uses, more := t.usesToShow(page)
+		overrides := slices.DeleteFunc(slices.Clone(t.overrides), func(d index.Definition) bool { return page.Shows(d.Source, d.NameAt.Start) })
+		switch {
+		case len(uses)+len(overrides) == 0:
+		case isFull():
+			passedOver++
+		default:
+			t.writeTitle(page)
+			for _, d := range overrides[:min(len(overrides), maxOverrides)] {
+				page.Heading("override ", d)
+			}
+			more += max(0, len(overrides)-maxOverrides) + writeUses(page, uses, isFull)
+			if more > 0 || t.unread > 0 {
+				page.Note("[there are more: use refs]")
+			}
+		}
+	}
+	if passedOver > 0 {
+		page.Note("\n[no room for the callers of more definitions: use refs]")
+	}
+}
+
+func rankOf(t *touch) int {
+	return slices.Index([]string{redeclared, removed, changed, added, ""}, t.how)
+}
+
+func (t *touch) writeTitle(page *tools.Page) {
+	if t.breaks() {
+		page.Note("\n== Other uses of %s (%s)", t.Label(), t.how)
+	} else {
+		page.Note("\n== Other uses of %s", t.Label())
+	}
+}
+
+// usesToShow returns the likeliest uses that are not on the page, and counts the rest.
+func (t *touch) usesToShow(page *tools.Page) (shown []index.Use, more int) {
+	left := map[bool]int{false: fewCallers, true: fewTests}
+	if t.how == "" {
+		left = map[bool]int{false: fewCallers / 2, true: fewTests / 2}
+	}
+	for _, use := range t.uses {
+		switch isTest := use.In.IsTest(); {
+		case page.Shows(use.In.Source, use.At.Start):
+		case t.breaks() || left[isTest] > 0:
+			shown = append(shown, use)
+			left[isTest]--
+		default:
+			more++
+		}
+	}
+	return shown, more
+}
+
+// writeUses returns how many uses it had no room for.
+func writeUses(page *tools.Page, uses []index.Use, isFull func() bool) int {
+	var open index.Definition
+	for at, use := range uses {
+		if isFull() {
+			return len(uses) - at
+		}
+		if page.Shows(use.In.Source, use.At.Start) {
+			continue
+		}
+		if use.In != open {
+			open = use.In
+			page.Note("%s %s", open.Source.Path, open.Label())
+		}
+		page.Match(open.Source, use.At.Start)
+	}
+	return 0
+}
