@@ -9,42 +9,126 @@ import (
 	"go.lsp.dev/uri"
 )
 
-// kindFind is not under "source", which VS Code keeps out of the ordinary menu.
-const kindFind protocol.CodeActionKind = "isolate.find"
+// Our kinds are not under "source", which VS Code keeps out of the ordinary menu.
+const (
+	kindFind   protocol.CodeActionKind = "isolate.find"
+	kindReview protocol.CodeActionKind = "isolate.review"
+	kindMarker protocol.CodeActionKind = "isolate.marker"
+)
+
+var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindMarker, kindFind, kindReview}
 
 // titleSubjectLength is how many characters of a query a title shows.
 const titleSubjectLength = 48
 
+// codeActions reads only the buffer and the markers, so the menu never waits.
 func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
-	actions := []protocol.CommandOrCodeAction{}
-	doc, open := s.documents.get(params.TextDocument.URI)
+	offered := []protocol.CommandOrCodeAction{}
+	address := params.TextDocument.URI
+	doc, open := s.documents.get(address)
+	if !open {
+		return offered, nil
+	}
 	// Editors ask by themselves at each move of the cursor, to light the bulb.
 	automatic := params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic
-	if !open || automatic || !wanted(kindFind, params.Context.Only) {
-		return actions, nil
+	actions := s.markerActions(address, doc, params.Range, automatic)
+	if !automatic {
+		actions = slices.Concat(actions, findActions(address, doc, params.Range), reviewActions(address, params.Range))
+		if len(s.markers.all()) > 0 {
+			actions = append(actions, commandAction(kindMarker, "Clear isolate's markers", commandClear, struct{}{}))
+		}
 	}
-	style := commentStyleOf(doc.language, uri.Extname(params.TextDocument.URI))
-	subject := subjectAt(doc.text, spanAt(doc.text, params.Range), style)
-	if subject == "" {
-		return actions, nil
+	for _, action := range actions {
+		switch {
+		case !wanted(*action.Kind, params.Context.Only):
+		case s.client.actionLiterals:
+			offered = append(offered, action)
+		case action.Edit == nil:
+			offered = append(offered, &action.Command)
+		}
 	}
-	argument, err := protocol.Marshal(findParams{Query: subject, URI: params.TextDocument.URI})
-	if err != nil {
-		return nil, err
-	}
-	return append(actions, s.action(kindFind, protocol.Command{
-		Title:     plain(fmt.Sprintf("Find where `%s` is implemented", clip(subject, titleSubjectLength))),
-		Command:   commandFind,
-		Arguments: []protocol.LSPAny{argument},
-	})), nil
+	return offered, nil
 }
 
-// action offers a command in the form that the editor understands.
-func (s *server) action(kind protocol.CodeActionKind, command protocol.Command) protocol.CommandOrCodeAction {
-	if !s.client.actionLiterals {
-		return &command
+func findActions(address uri.URI, doc document, at protocol.Range) []*protocol.CodeAction {
+	subject := subjectAt(doc.text, spanAt(doc.text, at), commentStyleOf(doc.language, uri.Extname(address)))
+	if subject == "" {
+		return nil
 	}
+	title := fmt.Sprintf("Find where `%s` is implemented", clip(subject, titleSubjectLength))
+	return []*protocol.CodeAction{commandAction(kindFind, title, commandFind, findParams{Query: subject, URI: address})}
+}
+
+func reviewActions(address uri.URI, at protocol.Range) (actions []*protocol.CodeAction) {
+	if !address.IsFile() {
+		return nil
+	}
+	if at.End.Line != at.Start.Line {
+		actions = append(actions, commandAction(kindReview, "Review this selection", commandReview, reviewParams{URI: address, Range: &at}))
+	}
+	return append(actions,
+		commandAction(kindReview, "Review this module", commandReview, reviewParams{URI: address}),
+		commandAction(kindReview, "Review my changes", commandReviewChanges, reviewParams{URI: address}))
+}
+
+// markerActions are offered anywhere in a finding, but light the bulb only on
+// its underlined lines.
+func (s *server) markerActions(address uri.URI, doc document, at protocol.Range, automatic bool) (actions []*protocol.CodeAction) {
+	for _, m := range s.markers.in(address) {
+		reach := m.Location.Range
+		if automatic {
+			reach = m.underlined()
+		}
+		if m.candidate || !shareLines(reach, at) {
+			continue
+		}
+		if fix := s.quickFix(m, doc); fix != nil {
+			actions = append(actions, fix)
+		}
+		for _, name := range append([]string{commandCheck}, m.verdicts()...) {
+			actions = append(actions, commandAction(kindMarker, markerVerbs[name]+" "+m.label(), name, m.params()))
+		}
+	}
+	return actions
+}
+
+var markerVerbs = map[string]string{commandCheck: "Spot-check", commandConfirm: "Confirm", commandReject: "Reject"}
+
+// label tells a marker from others on the same lines.
+func (m marker) label() string {
+	if m.Job == jobReview {
+		return quoted(m.Why)
+	}
+	return fmt.Sprintf("`%s` for %s", clip(nameOf(m.Place), titleSubjectLength), quoted(m.Question))
+}
+
+func (m marker) params() findingParams { return findingParams{ID: m.ID, URI: m.Location.URI} }
+
+func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
+	lenses := []protocol.CodeLens{}
+	for _, m := range s.markers.in(params.TextDocument.URI) {
+		if m.candidate {
+			continue
+		}
+		at := protocol.Range{Start: m.underlined().Start, End: m.underlined().Start}
+		title := stateLabels[m.State] + ": " + markerVerbs[commandCheck]
+		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(title, commandCheck, m.params())})
+		for _, name := range m.verdicts() {
+			lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(markerVerbs[name], name, m.params())})
+		}
+	}
+	return lenses, nil
+}
+
+func commandAction(kind protocol.CodeActionKind, title, name string, argument any) *protocol.CodeAction {
+	command := newCommand(title, name, argument)
 	return &protocol.CodeAction{Title: command.Title, Kind: &kind, Command: command}
+}
+
+func newCommand(title, name string, argument any) protocol.Command {
+	// Our arguments hold only numbers and text that arrived as JSON, so they encode.
+	encoded, _ := protocol.Marshal(argument)
+	return protocol.Command{Title: plain(title), Command: name, Arguments: []protocol.LSPAny{encoded}}
 }
 
 // wanted reports whether kind is one of only, or a part of one.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
+
+	"isolate-ls/internal/finding"
 )
 
 // A Command is one that editors run through workspace/executeCommand, with one
@@ -17,11 +19,25 @@ type Command struct {
 	start func(s *server, argument []byte) error
 }
 
-const commandFind = "isolate.find"
+const (
+	commandFind          = "isolate.find"
+	commandReview        = "isolate.review"
+	commandReviewChanges = "isolate.reviewChanges"
+	commandCheck         = "isolate.check"
+	commandConfirm       = "isolate.confirm"
+	commandReject        = "isolate.reject"
+	commandClear         = "isolate.clear"
+)
 
 // Commands is the one list of the server's commands.
 var Commands = []Command{
 	{Name: commandFind, Title: "Find where something is implemented", start: taking((*server).startFind)},
+	{Name: commandReview, Title: "Review this module", start: taking((*server).startReview)},
+	{Name: commandReviewChanges, Title: "Review my changes", start: taking((*server).startReviewOfChanges)},
+	{Name: commandCheck, Title: "Spot-check a finding", start: taking((*server).startCheck)},
+	{Name: commandConfirm, Title: "Confirm a finding", start: taking(judging(finding.Confirmed))},
+	{Name: commandReject, Title: "Reject a finding", start: taking(judging(finding.Rejected))},
+	{Name: commandClear, Title: "Clear the markers", start: taking((*server).clearMarkers)},
 }
 
 // taking adapts a command's function to its argument as JSON.
@@ -44,6 +60,9 @@ func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (any, err
 	at := slices.Index(commandNames(), params.Command)
 	if at < 0 {
 		return nil, invalidParams("unknown command %q; there is %s", params.Command, strings.Join(commandNames(), ", "))
+	}
+	if len(params.Arguments) == 0 { // as from a bare list of commands
+		params.Arguments = []protocol.LSPAny{protocol.LSPAny("{}")}
 	}
 	if len(params.Arguments) != 1 || params.Arguments[0].Kind() != '{' {
 		return nil, invalidParams("%s takes one object as its argument", params.Command)

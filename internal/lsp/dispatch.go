@@ -24,19 +24,26 @@ type deferred func(ctx context.Context) (any, error)
 func (s *server) methodTable() map[string]handler {
 	return map[string]handler{
 		protocol.MethodInitialize:                         request(s.initialize),
+		protocol.MethodInitialized:                        s.initialized,
 		protocol.MethodShutdown:                           s.shutdown,
 		protocol.MethodExit:                               s.exit,
 		protocol.MethodCancelRequest:                      notification(s.cancelRequest),
 		protocol.MethodWindowWorkDoneProgressCancel:       notification(s.cancelProgress),
-		protocol.MethodTextDocumentDidOpen:                notification(s.documents.didOpen),
-		protocol.MethodTextDocumentDidChange:              notification(s.documents.didChange),
-		protocol.MethodTextDocumentDidClose:               notification(s.documents.didClose),
+		protocol.MethodTextDocumentDidOpen:                s.following(notification(s.documents.didOpen)),
+		protocol.MethodTextDocumentDidChange:              notification(s.didChange),
+		protocol.MethodTextDocumentDidClose:               s.following(notification(s.documents.didClose)),
 		protocol.MethodWorkspaceDidChangeConfiguration:    notification(s.didChangeConfiguration),
-		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification(s.didChangeFolders),
+		protocol.MethodWorkspaceDidChangeWorkspaceFolders: s.following(notification(s.didChangeFolders)),
 		protocol.MethodTextDocumentCodeAction:             request(s.codeActions),
+		protocol.MethodTextDocumentCodeLens:               request(s.codeLenses),
+		protocol.MethodTextDocumentHover:                  request(s.hover),
 		protocol.MethodWorkspaceExecuteCommand:            request(s.executeCommand),
 		protocol.MethodWorkspaceSymbol:                    request(s.workspaceSymbols),
 		methodFind:                                        request(s.findAndWait),
+		methodReview:                                      request(s.reviewAndWait),
+		methodCheck:                                       request(s.checkAndWait),
+		methodHypotheses:                                  s.listHypotheses,
+		methodStatus:                                      s.reportStatus,
 	}
 }
 
@@ -99,7 +106,7 @@ func (s *server) route(message *jsonrpc2.Request) (any, error) {
 
 // await lets later messages through while it works out an answer.
 func (s *server) await(requestCtx context.Context, id jsonrpc2.ID, answer deferred) (any, error) {
-	defer s.track()()
+	defer s.tasks.start()()
 	ctx, release := s.cancellable(s.work, id)
 	defer release()
 	jsonrpc2.Async(requestCtx)

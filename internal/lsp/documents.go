@@ -7,11 +7,14 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"isolate-ls/internal/workspace"
 )
 
 // document is an open buffer, with the text exactly as the editor has it.
 type document struct {
 	language string
+	version  int32
 	text     string
 }
 
@@ -28,7 +31,7 @@ func (d *documents) didOpen(params *protocol.DidOpenTextDocumentParams) error {
 	item := params.TextDocument
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.open[item.URI] = document{language: string(item.LanguageID), text: item.Text}
+	d.open[item.URI] = document{language: string(item.LanguageID), version: item.Version, text: item.Text}
 	if item.URI.IsFile() {
 		d.current = item.URI
 	}
@@ -53,6 +56,7 @@ func (d *documents) didChange(params *protocol.DidChangeTextDocumentParams) erro
 			doc.text = doc.text[:span.Start] + change.Text + doc.text[span.End:]
 		}
 	}
+	doc.version = params.TextDocument.Version
 	d.open[address] = doc
 	if address.IsFile() {
 		d.current = address
@@ -81,6 +85,12 @@ func (d *documents) get(address uri.URI) (document, bool) {
 	return doc, ok
 }
 
+// agreeWith reports whether a file, if it is open, still reads as a job saw it.
+func (d *documents) agreeWith(address uri.URI, seen *workspace.Document) bool {
+	doc, open := d.get(address)
+	return seen != nil && (!open || workspace.NewDocument("", doc.text).Hash == seen.Hash)
+}
+
 // editorState is the editor at one moment.
 type editorState struct {
 	open    map[uri.URI]document
@@ -94,8 +104,16 @@ func (d *documents) state() editorState {
 	return editorState{open: maps.Clone(d.open), current: d.current, edits: d.edits}
 }
 
-func (d *documents) editedSince(before editorState) bool {
+// fileOr returns named if that is a file, and else the one that the user is at.
+func (e editorState) fileOr(named uri.URI) uri.URI {
+	if named.IsFile() {
+		return named
+	}
+	return e.current
+}
+
+func (d *documents) editCount() int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.edits != before.edits
+	return d.edits
 }

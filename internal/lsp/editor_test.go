@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,6 +28,8 @@ const patience = 60 * time.Second
 // with no folder and no model.
 type setup struct {
 	folders []string
+	// home lets two servers share their state.
+	home string
 	// initialize adds to, or replaces, the members of the initialize request.
 	initialize    object
 	uninitialized bool
@@ -86,7 +89,7 @@ type diagnostic struct {
 // launch starts a server on pipes, and returns the editor's ends.
 func launch(t *testing.T, with setup) (s *server, input io.WriteCloser, output io.Reader, exited func() error) {
 	t.Helper()
-	home := t.TempDir()
+	home := cmp.Or(with.home, t.TempDir())
 	with.options.Getenv = func(name string) string {
 		switch {
 		case name == "HOME" || name == "USERPROFILE":
@@ -226,7 +229,7 @@ func (m message) matches(method string, fragments []string) bool {
 func (e *editor) settle() {
 	e.t.Helper()
 	e.call("workspace/symbol", object{"query": ""}, nil)
-	e.server.tasks.Wait()
+	<-e.server.tasks.idle()
 	e.call("workspace/symbol", object{"query": ""}, nil)
 }
 

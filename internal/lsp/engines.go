@@ -7,6 +7,7 @@ import (
 
 	"isolate-ls/internal/config"
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/model"
 )
 
 // engines keeps one engine for each root, made when first needed and again when
@@ -16,6 +17,7 @@ type engines struct {
 
 	mu     sync.Mutex
 	layers []config.Layer
+	model  model.Model // the editor's own; may be nil
 	byRoot map[string]keptEngine
 }
 
@@ -34,7 +36,7 @@ func (e *engines) get(root string) (*engine.Engine, error) {
 	if kept, ok := e.byRoot[root]; ok && kept.files == files {
 		return kept.engine, nil
 	}
-	made, err := engine.New(engine.Options{Root: root, Getenv: e.getenv, Overrides: e.layers})
+	made, err := engine.New(engine.Options{Root: root, Getenv: e.getenv, Overrides: e.layers, Model: e.model})
 	if err == nil {
 		e.byRoot[root] = keptEngine{engine: made, files: files}
 	}
@@ -60,10 +62,10 @@ func stampOf(path string) fileStamp {
 }
 
 // configure has later jobs run with these settings.
-func (e *engines) configure(layers []config.Layer) {
+func (e *engines) configure(layers []config.Layer, editors model.Model) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.layers = layers
+	e.layers, e.model = layers, editors
 	clear(e.byRoot)
 }
 

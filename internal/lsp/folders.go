@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -12,23 +13,37 @@ import (
 )
 
 // folders are the editor's workspace folders, as paths spelled its way.
-type folders []string
+type folders struct {
+	mu   sync.Mutex
+	dirs []string
+}
 
 func (s *server) addFolder(address uri.URI) {
 	if !address.IsFile() {
 		s.show(protocol.MessageTypeWarning, fmt.Sprintf("%s is not searched: it is not a folder on disk", address))
 		return
 	}
-	if dir := pathOf(address); !slices.Contains(s.folders, dir) {
-		s.folders = append(s.folders, dir)
+	s.folders.mu.Lock()
+	defer s.folders.mu.Unlock()
+	if dir := pathOf(address); !slices.Contains(s.folders.dirs, dir) {
+		s.folders.dirs = append(s.folders.dirs, dir)
 	}
+}
+
+// remove reports whether dir was a folder.
+func (f *folders) remove(dir string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	at := slices.Index(f.dirs, dir)
+	if at >= 0 {
+		f.dirs = slices.Delete(f.dirs, at, at+1)
+	}
+	return at >= 0
 }
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) error {
 	for _, removed := range params.Event.Removed {
-		dir := pathOf(removed.URI)
-		if at := slices.Index(s.folders, dir); at >= 0 {
-			s.folders = slices.Delete(s.folders, at, at+1)
+		if dir := pathOf(removed.URI); s.folders.remove(dir) {
 			s.unmarkFolder(dir)
 			s.engines.forget(dir)
 		}
@@ -41,10 +56,11 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 
 // rootsFor lists what to search for someone looking at file: every folder, the
 // file's own first, or with no folders the file's repository.
-func (f folders) rootsFor(file uri.URI) ([]string, error) {
-	if len(f) > 0 {
-		roots := slices.Clone(f)
-		slices.SortStableFunc(roots, func(a, b string) int { return closeness(b, file) - closeness(a, file) })
+func (f *folders) rootsFor(file uri.URI) ([]string, error) {
+	f.mu.Lock()
+	roots := closestFirst(f.dirs, file)
+	f.mu.Unlock()
+	if len(roots) > 0 {
 		return roots, nil
 	}
 	if !file.IsFile() {
@@ -55,6 +71,10 @@ func (f folders) rootsFor(file uri.URI) ([]string, error) {
 		return nil, err
 	}
 	return []string{root}, nil
+}
+
+func closestFirst(dirs []string, file uri.URI) []string {
+	return slices.SortedStableFunc(slices.Values(dirs), func(a, b string) int { return closeness(b, file) - closeness(a, file) })
 }
 
 // closeness is 0 for a folder that does not hold file, and more the deeper one

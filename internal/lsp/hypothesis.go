@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -11,33 +13,73 @@ import (
 
 const diagnosticSource = "isolate"
 
-// hypothesis is a finding as a diagnostic. It is a hint, the one severity that
-// editors do not count as a problem.
-func (s *server) hypothesis(query string, found *answer, f finding.Finding, at protocol.Range) protocol.Diagnostic {
-	lines := []string{fmt.Sprintf("Hypothesis: %s answers %s (%s confidence). %s", nameOf(f.Place), quoted(query), f.Confidence, f.Why)}
-	if f.Check != "" {
-		lines = append(lines, "Check: "+f.Check)
+var stateLabels = map[finding.State]string{
+	finding.Hypothesis: "Hypothesis",
+	finding.Confirmed:  "Confirmed",
+	finding.Rejected:   "Rejected",
+	finding.Stale:      "Stale",
+}
+
+var severities = map[finding.Level]protocol.DiagnosticSeverity{
+	finding.High:   protocol.DiagnosticSeverityError,
+	finding.Medium: protocol.DiagnosticSeverityWarning,
+	finding.Low:    protocol.DiagnosticSeverityInformation,
+}
+
+// diagnostic is a hint, the one severity that editors do not count as a
+// problem, unless it is a review's finding about the code as it stands.
+func (s *server) diagnostic(m marker) protocol.Diagnostic {
+	severity := protocol.DiagnosticSeverityHint
+	if m.State != finding.Stale {
+		severity = cmp.Or(severities[m.Severity], severity)
 	}
+	lines := m.claim()
 	var related []protocol.DiagnosticRelatedInformation
-	for _, rival := range f.Rivals {
-		text := fmt.Sprintf("Rival (%s): %s", rival.Relation, nameOf(rival.Place))
+	for _, other := range m.relatives() {
 		if s.client.relatedInformation {
-			related = append(related, protocol.DiagnosticRelatedInformation{Location: s.focusOf(found, f, rival.Place), Message: oneLine(text)})
+			related = append(related, protocol.DiagnosticRelatedInformation{Location: other.Location, Message: other.label()})
 		} else {
-			lines = append(lines, fmt.Sprintf("%s, %s:%d", text, rival.Path, rival.StartLine))
+			lines = append(lines, other.line())
 		}
 	}
-	for i, line := range lines {
-		lines[i] = oneLine(line)
-	}
 	return protocol.Diagnostic{
-		Range:              at,
-		Severity:           protocol.DiagnosticSeverityHint,
-		Code:               protocol.String(f.ID),
+		Range:              m.underlined(),
+		Severity:           severity,
+		Code:               protocol.String(m.ID),
 		Source:             protocol.NewOptional(diagnosticSource),
 		Message:            protocol.String(strings.Join(lines, "\n")),
 		RelatedInformation: related,
 	}
+}
+
+// claim says what a marker asserts, what has become of it, and what to verify.
+func (m marker) claim() []string {
+	headline := fmt.Sprintf("%s answers %s (%s confidence). %s", nameOf(m.Place), quoted(m.Question), m.Confidence, m.Why)
+	if m.Job == jobReview {
+		headline = fmt.Sprintf("%s (%s severity)", m.Why, m.Severity)
+	}
+	lines := []string{oneLine(stateLabels[m.State] + ": " + headline)}
+	for _, detail := range [][2]string{{"Note", m.Note}, {"Challenge", string(m.Challenge)}, {"Check", m.Check}} {
+		if detail[1] != "" {
+			lines = append(lines, detail[0]+": "+oneLine(detail[1]))
+		}
+	}
+	return lines
+}
+
+func (m marker) relatives() []relative {
+	return slices.Concat(m.Rivals, m.Callers)
+}
+
+func (r relative) label() string {
+	if r.Relation == "" {
+		return oneLine("Caller: " + nameOf(r.Place))
+	}
+	return oneLine(fmt.Sprintf("Rival (%s): %s", r.Relation, nameOf(r.Place)))
+}
+
+func (r relative) line() string {
+	return oneLine(fmt.Sprintf("%s, %s:%d", r.label(), r.Path, r.StartLine))
 }
 
 // nameOf falls back on the path for text that has no definitions.

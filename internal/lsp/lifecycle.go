@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/jsonrpc2"
@@ -36,19 +37,28 @@ func (p phase) admit(method string) error {
 type capabilities struct {
 	actionLiterals     bool
 	configuration      bool
+	lensRefresh        bool
+	markdownHoverOnly  bool
+	plugin             bool
 	progress           bool
 	relatedInformation bool
 	showDocument       bool
+	versionedEdits     bool
 }
 
 func capabilitiesOf(declared protocol.ClientCapabilities) capabilities {
-	window, text := orZero(declared.Window), orZero(declared.TextDocument)
+	window, text, workspace := orZero(declared.Window), orZero(declared.TextDocument), orZero(declared.Workspace)
+	hoverFormats := orZero(text.Hover).ContentFormat
 	return capabilities{
 		actionLiterals:     orZero(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
-		configuration:      orZero(orZero(declared.Workspace).Configuration),
+		configuration:      orZero(workspace.Configuration),
+		lensRefresh:        orZero(orZero(workspace.CodeLens).RefreshSupport),
+		markdownHoverOnly:  len(hoverFormats) > 0 && !slices.Contains(hoverFormats, protocol.MarkupKindPlainText),
+		plugin:             isPlugin(declared.Experimental),
 		progress:           orZero(window.WorkDoneProgress),
 		relatedInformation: orZero(orZero(text.PublishDiagnostics).RelatedInformation),
 		showDocument:       orZero(window.ShowDocument).Support,
+		versionedEdits:     orZero(orZero(workspace.WorkspaceEdit).DocumentChanges),
 	}
 }
 
@@ -76,7 +86,9 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 				OpenClose: new(true),
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 			},
-			CodeActionProvider:      &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{kindFind}},
+			CodeActionProvider:      &protocol.CodeActionOptions{CodeActionKinds: actionKinds},
+			CodeLensProvider:        &protocol.CodeLensOptions{},
+			HoverProvider:           protocol.Boolean(true),
 			ExecuteCommandProvider:  protocol.ExecuteCommandOptions{Commands: commandNames()},
 			WorkspaceSymbolProvider: protocol.Boolean(true),
 			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
@@ -85,6 +97,12 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 			}},
 		},
 	}, nil
+}
+
+// initialized brings back the findings that were confirmed.
+func (s *server) initialized([]byte) (any, error) {
+	s.followSoon()
+	return nil, nil
 }
 
 //nolint:staticcheck // Editors without workspace folders send only the deprecated fields.

@@ -23,7 +23,7 @@ func TestInitializeClaimsOnlyASidecarsRequests(t *testing.T) {
 		ServerInfo   struct{ Name, Version string }
 	}
 	e.call("initialize", object{"capabilities": object{}}, &result)
-	want := []string{"codeActionProvider", "executeCommandProvider", "positionEncoding", "textDocumentSync", "workspace", "workspaceSymbolProvider"}
+	want := []string{"codeActionProvider", "codeLensProvider", "executeCommandProvider", "hoverProvider", "positionEncoding", "textDocumentSync", "workspace", "workspaceSymbolProvider"}
 	if got := slices.Sorted(maps.Keys(result.Capabilities)); !slices.Equal(got, want) || result.ServerInfo.Version != "1.2.3" {
 		t.Errorf("got %+v", result)
 	}

@@ -18,10 +18,13 @@ import (
 
 // findParams is the argument of isolate.find and the params of isolate/find.
 type findParams struct {
-	Query string       `json:"query"`
-	Hints []string     `json:"hints,omitzero"`
-	Depth engine.Depth `json:"depth,omitzero"`
-	Top   int          `json:"top,omitzero"`
+	Query  string        `json:"query"`
+	Hints  []string      `json:"hints,omitzero"`
+	Depth  engine.Depth  `json:"depth,omitzero"`
+	Top    int           `json:"top,omitzero"`
+	Stakes finding.Level `json:"stakes,omitzero"`
+	// Preview is for the request alone: see (*server).preview.
+	Preview bool `json:"preview,omitzero"`
 	// URI is the file that the user is looking at.
 	URI uri.URI `json:"uri,omitzero"`
 	// WorkDoneToken is for the request alone: a command outlives its token.
@@ -37,27 +40,17 @@ type lookup struct {
 	candidates func(*answer)
 }
 
-// An answer is a result whose findings know their roots.
-type answer struct {
-	*engine.Result
-	scopes map[*workspace.Document]*scope
-}
-
 // newLookup must be called from a handler.
 func (s *server) newLookup(params *findParams) (*lookup, error) {
 	if strings.TrimSpace(params.Query) == "" {
 		return nil, invalidParams("the query is empty: say what to find")
 	}
 	editor := s.documents.state()
-	file := params.URI
-	if !file.IsFile() {
-		file = editor.current
-	}
-	roots, err := s.folders.rootsFor(file)
+	roots, err := s.folders.rootsFor(editor.fileOr(params.URI))
 	if err != nil {
 		return nil, err
 	}
-	request := engine.FindRequest{Query: params.Query, Hints: params.Hints, Depth: params.Depth, Top: params.Top}
+	request := engine.FindRequest{Query: strings.TrimSpace(params.Query), Hints: params.Hints, Depth: params.Depth, Top: params.Top, Stakes: params.Stakes}
 	return &lookup{request: request, editor: editor, roots: roots}, nil
 }
 
@@ -161,7 +154,7 @@ func (l *lookup) conclude(parts []*part) (*answer, error) {
 // merge joins what the parts have so far. A place that two nested roots both
 // found is kept once.
 func (l *lookup) merge(parts []*part) *answer {
-	merged := &answer{scopes: map[*workspace.Document]*scope{}}
+	merged := &answer{job: jobFind, question: l.request.Query, scopes: map[*workspace.Document]*scope{}}
 	type place struct {
 		file  string
 		start int
@@ -192,9 +185,4 @@ func (l *lookup) merge(parts []*part) *answer {
 		merged.Result = engine.Merge(l.request.Top, results...)
 	}
 	return merged
-}
-
-// focusOf is where the cursor should land for a place of a finding.
-func (s *server) focusOf(a *answer, f finding.Finding, place finding.Place) protocol.Location {
-	return s.locate(a.scopes[f.Document], place, place.Focus)
 }

@@ -2,76 +2,150 @@ package lsp
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"isolate-ls/internal/finding"
 )
 
-// markers are the diagnostics on show. They belong to the latest find.
+// markers are the findings on show: those of the last find, those of the last
+// review, and all that were confirmed.
 type markers struct {
-	mu    sync.Mutex // held while publishing, so that the editor ends on the latest
-	turn  int
-	stop  context.CancelFunc // ends the find whose turn it is; may be nil
-	shown []marker
+	// changing is held from a change to the end of its publication, so that the
+	// editor ends on the latest. It guards all but shown.
+	changing sync.Mutex
+	turns    map[string]*turn // by job
+	// cleared are confirmed findings that the user has put away.
+	cleared map[markerKey]bool
+	// revision tells whether there was a change while markers were being followed.
+	revision  int
+	published publication
+
+	// mu is never held while writing to the editor, so menus do not wait.
+	mu    sync.Mutex
+	shown []marker // newest first; replaced, never modified
 }
 
-type marker struct {
-	root       string
-	address    uri.URI
-	diagnostic protocol.Diagnostic
+// A turn is a job's right to the markers of its kind.
+type turn struct {
+	job  string
+	stop context.CancelFunc // may be nil
 }
 
-// takeTurn hands the markers to a new find, and stops the one that had them.
-func (m *markers) takeTurn(stop context.CancelFunc) int {
+// takeTurn hands the markers to a new job, and stops the one that had them.
+func (m *markers) takeTurn(job string, stop context.CancelFunc) *turn {
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	if last := m.turns[job]; last != nil && last.stop != nil {
+		last.stop()
+	}
+	m.turns[job] = &turn{job: job, stop: stop}
+	return m.turns[job]
+}
+
+func (m *markers) all() []marker {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.stop != nil {
-		m.stop()
-	}
-	m.turn++
-	m.stop = stop
-	return m.turn
+	return m.shown
 }
 
-// mark replaces the markers with an answer's, unless its turn is over.
-func (s *server) mark(turn int, query string, found *answer) bool {
-	var next []marker
-	for _, f := range found.Findings {
-		location := s.focusOf(found, f, f.Place)
-		next = append(next, marker{found.scopes[f.Document].root, location.URI, s.hypothesis(query, found, f, location.Range)})
-	}
-	s.markers.mu.Lock()
-	defer s.markers.mu.Unlock()
-	if turn != s.markers.turn {
-		return false
-	}
+// in lists the markers of one file.
+func (m *markers) in(address uri.URI) []marker {
+	return slices.DeleteFunc(slices.Clone(m.all()), func(each marker) bool {
+		return each.Location.URI != address || each.Document == nil
+	})
+}
+
+// changeMarkers gives change a copy of the markers, and shows what it returns.
+func (s *server) changeMarkers(change func(shown []marker) []marker) {
+	m := &s.markers
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	next := slices.DeleteFunc(change(slices.Clone(m.all())), func(each marker) bool {
+		return each.State == finding.Rejected || m.cleared[each.key()]
+	})
+	m.mu.Lock()
+	m.shown = next
+	m.mu.Unlock()
+	m.revision++
 	s.publish(next)
-	return true
 }
 
-// unmarkFolder also stops the running find, which is reading that folder.
+// mark puts a job's markers in place of the last one's, unless its turn is over.
+func (s *server) mark(mine *turn, found []marker) (marked bool) {
+	s.changeMarkers(func(shown []marker) []marker {
+		if marked = s.markers.turns[mine.job] == mine; !marked {
+			return shown
+		}
+		var next []marker
+		for _, m := range found {
+			m.latest = true
+			delete(s.markers.cleared, m.key())
+			next = append(next, m)
+		}
+		for _, m := range shown {
+			replaced := m.latest && m.Job == mine.job
+			m.latest = m.latest && !replaced
+			if indexOfMarker(next, m.key()) < 0 && (!replaced || m.State == finding.Confirmed) {
+				next = append(next, m)
+			}
+		}
+		return next
+	})
+	// The code may have changed while the job ran.
+	s.followSoon()
+	return marked
+}
+
+// markCandidates shows the index's guesses while a model works.
+func (s *server) markCandidates(mine *turn, candidates *answer) bool {
+	found := s.markersOf(candidates)
+	for i := range found {
+		found[i].candidate = true
+	}
+	return s.mark(mine, found)
+}
+
+// remark shows a finding as a verdict or a spot-check has just left it.
+func (s *server) remark(changed marker) {
+	s.changeMarkers(func(shown []marker) []marker {
+		delete(s.markers.cleared, changed.key())
+		at := indexOfMarker(shown, changed.key())
+		if at < 0 {
+			changed.latest = changed.State != finding.Confirmed
+			return slices.Insert(shown, 0, changed)
+		}
+		changed.latest = shown[at].latest
+		shown[at] = changed
+		return shown
+	})
+	s.followSoon()
+}
+
+// clearMarkers is the command. Verdicts stay, and running jobs go on.
+func (s *server) clearMarkers(*struct{}) error {
+	s.changeMarkers(func(shown []marker) []marker {
+		for _, m := range shown {
+			if !m.latest || m.State != finding.Hypothesis {
+				s.markers.cleared[m.key()] = true
+			}
+		}
+		return nil
+	})
+	return nil
+}
+
+// unmarkFolder also stops the running jobs, which may be reading that folder.
 func (s *server) unmarkFolder(root string) {
-	s.markers.takeTurn(nil)
-	s.markers.mu.Lock()
-	defer s.markers.mu.Unlock()
-	s.publish(slices.DeleteFunc(slices.Clone(s.markers.shown), func(m marker) bool { return m.root == root }))
+	s.markers.takeTurn(jobFind, nil)
+	s.markers.takeTurn(jobReview, nil)
+	s.changeMarkers(func(shown []marker) []marker {
+		return slices.DeleteFunc(shown, func(m marker) bool { return m.root == root })
+	})
 }
 
-// publish needs the markers' lock.
-func (s *server) publish(next []marker) {
-	byFile := map[uri.URI][]protocol.Diagnostic{}
-	for _, old := range s.markers.shown {
-		byFile[old.address] = []protocol.Diagnostic{}
-	}
-	for _, m := range next {
-		byFile[m.address] = append(byFile[m.address], m.diagnostic)
-	}
-	s.markers.shown = next
-	for _, address := range slices.Sorted(maps.Keys(byFile)) {
-		s.notify(protocol.MethodTextDocumentPublishDiagnostics,
-			&protocol.PublishDiagnosticsParams{URI: address, Diagnostics: byFile[address]})
-	}
+func indexOfMarker(list []marker, key markerKey) int {
+	return slices.IndexFunc(list, func(m marker) bool { return m.key() == key })
 }

@@ -97,3 +97,33 @@ func nearestLine(text, wanted string, near uint32) (nearest uint32, found bool) 
 	}
 	return nearest, found
 }
+
+// lineEndOf returns the line end that a text uses first.
+func lineEndOf(text string) string {
+	if line, rest, ended := cutLine(text); ended {
+		return text[len(line) : len(text)-len(rest)]
+	}
+	return "\n"
+}
+
+// linesOf leaves out a last line that a range only reaches the start of.
+func linesOf(r protocol.Range) (first, last uint32) {
+	if r.End.Character == 0 && r.End.Line > r.Start.Line {
+		r.End.Line--
+	}
+	return min(r.Start.Line, r.End.Line), max(r.Start.Line, r.End.Line)
+}
+
+func shareLines(a, b protocol.Range) bool {
+	firstA, lastA := linesOf(a)
+	firstB, lastB := linesOf(b)
+	return firstA <= lastB && firstB <= lastA
+}
+
+// holds counts the end of a range as a part of it.
+func holds(r protocol.Range, at protocol.Position) bool {
+	before := func(a, b protocol.Position) bool {
+		return a.Line < b.Line || a.Line == b.Line && a.Character < b.Character
+	}
+	return !before(at, r.Start) && !before(r.End, at)
+}

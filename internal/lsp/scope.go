@@ -87,6 +87,9 @@ func (s *server) locate(in *scope, place finding.Place, span syntax.Span) protoc
 	if !ok {
 		address = uri.File(in.engine.Workspace().Abs(place.Path))
 	}
+	if place.Document == nil { // the file is gone
+		return protocol.Location{URI: address}
+	}
 	if doc, open := s.documents.get(address); open {
 		return protocol.Location{URI: address, Range: rangeInBuffer(place.Document.Text, span, doc.text)}
 	}

@@ -39,6 +39,8 @@ type timing struct {
 	prompt time.Duration
 	// reply is how long the editor may take over a request that needs no person.
 	reply time.Duration
+	// pause is how long edits must rest before markers follow them.
+	pause time.Duration
 	// drain is how long cancelled jobs may delay the exit.
 	drain       time.Duration
 	parentCheck time.Duration
@@ -63,17 +65,19 @@ type server struct {
 	phase    phase
 	client   capabilities
 	settings editorSettings
+	// lastVerdict is closed once the latest verdict is recorded.
+	lastVerdict chan struct{}
 
 	documents documents
 	folders   folders
 	engines   engines
 	markers   markers
+	follower  follower
+	watcher   watcher
 	cancels   sync.Map // request ID or progress token → context.CancelFunc
 	said      sync.Map // the messages that are shown only once
 
-	tasksMu  sync.Mutex
-	tasks    sync.WaitGroup
-	draining bool
+	tasks tasks
 }
 
 // Serve speaks LSP on in and out until the editor exits, its input ends, its
@@ -92,10 +96,12 @@ func newServer(options Options) *server {
 	}
 	s := &server{
 		options:   options,
-		timing:    timing{prompt: 3 * time.Second, reply: 2 * time.Second, drain: 2 * time.Second, parentCheck: time.Second},
+		timing:    timing{prompt: 3 * time.Second, reply: 2 * time.Second, pause: 150 * time.Millisecond, drain: 2 * time.Second, parentCheck: time.Second},
 		log:       log.New(options.Log, "isolate-ls: ", 0),
 		documents: documents{open: map[uri.URI]document{}},
 		engines:   engines{getenv: options.Getenv, byRoot: map[string]keptEngine{}},
+		markers:   markers{turns: map[string]*turn{}, cleared: map[markerKey]bool{}},
+		watcher:   watcher{files: map[string]bool{}},
 	}
 	s.methods = s.methodTable()
 	return s
@@ -128,20 +134,43 @@ func (s *server) streamEnded(cause error) {
 	s.stop(fmt.Errorf("the connection to the editor broke: %w", cause))
 }
 
-// track makes the exit wait until done is called.
-func (s *server) track() (done func()) {
-	s.tasksMu.Lock()
-	defer s.tasksMu.Unlock()
-	if s.draining {
-		return func() {}
+// tasks counts the work that an exit waits for. Unlike with a WaitGroup, more
+// may start while someone waits.
+type tasks struct {
+	mu      sync.Mutex
+	count   int
+	waiting []chan struct{}
+}
+
+func (t *tasks) start() (done func()) {
+	t.add(1)
+	return func() { t.add(-1) }
+}
+
+// idle is closed as soon as no task runs.
+func (t *tasks) idle() <-chan struct{} {
+	idle := make(chan struct{})
+	t.mu.Lock()
+	t.waiting = append(t.waiting, idle)
+	t.mu.Unlock()
+	t.add(0)
+	return idle
+}
+
+func (t *tasks) add(delta int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.count += delta; t.count == 0 {
+		for _, idle := range t.waiting {
+			close(idle)
+		}
+		t.waiting = nil
 	}
-	s.tasks.Add(1)
-	return s.tasks.Done
 }
 
 // background runs a task that outlives its request. A panic ends only the task.
 func (s *server) background(task func()) {
-	done := s.track()
+	done := s.tasks.start()
 	go func() {
 		defer done()
 		if err := s.guard(func() error { task(); return nil }); err != nil {
@@ -151,17 +180,8 @@ func (s *server) background(task func()) {
 }
 
 func (s *server) drain() {
-	s.tasksMu.Lock()
-	s.draining = true
-	s.tasksMu.Unlock()
-
-	drained := make(chan struct{})
-	go func() {
-		s.tasks.Wait()
-		close(drained)
-	}()
 	select {
-	case <-drained:
+	case <-s.tasks.idle():
 	case <-time.After(s.timing.drain):
 		s.log.Print("exiting with a job still running")
 	}

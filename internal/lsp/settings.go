@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -71,10 +72,20 @@ func (s *server) changeSettings(section protocol.LSPAny, revision int) {
 
 func (s *server) configureEngines() {
 	editor := []config.Layer{
-		{Name: "initializationOptions", Values: s.settings.initial},
-		{Name: "editor settings", Values: s.settings.changed},
+		{Name: "initializationOptions", Values: maps.Clone(s.settings.initial)},
+		{Name: "editor settings", Values: maps.Clone(s.settings.changed)},
 	}
-	s.engines.configure(slices.Concat(editor, s.options.Overrides))
+	var ownModel any
+	for _, layer := range editor {
+		if value, ok := layer.Values[editorModelSetting]; ok {
+			ownModel = value
+			delete(layer.Values, editorModelSetting)
+		}
+	}
+	if slices.ContainsFunc(s.options.Overrides, func(flags config.Layer) bool { return flags.Values["model"] != nil }) {
+		ownModel = nil
+	}
+	s.engines.configure(slices.Concat(editor, s.options.Overrides), s.newEditorModel(ownModel))
 }
 
 func sectionOf(settings protocol.LSPAny) (protocol.LSPAny, bool) {

@@ -7,7 +7,6 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index/syntax"
 )
@@ -18,30 +17,26 @@ const (
 	symbolsShown = 20
 )
 
-// workspaceSymbols answers a question from the index alone, and leaves no
-// markers, because editors send it at each keystroke.
+// workspaceSymbols answers a question with a preview.
 func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, error) {
 	symbols := []protocol.SymbolInformation{}
 	query, ours := strings.CutPrefix(strings.TrimSpace(params.Query), questionMark)
 	if !ours || query == "" {
 		return symbols, nil
 	}
-	l, err := s.newLookup(&findParams{Query: strings.TrimSpace(query), Depth: engine.DepthIndex, Top: symbolsShown})
+	l, err := s.newLookup(&findParams{Query: query, Top: symbolsShown})
 	if err != nil {
 		return nil, err
 	}
 	return deferred(func(ctx context.Context) (any, error) {
-		found, err := s.look(ctx, l)
+		found, err := s.preview(ctx, l)
 		if err != nil {
 			return nil, err
-		}
-		for _, warning := range found.Warnings {
-			s.sayOnce(protocol.MessageTypeWarning, warning)
 		}
 		for _, f := range found.Findings {
 			symbols = append(symbols, protocol.SymbolInformation{
 				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: plain(nameOf(f.Place)), Kind: symbolKind(f)},
-				Location:              s.focusOf(found, f, f.Place),
+				Location:              s.locate(found.scopes[f.Document], f.Place, f.Focus),
 			})
 		}
 		return symbols, nil

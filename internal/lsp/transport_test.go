@@ -58,7 +58,7 @@ func TestBadMessageEndsOnlyItself(t *testing.T) {
 		{"no length", "Content-Length: many\r\n\r\n{}", "no valid Content-Length"},
 		{"endless header", strings.Repeat("y", 1<<16) + "\r\n\r\n", "no valid Content-Length"},
 		{"other headers", "Content-Type: application/vscode-jsonrpc\r\n" + frame(`{"jsonrpc":"2.0","id":7,"method":"workspace/symbol","params":{"query":"x"}}`), `"id":7,"result":[]`},
-		{"unknown request", frame(`{"jsonrpc":"2.0","id":7,"method":"textDocument/hover"}`), `"id":7,"error":{"code":-32601`},
+		{"unknown request", frame(`{"jsonrpc":"2.0","id":7,"method":"textDocument/definition"}`), `"id":7,"error":{"code":-32601`},
 		{"unknown notification", frame(`{"jsonrpc":"2.0","method":"$/unknown"}`), ""},
 		{"reply to nothing", frame(`{"jsonrpc":"2.0","id":99,"result":null}`), ""},
 		{"no params", frame(`{"jsonrpc":"2.0","id":7,"method":"isolate/find"}`), `"id":7,"error":{"code":-32602`},

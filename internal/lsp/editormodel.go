@@ -1,0 +1,121 @@
+package lsp
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"isolate-ls/internal/model"
+)
+
+// editorModelSetting is the server's own: the engine never sees it.
+const editorModelSetting = "editor_model"
+
+// An editorModel is a model that the editor reaches for us, with its own account.
+type editorModel struct {
+	server        *server
+	Label         string `json:"name"`
+	ContextTokens int    `json:"context_tokens"`
+}
+
+// newEditorModel returns nil for a setting that is absent or unusable.
+func (s *server) newEditorModel(setting any) model.Model {
+	if setting == nil {
+		return nil
+	}
+	m := &editorModel{server: s}
+	encoded, err := json.Marshal(setting)
+	if err != nil || json.Unmarshal(encoded, m) != nil || m.Label == "" || m.ContextTokens < 0 {
+		s.show(protocol.MessageTypeWarning, editorModelSetting+" is ignored: it must be an object with a name, and may have context_tokens")
+		return nil
+	}
+	return m
+}
+
+func (m *editorModel) Name() string { return oneLine(m.Label) }
+
+func (m *editorModel) Profile(context.Context) model.Profile {
+	return model.Profile{ContextTokens: m.ContextTokens, CallsTools: true}
+}
+
+type completeParams struct {
+	System   string          `json:"system"`
+	Messages []model.Message `json:"messages"`
+	Tools    []offeredTool   `json:"tools"`
+}
+
+type offeredTool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Schema      json.RawMessage `json:"schema"`
+}
+
+// Complete reports no usage, because editors report none.
+func (m *editorModel) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
+	params := completeParams{System: request.System, Messages: request.Messages, Tools: []offeredTool{}}
+	for _, tool := range request.Tools {
+		params.Tools = append(params.Tools, offeredTool(tool))
+	}
+	var raw protocol.LSPAny
+	id, err := m.server.conn.Call(ctx, methodComplete, wire{params}, &raw)
+	if ctx.Err() != nil {
+		if number, ok := id.Number(); ok {
+			m.server.notify(protocol.MethodCancelRequest, map[string]int64{"id": number})
+		}
+		return model.Reply{}, ctx.Err()
+	}
+	if err != nil {
+		return model.Reply{}, editorFault(err)
+	}
+	message, err := decodeCompletion(raw)
+	if err != nil {
+		return model.Reply{}, &model.Error{Kind: model.BadReply, Message: clip("the editor's model gave a malformed reply: "+err.Error(), answerLength)}
+	}
+	if request.OnText != nil && message.Text != "" {
+		request.OnText(message.Text)
+	}
+	return model.Reply{Message: message}, nil
+}
+
+func editorFault(err error) error {
+	text := err.Error()
+	if coded, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		text = coded.Message
+	}
+	return &model.Error{Kind: model.Rejected, Message: clip("the editor's model failed: "+text, answerLength)}
+}
+
+// decodeCompletion leaves every call with an ID and an object for its
+// arguments, as the editor is promised when the message is sent back.
+func decodeCompletion(raw []byte) (model.Message, error) {
+	var reply struct {
+		Text      string `json:"text"`
+		ToolCalls []struct {
+			ID, Name  string
+			Arguments map[string]json.RawMessage
+		} `json:"tool_calls"`
+	}
+	if err := json.Unmarshal(raw, &reply); err != nil {
+		return model.Message{}, err
+	}
+	message := model.Message{Role: model.Assistant, Text: reply.Text}
+	for _, call := range reply.ToolCalls {
+		if call.ID == "" {
+			call.ID = "call_" + rand.Text()
+		}
+		if call.Arguments == nil {
+			call.Arguments = map[string]json.RawMessage{}
+		}
+		arguments, err := json.Marshal(call.Arguments)
+		if err != nil {
+			return model.Message{}, fmt.Errorf("the arguments of %s: %w", call.Name, err)
+		}
+		message.ToolCalls = append(message.ToolCalls, model.ToolCall{ID: call.ID, Name: call.Name, Arguments: arguments})
+	}
+	return message, nil
+}

@@ -1,0 +1,91 @@
+package lsp
+
+import (
+	"encoding/json"
+
+	"go.lsp.dev/protocol"
+
+	"isolate-ls/internal/finding"
+)
+
+// The jobs whose findings become markers, as the engine names them.
+const (
+	jobFind   = "find"
+	jobReview = "review"
+)
+
+// A marker is a finding placed in the editor. Its JSON is what plugins get.
+type marker struct {
+	finding.Finding
+	Location protocol.Location `json:"location"`
+	// Cursor is where a jump should land.
+	Cursor  protocol.Location `json:"focus"`
+	Rivals  []relative        `json:"rivals"`
+	Callers []relative        `json:"callers"`
+
+	root string
+	// latest is set while the job that found it is the last of its kind. Any
+	// other marker is on show because it was confirmed.
+	latest bool
+	// candidate is set on the index's guesses while a model works. They are not
+	// remembered, so they can be neither followed nor judged.
+	candidate bool
+}
+
+// A relative is a rival or a caller of a finding.
+type relative struct {
+	finding.Place
+	Relation string            `json:"relation,omitempty"`
+	Location protocol.Location `json:"location"`
+}
+
+// A markerKey tells apart equal findings in two folders.
+type markerKey struct{ root, id string }
+
+func (m marker) key() markerKey { return markerKey{m.root, m.ID} }
+
+func (s *server) newMarker(in *scope, f finding.Finding) marker {
+	m := marker{
+		Finding: f, root: in.root, Rivals: []relative{}, Callers: []relative{},
+		Location: s.locate(in, f.Place, f.Range), Cursor: s.locate(in, f.Place, f.Focus),
+	}
+	for _, rival := range f.Rivals {
+		m.Rivals = append(m.Rivals, relative{rival.Place, rival.Relation, s.locate(in, rival.Place, rival.Focus)})
+	}
+	for _, caller := range f.Callers {
+		m.Callers = append(m.Callers, relative{Place: caller, Location: s.locate(in, caller, caller.Focus)})
+	}
+	return m
+}
+
+// markersOf places an answer's findings, in their order.
+func (s *server) markersOf(found *answer) []marker {
+	placed := []marker{}
+	for _, f := range found.Findings {
+		f.Job, f.Question = found.job, found.question
+		placed = append(placed, s.newMarker(found.scopes[f.Document], f))
+	}
+	return placed
+}
+
+// underlined is the name of what was found, or the lines that a review quotes.
+func (m marker) underlined() protocol.Range {
+	if m.Job == jobReview {
+		return m.Location.Range
+	}
+	return m.Cursor.Range
+}
+
+// verdicts are the commands that would change a marker's state.
+func (m marker) verdicts() []string {
+	if m.State == finding.Confirmed {
+		return []string{commandReject}
+	}
+	return []string{commandConfirm, commandReject}
+}
+
+// wire encodes a value as the command line would. The protocol's encoder reads
+// the engine's struct tags differently.
+type wire struct{ value any }
+
+func (w wire) MarshalJSON() ([]byte, error) { return json.Marshal(w.value) }

@@ -1,0 +1,93 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+)
+
+// What the server adds to LSP, for plugins and scripts.
+const (
+	methodFind       = "isolate/find"
+	methodReview     = "isolate/review"
+	methodCheck      = "isolate/check"
+	methodHypotheses = "isolate/hypotheses"
+	methodStatus     = "isolate/status"
+
+	methodDidChangeHypotheses = "isolate/didChangeHypotheses"
+	methodDidFinish           = "isolate/didFinish"
+	methodShowCheck           = "isolate/showCheck"
+	methodComplete            = "isolate/complete"
+)
+
+// isPlugin reports whether the client shows results by itself.
+func isPlugin(experimental protocol.LSPAny) bool {
+	var declared struct {
+		Isolate struct {
+			Plugin bool `json:"plugin"`
+		} `json:"isolate"`
+	}
+	return protocol.Unmarshal(experimental, &declared) == nil && declared.Isolate.Plugin
+}
+
+// hypotheses are the markers by question, newest first.
+type hypotheses struct {
+	Groups []group `json:"groups"`
+}
+
+type group struct {
+	Job      string   `json:"job"`
+	Question string   `json:"question"`
+	Markers  []marker `json:"markers"`
+}
+
+func hypothesesOf(shown []marker) hypotheses {
+	groups := []group{}
+	for _, m := range shown {
+		at := slices.IndexFunc(groups, func(g group) bool { return g.Job == m.Job && g.Question == m.Question })
+		if at < 0 {
+			at, groups = len(groups), append(groups, group{Job: m.Job, Question: m.Question})
+		}
+		groups[at].Markers = append(groups[at].Markers, m)
+	}
+	return hypotheses{groups}
+}
+
+func (s *server) listHypotheses([]byte) (any, error) {
+	return wire{hypothesesOf(s.markers.all())}, nil
+}
+
+type status struct {
+	Version string         `json:"version"`
+	Folders []folderStatus `json:"folders"`
+}
+
+type folderStatus struct {
+	Root string `json:"root"`
+	// Model is empty if none is named.
+	Model    string   `json:"model"`
+	Warnings []string `json:"warnings"`
+	Error    string   `json:"error,omitempty"`
+}
+
+// reportStatus contacts no model.
+func (s *server) reportStatus([]byte) (any, error) {
+	roots, _ := s.folders.rootsFor(s.documents.state().current) // no folder is a status too
+	return deferred(func(context.Context) (any, error) {
+		report := status{Version: s.options.Version, Folders: []folderStatus{}}
+		for _, root := range roots {
+			folder := folderStatus{Root: root, Warnings: []string{}}
+			e, err := s.engines.get(root)
+			if err == nil {
+				folder.Warnings = append(folder.Warnings, e.Warnings()...)
+				folder.Model, err = e.NamedModel()
+			}
+			if err != nil {
+				folder.Error = oneLine(err.Error())
+			}
+			report.Folders = append(report.Folders, folder)
+		}
+		return wire{report}, nil
+	}), nil
+}

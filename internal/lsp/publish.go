@@ -1,0 +1,70 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+)
+
+// A publication is what the editor was last told about the markers.
+type publication struct {
+	// summary is their JSON, and empty if there were none.
+	summary string
+	files   []uri.URI
+	edits   int
+}
+
+// publish tells the editor of the markers if they have changed. After an edit it
+// repeats the diagnostics anyway, since editors shift those by their own rules.
+func (s *server) publish(shown []marker) {
+	last, next := s.markers.published, publication{edits: s.documents.editCount()}
+	if len(shown) > 0 {
+		summary, _ := json.Marshal(shown) // markers hold nothing that JSON cannot
+		next.summary = string(summary)
+	}
+	changed := next.summary != last.summary
+	if !changed && next.edits == last.edits {
+		return
+	}
+	next.files = s.publishDiagnostics(shown, last.files)
+	s.markers.published = next
+	if changed && s.client.plugin {
+		s.notify(methodDidChangeHypotheses, wire{hypothesesOf(shown)})
+	}
+	if changed && s.client.lensRefresh {
+		s.background(s.refreshLenses)
+	}
+}
+
+// publishDiagnostics returns the files that have some now.
+func (s *server) publishDiagnostics(shown []marker, before []uri.URI) []uri.URI {
+	byFile := map[uri.URI][]protocol.Diagnostic{}
+	for _, m := range shown {
+		if m.Document != nil {
+			byFile[m.Location.URI] = append(byFile[m.Location.URI], s.diagnostic(m))
+		}
+	}
+	marked := slices.Collect(maps.Keys(byFile))
+	for _, address := range before {
+		if byFile[address] == nil {
+			byFile[address] = []protocol.Diagnostic{}
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(byFile)) {
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics,
+			&protocol.PublishDiagnosticsParams{URI: address, Diagnostics: byFile[address]})
+	}
+	return marked
+}
+
+func (s *server) refreshLenses() {
+	ctx, cancel := context.WithTimeout(s.work, s.timing.reply)
+	defer cancel()
+	if _, err := s.conn.Call(ctx, protocol.MethodWorkspaceCodeLensRefresh, nil, nil); err != nil && ctx.Err() == nil {
+		s.log.Printf("refreshing code lenses: %v", err)
+	}
+}

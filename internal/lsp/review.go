@@ -1,0 +1,112 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"isolate-ls/internal/engine"
+	"isolate-ls/internal/workspace"
+)
+
+// myChanges is what differs from the last commit, saved or not.
+const myChanges = "HEAD"
+
+// reviewParams is the argument of both review commands and the params of isolate/review.
+type reviewParams struct {
+	// URI is the file or folder to review, or for a change any file of its folder.
+	URI   uri.URI         `json:"uri,omitzero"`
+	Range *protocol.Range `json:"range,omitzero"`
+
+	Diff   string `json:"diff,omitzero"`
+	Staged bool   `json:"staged,omitzero"`
+	Base   string `json:"base,omitzero"`
+
+	// WorkDoneToken is for the request alone: a command outlives its token.
+	WorkDoneToken protocol.ProgressToken `json:"workDoneToken,omitzero"`
+}
+
+func (p *reviewParams) namesChange() bool { return p.Diff != "" || p.Staged || p.Base != "" }
+
+func (s *server) startReview(params *reviewParams) error {
+	j, err := s.reviewJob(params)
+	if err != nil {
+		return err
+	}
+	s.startJob(j)
+	return nil
+}
+
+func (s *server) startReviewOfChanges(params *reviewParams) error {
+	if !params.namesChange() {
+		params.Diff = myChanges
+	}
+	return s.startReview(params)
+}
+
+func (s *server) reviewAndWait(params *reviewParams) (any, error) {
+	if params.URI == "" && params.Range == nil && !params.namesChange() {
+		params.Diff = myChanges
+	}
+	j, err := s.reviewJob(params)
+	if err != nil {
+		return nil, err
+	}
+	return s.awaitJob(j, params.WorkDoneToken), nil
+}
+
+// reviewJob works in one folder: the one that holds the file.
+func (s *server) reviewJob(params *reviewParams) (*job, error) {
+	editor := s.documents.state()
+	file := cmp.Or(params.URI, editor.current)
+	if !params.namesChange() && !file.IsFile() {
+		return nil, invalidParams("nothing to review: open a saved file first")
+	}
+	roots, err := s.folders.rootsFor(editor.fileOr(file))
+	if err != nil {
+		return nil, err
+	}
+	request, subject := params.request(file)
+	run := func(ctx context.Context, step func(string), _ func(*answer)) (*answer, error) {
+		scopes, err := s.scopesOf(roots[:1], editor)
+		if err != nil {
+			return nil, err
+		}
+		request.Buffers, request.Progress = scopes[0].unsaved, step
+		result, err := scopes[0].engine.Review(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		found := &answer{Result: result, job: jobReview, question: subject, scopes: map[*workspace.Document]*scope{}}
+		for _, f := range result.Findings {
+			found.scopes[f.Document], found.question = scopes[0], cmp.Or(f.Question, subject)
+		}
+		return found, nil
+	}
+	return &job{kind: jobReview, title: "Reviewing " + clip(subject, titleSubjectLength), editor: editor, run: run}, nil
+}
+
+// request also says in a few words what is reviewed.
+func (p *reviewParams) request(file uri.URI) (request engine.ReviewRequest, subject string) {
+	request = engine.ReviewRequest{Diff: p.Diff, Staged: p.Staged, Base: p.Base}
+	switch {
+	case p.Staged:
+		return request, "the staged changes"
+	case p.Base != "":
+		return request, "the changes since " + p.Base
+	case p.Diff == myChanges:
+		return request, "my changes"
+	case p.Diff != "":
+		return request, "the diff " + p.Diff
+	}
+	request.Paths, subject = []string{pathOf(file)}, uri.Basename(file)
+	if p.Range != nil {
+		first, last := linesOf(*p.Range)
+		request.StartLine, request.EndLine = int(first)+1, int(last)+1
+		subject += fmt.Sprintf(":%d-%d", request.StartLine, request.EndLine)
+	}
+	return request, subject
+}
