@@ -48,8 +48,11 @@ func (t Terminal) renderVimgrep(result *engine.Result, root string) string {
 	}
 	var out strings.Builder
 	for _, f := range result.Findings {
-		line := f.Document.Line(f.Focus.Start)
-		lineStart, _ := f.Document.LineSpan(line)
+		line, lineStart := f.StartLine, 0
+		if f.Document != nil {
+			line = f.Document.Line(f.Focus.Start)
+			lineStart, _ = f.Document.LineSpan(line)
+		}
 		fmt.Fprintf(&out, "%s:%d:%d:%s [%s %s] %s\n", t.clickable(root, f.Path), line, f.Focus.Start-lineStart+1,
 			plain(cmp.Or(f.Signature, f.Symbol, f.Quote)), f.State, f.ID, plain(f.Why))
 	}

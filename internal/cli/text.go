@@ -9,12 +9,14 @@ import (
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
 )
 
 const (
 	// detailedFindings is how many findings are shown with their code.
 	detailedFindings = 3
 	excerptMargin    = 1
+	spotCheckMargin  = 4
 	maxCodeWidth     = 160
 	indent           = "  "
 )
@@ -23,16 +25,27 @@ var stateStyles = map[finding.State]style{
 	finding.Hypothesis: yellow, finding.Confirmed: green, finding.Rejected: red, finding.Stale: red,
 }
 
+var challenges = map[finding.Challenge]struct {
+	style style
+	text  string
+}{
+	finding.Held:     {green, "held under challenge"},
+	finding.Refuted:  {red, "refuted by a second subagent"},
+	finding.Untested: {yellow, "challenge untested"},
+}
+
 // A sheet is text output in the making.
 type sheet struct {
 	Terminal
 	painter
 	root string
-	out  strings.Builder
+	// margin is how many lines are shown on either side of a quote.
+	margin int
+	out    strings.Builder
 }
 
 func (t Terminal) newSheet(root string) *sheet {
-	return &sheet{Terminal: t, painter: t.painter(), root: root}
+	return &sheet{Terminal: t, painter: t.painter(), root: root, margin: excerptMargin}
 }
 
 func (s *sheet) line(parts ...string) {
@@ -83,26 +96,43 @@ func (s *sheet) place(place finding.Place) string {
 }
 
 func (s *sheet) heading(f finding.Finding) {
-	s.line(strings.TrimRight(s.place(f.Place), " "), "  ", s.paint(stateStyles[f.State], string(f.State)),
+	state := s.paint(stateStyles[f.State], string(f.State))
+	if f.Severity != "" {
+		state += s.paint(dim, " · ") + s.paint(bold, string(f.Severity)+" severity")
+	}
+	if challenge, made := challenges[f.Challenge]; made {
+		state += s.paint(dim, " · ") + s.paint(challenge.style, challenge.text)
+	}
+	s.line(strings.TrimRight(s.place(f.Place), " "), "  ", state,
 		s.paint(dim, fmt.Sprintf(" · %s confidence · %s", f.Confidence, f.ID)))
 }
 
 func (s *sheet) details(f finding.Finding) {
-	if f.Signature != "" && !f.Definition.Kind.Prose() {
-		s.line(indent, plain(f.Signature))
+	if f.Document == nil || f.State == finding.Stale && f.Definition.Kind == syntax.Window {
+		s.labelled("Was", shorten(plain(f.Quote), maxCodeWidth))
+	} else {
+		if f.Signature != "" && !f.Definition.Kind.Prose() {
+			s.line(indent, plain(f.Signature))
+		}
+		s.excerpt(f)
 	}
-	s.excerpt(f)
+	s.labelled("Note", plain(f.Note))
+	s.labelled("Asked", plain(f.Question))
 	s.labelled("Why", plain(f.Why))
 	s.labelled("Check", plain(f.Check))
 	for _, rival := range f.Rivals {
 		s.labelled("Rival", s.place(rival.Place)+s.paint(dim, "  "+strings.ReplaceAll(rival.Relation, "_", " ")))
+	}
+	for _, caller := range f.Callers {
+		code := caller.Document.Redacted()[caller.Range.Start:caller.Range.End]
+		s.labelled("Caller", strings.TrimRight(s.place(caller), " ")+s.paint(dim, "  "+shorten(plain(code), maxCodeWidth/2)))
 	}
 	s.labelled("Score", explain(f.Explanation))
 }
 
 func (s *sheet) labelled(label, text string) {
 	if text != "" {
-		s.line(indent, s.paint(dim, fmt.Sprintf("%-7s", label+":")), text)
+		s.line(indent, s.paint(dim, fmt.Sprintf("%-8s", label+":")), text)
 	}
 }
 
@@ -111,13 +141,14 @@ func (s *sheet) labelled(label, text string) {
 func (s *sheet) excerpt(f finding.Finding) {
 	document, signature := f.Document, f.Definition.Signature
 	quoteStart, quoteEnd := document.Line(f.QuoteAt.Start), document.Line(max(f.QuoteAt.Start, f.QuoteAt.End-1))
-	first, last := max(quoteStart-excerptMargin, min(quoteStart, f.StartLine)), quoteEnd+excerptMargin
+	start, end := f.Definition.Lines()
+	first, last := max(quoteStart-s.margin, min(quoteStart, start)), quoteEnd+s.margin
 	if signature.End > signature.Start && !f.Definition.Kind.Prose() {
-		if body := document.Line(signature.End-1) + 1; first < body && quoteEnd >= f.StartLine {
-			first, last = body, max(last, body+2*excerptMargin)
+		if body := document.Line(signature.End-1) + 1; first < body && quoteEnd >= start && f.Severity == "" {
+			first, last = body, max(last, body+2*s.margin)
 		}
 	}
-	last = min(last, max(f.EndLine, quoteEnd))
+	last = min(last, max(end, quoteEnd))
 
 	var lines []string
 	margin := maxCodeWidth

@@ -153,6 +153,29 @@ func (e *Engine) Judge(ctx context.Context, id string, verdict finding.State, bu
 	return f, finding.Usual.Examine(ctx, j.view, &f)
 }
 
+// ResultOfVerdict puts what Judge returned in the shape of every other result.
+func ResultOfVerdict(f finding.Finding, verdict finding.State) *Result {
+	effect := "It leads the answers to"
+	if verdict == finding.Rejected {
+		effect = "It is left out of the answers to"
+	}
+	answer := fmt.Sprintf("%s %q while its code stays the same.", effect, f.Question)
+	switch {
+	case f.State == finding.Stale:
+		answer = "Its code is not there now, and it no longer counts as confirmed."
+	case f.Job != findJob && verdict == finding.Rejected:
+		answer = "It is not raised again while its code stays the same."
+	case f.Job != findJob:
+		answer = "It is followed until its code changes."
+	}
+	result := &Result{
+		Schema: Schema, Status: Found, Answer: answer, Findings: []finding.Finding{f},
+		Receipt: Receipt{Depth: DepthIndex, Reason: "a verdict needs no model", Sent: []string{}, Skipped: map[string]int{}},
+	}
+	result.Receipt.ReturnedTokens = result.estimateTokens()
+	return result
+}
+
 // decide returns the record of a verdict, and the IDs of those that it replaces.
 // Earlier versions of the code that got the same verdict keep it.
 func (j *job) decide(subject standing, related []standing, verdict finding.State) (store.Record, []string, error) {

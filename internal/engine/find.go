@@ -46,6 +46,8 @@ type lookup struct {
 	*job
 	FindRequest
 	ranking *index.Ranking
+	// accepted and refused are the verdicts on this question whose code is unchanged.
+	accepted, refused []standing
 }
 
 // Find answers from the index if that is sure, and else through a subagent. A
@@ -61,20 +63,43 @@ func (e *Engine) Find(ctx context.Context, request FindRequest) (*Result, error)
 	}
 	j.trace = request.Trace
 	l := &lookup{job: j, FindRequest: request}
+	if err := l.recall(ctx); err != nil {
+		return nil, err
+	}
 	l.ranking, err = j.view.Search(ctx, index.Query{
-		Text: l.Query, Hints: l.Hints, Scope: j.scope, Limit: max(l.Top, seedCandidates),
+		Text: l.Query, Hints: l.Hints, Scope: j.scope, Limit: max(l.Top, seedCandidates), Excluded: l.isRejected,
 	})
 	if err != nil {
 		return nil, err
 	}
-	result, err := l.answer(ctx)
+	if request.Candidates != nil {
+		l.Candidates = func(early *Result) {
+			// Only a cancelled job fails here, and that ends the search too.
+			if l.conclude(ctx, early) == nil {
+				request.Candidates(early)
+			}
+		}
+	}
+	result, err := l.answerOnce(ctx)
+	if err == nil {
+		err = l.conclude(ctx, result)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := j.examine(ctx, result.Findings); err != nil {
-		return nil, err
-	}
 	return j.finish(result), nil
+}
+
+// conclude makes a result's findings ready to be shown and judged.
+func (l *lookup) conclude(ctx context.Context, result *Result) error {
+	l.applyVerdicts(result)
+	if err := l.examine(ctx, result.Findings); err != nil {
+		return err
+	}
+	if !l.Preview {
+		l.remember(findJob, l.Query, result.Findings)
+	}
+	return nil
 }
 
 // complete checks a request and fills in what it leaves to the settings.
@@ -95,11 +120,14 @@ func (e *Engine) complete(request *FindRequest) error {
 	return checkBriefSize([]string{request.Query}, request.Hints, request.Facts)
 }
 
+// examine spends least on the guesses, which are seldom read.
 func (j *job) examine(ctx context.Context, findings []finding.Finding) error {
-	for at := range findings {
-		if err := finding.Examine(ctx, j.view, &findings[at]); err != nil {
-			return err
+	const examinedInFull = 3
+	return sideBySide(len(findings), func(at int) error {
+		effort := finding.Usual
+		if f := findings[at]; at > 0 && f.Severity == "" && (f.Confidence == finding.Low || at >= examinedInFull) {
+			effort = finding.Glance
 		}
-	}
-	return nil
+		return effort.Examine(ctx, j.view, &findings[at])
+	})
 }

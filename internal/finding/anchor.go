@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"isolate-ls/internal/finding/tokens"
@@ -77,7 +78,7 @@ func (a Anchor) Identity() string {
 		parts = append(parts, a.Part.Code, a.Part.Context)
 	}
 	if a.Code == "" || a.Context == inseparable || a.Part != nil && a.Part.Context == inseparable {
-		parts = append(parts, itoa(a.Start))
+		parts = append(parts, strconv.Itoa(a.Start))
 	}
 	return tokens.Hash(parts...)
 }

@@ -1,15 +1,12 @@
 package finding
 
 import (
-	"strconv"
 	"strings"
 
 	"isolate-ls/internal/finding/tokens"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/workspace"
 )
-
-func itoa(n int) string { return strconv.Itoa(n) }
 
 func contains(outer, inner syntax.Span) bool {
 	return outer.Start <= inner.Start && inner.End <= outer.End

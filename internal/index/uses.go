@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"slices"
@@ -39,7 +40,7 @@ func (v *View) filesSpelling(ctx context.Context, files []int, name string) []in
 		if len(spelling) == lookupFiles || ctx.Err() != nil {
 			return append(spelling, files[at:]...)
 		}
-		if text, err := v.snapshot.Scan(v.files[file], &buffer); err == nil && len(wordOffsets(string(text), name)) > 0 {
+		if text, err := v.snapshot.Scan(v.files[file], &buffer); err == nil && hasWord(text, name) {
 			spelling = append(spelling, file)
 		}
 	}
@@ -68,6 +69,21 @@ func (s *Source) Uses(name string) []Use {
 
 // maxUsesPerFile bounds the work on a generated or minified file.
 const maxUsesPerFile = 500
+
+func hasWord(text []byte, word string) bool {
+	for from := 0; word != ""; {
+		found := bytes.Index(text[from:], []byte(word))
+		if found < 0 {
+			break
+		}
+		start := from + found
+		from = start + len(word)
+		if (start == 0 || !words.IsWordByte(text[start-1])) && (from == len(text) || !words.IsWordByte(text[from])) {
+			return true
+		}
+	}
+	return false
+}
 
 func wordOffsets(text, word string) (offsets []int) {
 	for from := 0; word != "" && len(offsets) < maxUsesPerFile; {

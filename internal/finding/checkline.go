@@ -1,0 +1,165 @@
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+)
+
+// checkLine returns the likeliest way for this finding to be wrong.
+func (x *examination) checkLine() string {
+	f := x.finding
+	switch {
+	case f.State == Stale:
+		return x.aboutStale()
+	case f.Severity != "":
+		// A review is about lines, so what guards them comes before who overrides them.
+		return cmp.Or(x.aboutCondition(), x.aboutGuard(), x.aboutRival(buildTwin), x.aboutUse(), x.aboutInputs(), x.aboutQuote())
+	case x.subject.Kind.Prose():
+		return x.aboutText()
+	}
+	for _, about := range []func() string{
+		func() string { return x.aboutRival(overload) }, x.aboutStanding, func() string { return x.aboutRival(deprecatedCopy) },
+		x.aboutComment, x.aboutDecorator, x.aboutCondition, x.aboutGuard, func() string { return x.aboutRival(namesake) },
+		x.aboutUse, x.aboutShape, x.aboutInputs,
+	} {
+		if line := about(); line != "" {
+			return line
+		}
+	}
+	return x.aboutQuote()
+}
+
+func (x *examination) aboutStale() string {
+	f := x.finding
+	switch {
+	case f.Document == nil:
+		return fmt.Sprintf("See whether %s was deleted or is on another branch; else ask again.", f.Path)
+	case x.subject.Kind == syntax.Window:
+		return fmt.Sprintf("Ask again: `%s` was at this place, but cannot be vouched for.", clip(f.Quote))
+	}
+	return fmt.Sprintf("Read %s again (lines %d-%d), then confirm or reject it.", f.Symbol, f.StartLine, f.EndLine)
+}
+
+// aboutRival speaks of the first rival, if that is no weaker than weakest.
+func (x *examination) aboutRival(weakest string) string {
+	if len(x.contenders) == 0 {
+		return ""
+	}
+	rival := x.contenders[0]
+	for _, relation := range relations {
+		if relation == rival.relation {
+			return x.describe(rival)
+		}
+		if relation == weakest {
+			break
+		}
+	}
+	return ""
+}
+
+func (x *examination) describe(rival contender) string {
+	subject, name := x.subject, x.nameOf(rival.Definition)
+	line, _ := rival.Lines()
+	others := ""
+	if more := x.count(rival.relation) - 1; more > 0 && x.crowded {
+		others = fmt.Sprintf(" (and at least %d more)", more)
+	} else if more > 0 {
+		others = fmt.Sprintf(" (and %d more)", more)
+	}
+	switch rival.relation {
+	case redefinition:
+		return fmt.Sprintf("Line %d defines %s again, and the last one to run wins.", line, subject.Name)
+	case implementation:
+		return fmt.Sprintf("This only declares it: the body is %s%s.", name, others)
+	case delegate:
+		return fmt.Sprintf("This only forwards: the work is done in %s.", name)
+	case original:
+		return fmt.Sprintf("This is a %s: the maintained one is %s.", strings.ReplaceAll(copyRelation(subject), "_", " "), name)
+	case override:
+		return fmt.Sprintf("%s%s overrides it: see which type your caller has.", name, others)
+	case buildTwin:
+		if subject.Condition == "" {
+			return fmt.Sprintf("Another build uses %s%s: see which is yours.", name, others)
+		}
+		return fmt.Sprintf("Built only under `%s`; another build uses %s%s.", clip(subject.Condition), name, others)
+	case overload:
+		return fmt.Sprintf("Line %d%s overloads it as `%s`: match your arguments.", line, others, clip(fromName(rival.Definition)))
+	case overridden:
+		return fmt.Sprintf("It overrides %s, and applies only to a %s.", name, subject.Owner)
+	case implementer:
+		return fmt.Sprintf("%s%s implements the same method: see which type your caller has.", name, others)
+	case namesake:
+		return fmt.Sprintf("%s%s has the same name: see which one your caller uses.", name, others)
+	}
+	return fmt.Sprintf("%s is a %s: see which one your caller imports.", name, strings.ReplaceAll(rival.relation, "_", " "))
+}
+
+// nameOf says no more than tells a rival from the subject.
+func (x *examination) nameOf(d index.Definition) string {
+	line, _ := d.Lines()
+	switch {
+	case d.Qualified != x.subject.Qualified:
+		return d.Label()
+	case d.Source == x.subject.Source:
+		return fmt.Sprintf("%s at line %d", d.Name, line)
+	case path.Dir(d.Source.Path) == path.Dir(x.subject.Source.Path):
+		return d.Name + " in " + path.Base(d.Source.Path)
+	}
+	return d.Name + " in " + d.Source.Path
+}
+
+// aboutStanding is for code that may not be what runs at all.
+func (x *examination) aboutStanding() string {
+	d := x.subject
+	for _, at := range d.Source.ErrorAt {
+		if d.Range.Start <= at && at < d.Signature.End {
+			return fmt.Sprintf("The parser met a syntax error at line %d, so the signature may be misread.", d.Source.Line(at))
+		}
+	}
+	switch {
+	case d.Declaration && d.Kind.Callable():
+		return fmt.Sprintf("%s has no body of its own here, and none was found nearby: look for what provides it.", d.Label())
+	case d.Deprecated:
+		return fmt.Sprintf("%s is marked deprecated: see what replaces it.", d.Label())
+	case d.IsTest():
+		return fmt.Sprintf("%s is test code: the implementation is more likely in what it calls.", d.Label())
+	case d.Source.Role == index.RoleGenerated:
+		return fmt.Sprintf("%s is generated: a change belongs in its source.", path.Base(d.Source.Path))
+	case d.Source.Role == index.RoleVendored:
+		return fmt.Sprintf("%s is vendored: see that your build uses this copy.", path.Dir(d.Source.Path))
+	case d.Source.Role == index.RoleExample:
+		return fmt.Sprintf("%s is among the examples, so the product may not use it.", d.Label())
+	case d.Condition != "":
+		return fmt.Sprintf("Built only under `%s`: see that this holds for your build.", clip(d.Condition))
+	}
+	return ""
+}
+
+// aboutUse speaks only when every use was read.
+func (x *examination) aboutUse() string {
+	switch x.calls {
+	case 0:
+		return fmt.Sprintf("Nothing else here names %s: it is called from outside, indirectly, or never.", x.subject.Name)
+	case 1:
+		caller := x.finding.Callers[0]
+		return fmt.Sprintf("Its only use is at %s:%d: see that your case gets there.", caller.Path, caller.StartLine)
+	}
+	return ""
+}
+
+func (x *examination) aboutText() string {
+	d := x.subject
+	line := d.Source.Line(x.finding.QuoteAt.Start)
+	switch {
+	case d.Kind == syntax.Section || d.Source.Role == index.RoleDocument:
+		return fmt.Sprintf("%s is prose, which can lag the code: see that line %d still holds.", path.Base(d.Source.Path), line)
+	case syntax.IsCode(d.Source.Language) && !d.Source.AsText:
+		return cmp.Or(x.aboutCondition(), fmt.Sprintf("Line %d is outside any definition: see what loads %s.", line, path.Base(d.Source.Path)))
+	}
+	return fmt.Sprintf("%s was searched as plain text: see what reads line %d.", path.Base(d.Source.Path), line)
+}

@@ -1,0 +1,99 @@
+package index
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
+)
+
+// bytesPerNearbyFile keeps a few huge files from costing more than many small ones.
+const bytesPerNearbyFile = 96 << 10
+
+// Nearby asks for the definitions of a name at a fixed cost.
+type Nearby struct {
+	Name string
+	// From is the file that is read first. Only its language is searched.
+	From *Source
+	// Beside, if not empty, leaves out the files that have none of these names.
+	Beside []string
+	// Files is how many other files may be parsed.
+	Files int
+}
+
+// Nearby returns the nearest definitions of a name. They are not Complete if
+// more files seem to define it than were read.
+func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
+	holding := v.filesNaming(words.Fold(ask.Name), nil)
+	beside := map[int]bool{}
+	for _, name := range ask.Beside {
+		for file := range v.filesNaming(words.Fold(name), nil) {
+			beside[file] = true
+		}
+	}
+	family := familyOf(ask.From.Language)
+	for file, p := range holding {
+		wanted := len(ask.Beside) == 0 && p.has(postingDeclared) || beside[file]
+		if other := v.files[file].Path; !wanted || other == ask.From.Path || familyOf(syntax.LanguageOf(other)) != family {
+			delete(holding, file)
+		}
+	}
+	files := v.orderByInterest(holding, ask.From.Path)
+	// A file of the same name may be a copy, however far away it is.
+	promise := func(file int) int {
+		isDeclared := holding[file].has(postingDeclared)
+		isCopy := v.records[file].role == RoleVendored && path.Base(v.files[file].Path) == path.Base(ask.From.Path)
+		return int(truth(isDeclared) + truth(isDeclared && isCopy))
+	}
+	slices.SortStableFunc(files, func(a, b int) int { return promise(b) - promise(a) })
+	read, complete := v.affordable(files, ask.Name, ask.Files)
+	found, err := v.collect(ctx, fileList{files: read}, func(d Definition) bool { return d.Name == ask.Name && !d.Kind.Prose() })
+	return Found{append(ask.From.Named(ask.Name), found.Definitions...), complete}, err
+}
+
+// affordable returns the first few files that spell name exactly, and whether that is all of them.
+func (v *View) affordable(files []int, name string, most int) (kept []int, complete bool) {
+	var buffer []byte
+	budget, complete := int64(most)*bytesPerNearbyFile, true
+	for at, file := range files {
+		if len(kept) == most || at == 3*most {
+			return kept, false
+		}
+		if v.files[file].Size > budget {
+			complete = false
+		} else if text, err := v.snapshot.Scan(v.files[file], &buffer); err == nil && hasWord(text, name) {
+			kept, budget = append(kept, file), budget-v.files[file].Size
+		}
+	}
+	return kept, complete
+}
+
+// Named returns the file's definitions of a simple name.
+func (s *Source) Named(name string) (named []Definition) {
+	for at := range s.Symbols {
+		if d := s.Definition(at); d.Name == name && !d.Kind.Prose() {
+			named = append(named, d)
+		}
+	}
+	return named
+}
+
+// familyOf is the same for languages that call each other's definitions directly.
+func familyOf(language string) string {
+	switch language {
+	case "cpp":
+		return "c"
+	case "typescript", "tsx":
+		return "javascript"
+	case "kotlin", "scala":
+		return "java"
+	}
+	return language
+}
+
+// SharesLanguage reports whether code in one file can name what the other defines.
+func (s *Source) SharesLanguage(other *Source) bool {
+	return familyOf(s.Language) == familyOf(other.Language)
+}
