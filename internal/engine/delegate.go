@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"isolate-ls/internal/finding"
-	"isolate-ls/internal/model"
 	"isolate-ls/internal/subagent"
 )
 
@@ -65,7 +64,7 @@ func (l *lookup) delegate(ctx context.Context, reason string) (*Result, error) {
 		return l.standIn(depth, outcome.Shortfall), nil
 	}
 	if depth == DepthQuick && l.Depth == DepthAuto {
-		reason += ", and the model cannot call tools"
+		reason += ", and the model cannot call tools, or has no room for them"
 	}
 	result := &Result{Status: Found, Answer: outcome.Answer, Findings: outcome.Findings, Receipt: Receipt{Depth: depth, Reason: reason}}
 	if len(outcome.Findings) == 0 {
@@ -75,8 +74,7 @@ func (l *lookup) delegate(ctx context.Context, reason string) (*Result, error) {
 	return result, nil
 }
 
-// runSubagent explores if the model can call tools. A server may only say that
-// it cannot by refusing the first request.
+// runSubagent explores if the model can. That it cannot may only show in the attempt.
 func (l *lookup) runSubagent(ctx context.Context) (Depth, *subagent.Outcome, error) {
 	profile := l.profile(ctx)
 	ctx, cancel := l.bounded(ctx, profile)
@@ -90,7 +88,7 @@ func (l *lookup) runSubagent(ctx context.Context) (Depth, *subagent.Outcome, err
 
 	if l.Depth == DepthDeep || l.Depth == DepthAuto && profile.CallsTools {
 		outcome, err := l.explore(ctx, task, l.NoCache)
-		if err != nil || l.Depth == DepthDeep || !model.IsKind(outcome.Fault, model.NoTools) {
+		if err != nil || l.Depth == DepthDeep || !outcome.Unfit {
 			return DepthDeep, outcome, err
 		}
 	}

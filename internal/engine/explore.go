@@ -34,7 +34,7 @@ func (j *job) runCached(ctx context.Context, run runner, task subagent.Task, noC
 		}
 	}
 	defer j.pace.takeSlot(ctx, profile)()
-	recording := j.answers().Record(j.pace.warming(task.Model, profile), reuse)
+	recording := j.answers().Record(j.pace.warming(task, profile), reuse)
 	defer recording.Close()
 	task.Model = recording
 	outcome, err := run(ctx, task)

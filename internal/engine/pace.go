@@ -20,7 +20,7 @@ const (
 type pacer struct {
 	mu    sync.Mutex
 	slots chan struct{}
-	// warmed has a channel for each system prompt sent, closed on its first reply.
+	// warmed has a channel for each prefix sent, closed on its first reply.
 	warmed map[string]chan struct{}
 }
 
@@ -43,23 +43,22 @@ func (p *pacer) takeSlot(ctx context.Context, profile model.Profile) (release fu
 
 // warming holds siblings back until the first has put their common prefix in
 // the provider's cache. A local server has one cache a slot, so it gains nothing.
-func (p *pacer) warming(m model.Model, profile model.Profile) model.Model {
-	if profile.Local {
-		return m
+func (p *pacer) warming(task subagent.Task, profile model.Profile) model.Model {
+	prefix := task.SharedPrefix()
+	if profile.Local || subagent.EstimateTokens(len(prefix)) < minCachedTokens {
+		return task.Model
 	}
-	return warmingModel{m, p}
+	return warmingModel{task.Model, p, prefix}
 }
 
 type warmingModel struct {
 	model.Model
-	*pacer
+	pacer  *pacer
+	prefix string
 }
 
 func (w warmingModel) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
-	if subagent.PrefixTokens(request) < minCachedTokens {
-		return w.Model.Complete(ctx, request)
-	}
-	if warmed, first := w.enrol(request.System); first {
+	if warmed, first := w.pacer.enrol(w.prefix); first {
 		defer close(warmed)
 	} else {
 		select {
@@ -71,14 +70,14 @@ func (w warmingModel) Complete(ctx context.Context, request model.Request) (mode
 	return w.Model.Complete(ctx, request)
 }
 
-func (p *pacer) enrol(system string) (warmed chan struct{}, first bool) {
+func (p *pacer) enrol(prefix string) (warmed chan struct{}, first bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.warmed == nil {
 		p.warmed = map[string]chan struct{}{}
 	}
-	if first = p.warmed[system] == nil; first {
-		p.warmed[system] = make(chan struct{})
+	if first = p.warmed[prefix] == nil; first {
+		p.warmed[prefix] = make(chan struct{})
 	}
-	return p.warmed[system], first
+	return p.warmed[prefix], first
 }

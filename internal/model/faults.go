@@ -40,7 +40,7 @@ var faultRules = []faultRule{
 	{kind: Overflow, statuses: []int{http.StatusRequestEntityTooLarge}, phrases: []string{
 		"context_length_exceeded", "exceed_context_size_error", "prompt is too long", "exceeds the context window",
 		"input token count", "maximum context length", "longer than the context length", "context size has been exceeded",
-		"greater than the context length", "exceed context limit", "maximum model length",
+		"greater than the context length", "exceed context limit", "maximum model length", "exceeds the available context size",
 	}},
 	{kind: BadKey, statuses: []int{http.StatusUnauthorized}, phrases: []string{
 		"invalid_api_key", "api_key_invalid", "api key not valid", "pass a valid api key", "authentication_error",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -30,11 +31,28 @@ func Explore(ctx context.Context, task Task) (*Outcome, error) {
 	})
 }
 
+func declarations() []model.Tool { return append(tools.Declarations(), reportTool) }
+
+// SharedPrefix returns the text that an exploration has in common with its
+// siblings, and so what a provider could cache for them.
+func (t Task) SharedPrefix() string {
+	prefix := t.Agent.Prompt
+	for _, tool := range declarations() {
+		prefix += tool.Name + tool.Description + string(tool.Schema)
+	}
+	if t.Brief.Material != nil {
+		prefix += t.Brief.Material.String()
+	}
+	return prefix
+}
+
 type explorer struct {
 	*session
 	request model.Request
 	// answered maps each call made to the message that holds its result.
-	answered  map[string]int
+	answered map[string]int
+	// served says that some call has been answered with more than an error.
+	served    bool
 	idleTurns int
 	slowest   time.Duration
 }
@@ -45,7 +63,7 @@ func (e *explorer) explore(ctx context.Context) error {
 		return err
 	}
 	writeClaims(opening, e.Claims)
-	e.request = model.Request{System: e.Agent.Prompt, Tools: append(tools.Declarations(), reportTool)}
+	e.request = model.Request{System: e.Agent.Prompt, Tools: declarations()}
 	e.say(e.show(opening))
 	for turn := 1; ; turn++ {
 		limit := e.limitReached(ctx, turn)
@@ -71,6 +89,7 @@ func (e *explorer) explore(ctx context.Context) error {
 			return ctx.Err()
 		}
 		if limit != "" {
+			e.outcome.Unfit = e.idleTurns >= maxIdleTurns && !e.served
 			return shortfall(limit)
 		}
 		if err := e.respond(ctx, reply); err != nil {
@@ -79,7 +98,13 @@ func (e *explorer) explore(ctx context.Context) error {
 	}
 }
 
+// say joins a message that is still unsent, as some chat templates refuse two
+// of the user's in a row.
 func (e *explorer) say(text string) {
+	if last := len(e.request.Messages) - 1; last >= 0 && e.request.Messages[last].Role == model.User {
+		e.request.Messages[last].Text += "\n\n" + text
+		return
+	}
 	e.request.Messages = append(e.request.Messages, model.Message{Role: model.User, Text: text})
 }
 
@@ -108,11 +133,13 @@ func (e *explorer) askToFit(ctx context.Context) (model.Reply, error) {
 	started := time.Now()
 	defer func() { e.slowest = max(e.slowest, time.Since(started)) }()
 	if err := e.window.fit(e.request); err != nil {
+		e.outcome.Unfit = !e.served
 		return model.Reply{}, err
 	}
 	for {
 		reply, err := e.ask(ctx, e.request)
-		if !model.IsKind(err, model.Overflow) || !shedHalf(e.request.Messages) {
+		if overflowed := model.IsKind(err, model.Overflow); !overflowed || !shedHalf(e.request.Messages) {
+			e.outcome.Unfit = model.IsKind(err, model.NoTools) || overflowed && !e.served
 			return reply, err
 		}
 	}
@@ -145,6 +172,8 @@ func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
 	}
 	first := len(e.request.Messages)
 	pages := make([]*tools.Page, len(calls))
+	box := *e.box
+	box.MaxBytes = e.window.shareOf(e.request, min(len(calls), maxParallelCalls))
 	group, ctx := errgroup.WithContext(ctx)
 	for at, call := range calls {
 		refusal := e.refusalOf(call, at, reply.Truncated && at == len(calls)-1)
@@ -155,7 +184,7 @@ func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
 		e.answered[keyOf(call)], e.idleTurns = first+at, 0
 		e.tell(tools.Describe(call))
 		group.Go(func() (err error) {
-			pages[at], err = e.box.Call(ctx, call)
+			pages[at], err = box.Call(ctx, call)
 			return err
 		})
 	}
@@ -165,6 +194,7 @@ func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
 	for at, page := range pages {
 		if page != nil {
 			e.request.Messages[first+at].Text = e.show(page)
+			e.served = e.served || !strings.HasPrefix(page.String(), "Error: ")
 		}
 	}
 	return nil

@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	searchesSchema = json.RawMessage(`{"type":"object","properties":{"searches":{"type":"array","items":{"type":"string"}}},` +
+	searchesSchema = json.RawMessage(`{"type":"object","properties":{"searches":{"type":"array","items":{"type":"string"},"maxItems":3}},` +
 		`"required":["searches"],"additionalProperties":false}`)
 	picksSchema = json.RawMessage(`{"type":"object","properties":{"picks":{"type":"array","items":{"type":"integer"}},` +
 		`"answer":{"type":"string"}},"required":["picks","answer"],"additionalProperties":false}`)

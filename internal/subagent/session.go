@@ -44,6 +44,9 @@ type Outcome struct {
 	// failure behind that, if any.
 	Shortfall string
 	Fault     error
+	// Unfit says that the model cannot explore at all: it calls no tools, or
+	// the brief overflows its context. A quick run may still work.
+	Unfit bool
 	// Hurried says that a limit forced the report.
 	Hurried bool
 	// Asked says that a request was made: not every reply was reused.

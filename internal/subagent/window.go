@@ -11,6 +11,9 @@ const (
 	// maxReplyTokens leaves room for hidden reasoning, which counts as output.
 	maxReplyTokens = 8192
 	minPageBytes   = 800
+	minShareBytes  = 150
+	// pageOverrun is about what a full page still takes: its last line, and how to go on.
+	pageOverrun = 250
 	// Until the server has counted for us, assume dense text: numbered code
 	// runs to about three bytes a token.
 	cautiousBytesPerToken = 3.0
@@ -52,10 +55,22 @@ func (w *window) learn(request model.Request, usage model.Usage) {
 	}
 }
 
+// room is how many bytes a request may have.
+func (w window) room() int { return int(float64(w.tokens-w.replyTokens()) * w.bytesPerToken) }
+
+// shareOf sizes the results of one turn's calls so that they fit together.
+// Otherwise the first would be shed before the model had seen them.
+func (w window) shareOf(request model.Request, calls int) int {
+	if w.tokens == 0 {
+		return w.pageBytes()
+	}
+	free := w.room() - sizeOf(request) + sheddable(request.Messages) - len(lastTurnRequest)
+	return min(w.pageBytes(), max(minShareBytes, free/calls-pageOverrun))
+}
+
 // fit sheds the oldest tool output until the request leaves room for a reply.
 func (w window) fit(request model.Request) error {
-	room := int(float64(w.tokens-w.replyTokens()) * w.bytesPerToken)
-	if w.tokens > 0 && !shed(request.Messages, sizeOf(request)-room) {
+	if w.tokens > 0 && !shed(request.Messages, sizeOf(request)-w.room()) {
 		return shortfall(fmt.Sprintf("the job does not fit the model's context of %d tokens: give the model a larger one, or use depth quick", w.tokens))
 	}
 	return nil
@@ -75,19 +90,18 @@ func shed(messages []model.Message, wanted int) bool {
 
 // shedHalf frees half of the tool output, and reports whether there was any.
 func shedHalf(messages []model.Message) bool {
+	total := sheddable(messages)
+	return total > 0 && shed(messages, (total+1)/2)
+}
+
+func sheddable(messages []model.Message) int {
 	total := 0
 	for _, message := range messages {
 		if message.Role == model.ToolResult {
 			total += max(0, len(message.Text)-len(shedNotice))
 		}
 	}
-	return total > 0 && shed(messages, (total+1)/2)
-}
-
-// PrefixTokens estimates the part of a request that is the same in every run of its kind.
-func PrefixTokens(request model.Request) int {
-	request.Messages = nil
-	return EstimateTokens(sizeOf(request))
+	return total
 }
 
 func sizeOf(request model.Request) int {
