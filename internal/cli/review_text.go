@@ -81,10 +81,8 @@ func (s *sheet) fault(f finding.Finding) {
 	s.labelled("Why", plain(f.Why))
 	s.labelled("Check", plain(f.Check))
 	if f.Replacement != nil {
-		first, rest, isLong := strings.Cut(*f.Replacement, "\n")
-		if s.labelled("Fix", plain(first)); isLong {
-			s.block(indent+strings.Repeat(" ", len("Check: ")), rest)
-		}
+		s.labelled("Fix", "in place of "+shorten(plain(f.Quote), maxCodeWidth/2))
+		s.block(indent+indent+s.paint(green, "+ "), *f.Replacement)
 	}
 	s.line()
 }

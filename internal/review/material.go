@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 
 	"isolate-ls/internal/index"
@@ -55,15 +56,17 @@ func (f *file) remark() (text string) {
 }
 
 // writeDependants adds the uses and overrides that the page does not show yet,
-// those of the definitions that break their callers first.
+// those of the definitions that break their callers first. Those may take limit
+// bytes, and the rest a quarter of that.
 func writeDependants(page *tools.Page, all []*touch, limit int) {
 	all = slices.Clone(all)
-	slices.SortStableFunc(all, func(a, b *touch) int { return rankOf(a) - rankOf(b) })
+	// A common name goes last, or its namesakes' uses would crowd out the others'.
+	slices.SortStableFunc(all, func(a, b *touch) int { return cmp.Or(rankOf(a)-rankOf(b), len(a.uses)-len(b.uses)) })
 	start, passedOver := len(page.String()), 0
 	for _, t := range all {
-		room := limit
+		room := limit / 4
 		if t.breaks() {
-			room *= 2
+			room = limit
 		}
 		isFull := func() bool { return len(page.String())-start > room }
 		uses, more := t.usesToShow(page)

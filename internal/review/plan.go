@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	// partBytes is the most code in one part: about 7,000 tokens, beyond which
-	// models begin to skim.
+	// partBytes is the most code in one part: about 7,000 tokens.
 	partBytes = 28_000
 	// smallPart is the most reviewed lines that get a single pass.
 	smallPart = 100
@@ -53,8 +52,8 @@ type Pass struct {
 // Plan splits the subject into parts and writes their briefs. box has the size
 // that the subagents' tools will have.
 func (s *Subject) Plan(ctx context.Context, box *tools.Box, options Options) (*Plan, error) {
-	// At three bytes a token, the code takes a third of a small window.
-	limit := min(partBytes, cmp.Or(options.ContextTokens, partBytes))
+	// At three bytes a token the code takes a quarter of a small window, and its callers at most another.
+	limit := min(partBytes, cmp.Or(options.ContextTokens*3/4, partBytes))
 	plan := &Plan{Coverage: s.newCoverage()}
 	coverage, overBudget := plan.Coverage, false
 	for _, sections := range split(s.files, limit) {
@@ -91,7 +90,7 @@ func (s *Subject) brief(ctx context.Context, box *tools.Box, part *Part, section
 	material := tools.NewPage(limit)
 	material.Note("%s", s.heading(sections))
 	writeSections(material, sections)
-	writeDependants(material, touched, limit/4)
+	writeDependants(material, touched, limit)
 
 	for _, p := range perspectivesFor(part, options.Perspectives) {
 		brief := subagent.Brief{

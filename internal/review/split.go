@@ -10,8 +10,8 @@ import (
 )
 
 // split packs the files' sections into groups of at most limit bytes. Where a
-// group is cut depends on names alone, never on sizes or on what came before,
-// so an edit regroups only the sections next to it.
+// group is cut depends on names rather than on a running total, so an edit
+// regroups only the sections near it.
 func split(files []*file, limit int) [][]*section {
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b *file) int {
@@ -35,18 +35,30 @@ func split(files []*file, limit int) [][]*section {
 // cut halves sections at their weakest seam until each half fits. seams[i]
 // lies before sections[i].
 func cut(sections []*section, seams []seam, limit int) [][]*section {
-	size, weakest := sections[0].size, 1
-	for at := 1; at < len(sections); at++ {
-		size += sections[at].size
-		if seams[at].weakerThan(seams[weakest]) {
-			weakest = at
-		}
+	size := 0
+	for _, s := range sections {
+		size += s.size
 	}
 	if size <= limit || len(sections) == 1 {
 		return [][]*section{sections}
 	}
-	return append(cut(sections[:weakest], seams[:weakest], limit), cut(sections[weakest:], seams[weakest:], limit)...)
+	var weakest seam
+	before, place := 0, 0
+	for at := 1; at < len(sections); at++ {
+		before += sections[at-1].size
+		each := seams[at]
+		if min(before, size-before) < limit/4 {
+			each.tie |= sliver
+		}
+		if place == 0 || each.weakerThan(weakest) {
+			weakest, place = each, at
+		}
+	}
+	return append(cut(sections[:place], seams[:place], limit), cut(sections[place:], seams[place:], limit)...)
 }
+
+// sliver makes a seam lose its ties, as it would cut off too little for a part.
+const sliver = 1 << 63
 
 // A seam says how much two neighbouring sections belong together.
 type seam struct {
@@ -63,7 +75,7 @@ func (s seam) weakerThan(other seam) bool {
 
 func seamBetween(a, b *section) seam {
 	keyA, keyB := placeKey(a.source().Path), placeKey(b.source().Path)
-	s := seam{tie: xxhash.Sum64String(b.source().Path + "\x00" + b.name)}
+	s := seam{tie: xxhash.Sum64String(b.source().Path+"\x00"+b.name) &^ sliver}
 	for s.shared < min(len(keyA), len(keyB)) && keyA[s.shared] == keyB[s.shared] {
 		s.shared++
 	}

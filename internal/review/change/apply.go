@@ -103,7 +103,7 @@ func (t *tree) patched(text string, hunks []*godiff.Hunk, undo bool) (string, er
 			find, put, line = put, find, int(hunk.NewStartLine)
 		}
 		if !whole {
-			return "", fmt.Errorf("the hunk at line %d is cut short", line)
+			return "", fmt.Errorf("the hunk at line %d does not have the lines that its header counts", line)
 		}
 		expected := line - min(1, len(find)) // an empty side names the line before it
 		at, found := nearest(lines[done:], find, expected+drift-done)
@@ -122,7 +122,8 @@ func sidesOf(hunk *godiff.Hunk) (old, current []string, whole bool) {
 	isWhole := func() bool { return len(old) == int(hunk.OrigLines) && len(current) == int(hunk.NewLines) }
 	for line := range strings.Lines(string(hunk.Body)) {
 		if isWhole() {
-			break
+			// Only a mail's signature or a blank line may follow.
+			return old, current, line == "-- \n" || line == "\n"
 		}
 		// An editor may have stripped the blank that marks an empty line of context.
 		text := strings.TrimSuffix(strings.TrimPrefix(line[1:], "\uFEFF"), "\n") + "\n"

@@ -56,6 +56,9 @@ func parsePlain(text string) ([]filePatch, error) {
 	}
 	var patches []filePatch
 	for _, file := range files {
+		if len(file.Hunks) == 0 && file.NewName != "" {
+			return nil, fmt.Errorf("the text is not a well-formed unified diff: %s has no hunks", file.NewName)
+		}
 		patch := filePatch{hunks: file.Hunks}
 		if file.NewName == "" {
 			patch.newPath, patch.omit = file.OrigName, "the diff lacks its content"
