@@ -1,0 +1,11 @@
+local events = require("isolate.events")
+events.listen()
+
+---@type vim.lsp.Config
+return {
+  cmd = { require("isolate.binary").default() },
+  root_markers = { ".git", ".isolate.toml" },
+  capabilities = { experimental = { isolate = { plugin = true } } },
+  handlers = events.handlers,
+  on_exit = events.exited,
+}

@@ -1,0 +1,138 @@
+-- What each subcommand does: gather its input, and hand it to the server.
+local client = require("isolate.client")
+local findings = require("isolate.findings")
+local messages = require("isolate.messages")
+local quickfix = require("isolate.quickfix")
+
+---@type table<string, fun(call: isolate.Call, command: string)>
+local M = {}
+
+---The Visual selection if the range came from it, else the range's lines.
+---@param lines [integer, integer]
+---@return string
+local function selected_text(lines)
+  local from, to = vim.fn.getpos("'<"), vim.fn.getpos("'>")
+  if from[2] == lines[1] and to[2] == lines[2] and vim.fn.visualmode() ~= "" then
+    return table.concat(vim.fn.getregion(from, to, { type = vim.fn.visualmode() }), "\n")
+  end
+  return table.concat(vim.api.nvim_buf_get_lines(0, lines[1] - 1, lines[2], false), "\n")
+end
+
+function M.find(call, command)
+  local argument, query = { uri = client.uri() }, call.text
+  while query:find("^%-%-depth=") or query:find("^%-%-stakes=") do
+    local name, value, rest = query:match("^%-%-(%l+)=(%S*)%s*(.*)")
+    argument[name], query = value, rest
+  end
+  ---@param text? string
+  local function ask(text)
+    if text and text ~= "" then
+      argument.query = text
+      client.execute(command, argument)
+    end
+  end
+  if query ~= "" then
+    ask(query)
+  elseif call.lines then
+    ask(selected_text(call.lines))
+  else
+    vim.ui.input(
+      { prompt = "Find where this is implemented: ", default = vim.fn.expand("<cword>") },
+      ask
+    )
+  end
+end
+
+function M.review(call, command)
+  local argument = { uri = client.uri() }
+  if call.text ~= "" then
+    -- Only a leading % is expanded: expand() would run a name in backticks.
+    local path = call.text:find("^%%[:%l]*$") and vim.fn.expand(call.text)
+      or call.text:gsub("\\ ", " ")
+    argument.uri = vim.uri_from_fname(vim.fs.abspath(vim.fs.normalize(path)))
+  elseif not argument.uri then
+    messages.error("this buffer is not a file: name a file or a folder to review")
+    return
+  elseif call.lines then
+    argument.range = {
+      start = { line = call.lines[1] - 1, character = 0 },
+      ["end"] = { line = call.lines[2], character = 0 },
+    }
+  end
+  client.execute(command, argument)
+end
+
+function M.changes(call, command)
+  local argument = { uri = client.uri(), base = call.text:match("^%-%-base=(.+)") }
+  if call.text == "--staged" then
+    argument.staged = true
+  elseif call.text ~= "" and not argument.base then
+    argument.diff = call.text
+  end
+  client.execute(command, argument)
+end
+
+---Acts on the finding that is named, else the one at the cursor, else asks.
+---@param call isolate.Call
+---@param command string
+local function on_finding(call, command)
+  ---@param marker? isolate.Marker
+  local function send(marker)
+    if marker then
+      require("isolate.check").send(marker, command)
+    end
+  end
+  local near = { quickfix.at_cursor() }
+  near = near[1] and near or findings.at_cursor()
+  if findings.get(call.text) then
+    send(findings.get(call.text))
+  elseif call.text ~= "" then
+    client.execute(command, { id = call.text, uri = client.uri() })
+  elseif #near == 1 then
+    send(near[1])
+  elseif #findings.all() == 0 then
+    messages.info("there are no findings; try :Isolate find")
+  else
+    vim.ui.select(near[1] and near or findings.all(), {
+      prompt = command:match("%l+$"):gsub("^%l", string.upper) .. " which finding?",
+      format_item = function(marker)
+        return ("%s  %s:%d"):format(findings.line(marker), marker.path, marker.start_line)
+      end,
+    }, send)
+  end
+end
+
+M.check, M.confirm, M.reject = on_finding, on_finding, on_finding
+
+function M.clear(_, command)
+  for _, each in ipairs(vim.lsp.get_clients({ name = "isolate" })) do
+    client.execute(command, {}, each)
+  end
+end
+
+function M.list()
+  if #findings.all() == 0 then
+    messages.info("there are no findings; try :Isolate find")
+    return
+  end
+  quickfix.fill("all findings", findings.all())
+  quickfix.open()
+end
+
+function M.cancel()
+  require("isolate.status").cancel()
+end
+
+function M.log()
+  require("isolate.float").open(
+    messages.log[1] and messages.log or { "Nothing yet." },
+    "isolate",
+    "q close"
+  )
+end
+
+function M.build()
+  require("isolate.binary").build()
+end
+
+return M

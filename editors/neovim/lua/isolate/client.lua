@@ -1,0 +1,89 @@
+-- Reaches the server without ever waiting for it.
+local binary = require("isolate.binary")
+local messages = require("isolate.messages")
+
+local M = {}
+
+local STARTUP_POLL_MS = 20
+
+---@param buffer integer
+---@return boolean
+local function is_file(buffer)
+  return vim.bo[buffer].buftype == "" and vim.api.nvim_buf_get_name(buffer) ~= ""
+end
+
+---The server for a buffer's repository, or for the current folder's if the
+---buffer is no file. It is started if need be.
+---@param buffer integer
+---@return vim.lsp.Client?
+local function start(buffer)
+  local attached = vim.lsp.get_clients({ name = "isolate", bufnr = buffer })[1]
+  if attached then
+    return attached
+  end
+  local config, cwd = vim.deepcopy(vim.lsp.config.isolate), vim.fn.getcwd()
+  if is_file(buffer) then
+    config.root_dir = vim.fs.root(buffer, config.root_markers)
+  else
+    config.root_dir = vim.fs.root(cwd, config.root_markers) or cwd
+  end
+  local id = vim.lsp.start(config, { bufnr = buffer, attach = is_file(buffer) })
+  return id and vim.lsp.get_client_by_id(id)
+end
+
+function M.enable()
+  vim.lsp.enable("isolate")
+  -- Early releases of 0.11 leave out the buffers that are open already.
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.api.nvim_buf_is_loaded(buffer) and is_file(buffer) and vim.bo[buffer].filetype ~= "" then
+      start(buffer)
+    end
+  end
+end
+
+---@param client vim.lsp.Client
+---@param act fun(client: vim.lsp.Client)
+local function when_ready(client, act)
+  if client:is_stopped() then
+    messages.error("the server stopped; see :checkhealth isolate")
+  elseif client.initialized then
+    act(client)
+  else
+    vim.defer_fn(function()
+      when_ready(client, act)
+    end, STARTUP_POLL_MS)
+  end
+end
+
+---The current buffer's file, if it has one.
+---@return string?
+function M.uri()
+  return is_file(0) and vim.uri_from_bufnr(0) or nil
+end
+
+---Runs one of the server's commands. Its results come as notifications.
+---@param command string
+---@param argument table
+---@param client? vim.lsp.Client By default, the current buffer's.
+function M.execute(command, argument, client)
+  if not client and not binary.runnable() then
+    messages.error(binary.missing())
+    return
+  end
+  local buffer = vim.api.nvim_get_current_buf()
+  client = client or start(buffer)
+  if not client then
+    messages.error("the server did not start; see :checkhealth isolate")
+    return
+  end
+  when_ready(client, function(ready)
+    local params = { command = command, arguments = { next(argument) and argument or nil } }
+    ready:request("workspace/executeCommand", params, function(err)
+      if err then
+        messages.error(err.message)
+      end
+    end, vim.api.nvim_buf_is_valid(buffer) and buffer or nil)
+  end)
+end
+
+return M

@@ -1,0 +1,67 @@
+-- Tells the user things without raising a hit-enter prompt, which would swallow
+-- typing. What does not fit on the line is kept for :Isolate log.
+local text = require("isolate.text")
+
+local M = {}
+
+local KEPT = 50
+local READING_MS = 1000
+local MORE = " :Isolate log"
+
+---@type string[] Newest first.
+M.log = {}
+
+local last = { text = "", level = vim.log.levels.INFO, time = -math.huge }
+
+---@param message string
+function M.record(message)
+  table.insert(M.log, 1, os.date("%H:%M:%S ") .. text.one_line(message))
+  M.log[KEPT + 1] = nil
+end
+
+---Whether vim.notify is Neovim's own, which has only the command line.
+---@return boolean
+local function on_command_line()
+  return type(vim.notify) == "function"
+    and debug.getinfo(vim.notify, "S").source:find("vim[/\\]_.*editor") ~= nil
+end
+
+---@param message string
+---@param level integer
+function M.say(message, level)
+  M.record(message)
+  message = text.one_line(message)
+  if not on_command_line() then
+    vim.notify(message, level, { title = "isolate" })
+    return
+  end
+  -- A message would wipe out one that there was no time to read.
+  if vim.uv.now() - last.time < READING_MS then
+    message, level = message .. " · " .. last.text, math.max(level, last.level)
+  end
+  last = { text = message, level = level, time = vim.uv.now() }
+  message = "isolate: " .. message
+  if vim.fn.strdisplaywidth(message) > vim.v.echospace then
+    message = text.clip(message, vim.v.echospace - #MORE) .. MORE
+  end
+  local colours = { [vim.log.levels.ERROR] = "ErrorMsg", [vim.log.levels.WARN] = "WarningMsg" }
+  vim.cmd.redraw()
+  vim.api.nvim_echo({ { message, colours[level] } }, true, {})
+end
+
+---@param message string
+function M.info(message)
+  M.say(message, vim.log.levels.INFO)
+end
+
+---@param message string
+function M.warn(message)
+  M.say(message, vim.log.levels.WARN)
+end
+
+---@param message string
+function M.error(message)
+  M.say(message, vim.log.levels.ERROR)
+end
+
+return M

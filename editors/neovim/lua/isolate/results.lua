@@ -1,0 +1,73 @@
+-- What happens on screen when a find or a review ends.
+local findings = require("isolate.findings")
+local messages = require("isolate.messages")
+local options = require("isolate.options")
+local quickfix = require("isolate.quickfix")
+
+---@class isolate.Ending
+---@field job "find"|"review"
+---@field question string
+---@field prompt boolean
+---@field markers isolate.Marker[]
+---@field receipt string
+---@field result { status: string, answer: string, receipt: { reason: string } }
+
+local M = {}
+
+---@param location lsp.Location
+function M.jump(location)
+  if vim.fn.win_gettype() == "quickfix" then
+    vim.cmd.wincmd("p")
+  end
+  local start = location.range.start
+  local cursor = { uri = location.uri, range = { start = start, ["end"] = start } }
+  vim.lsp.util.show_document(cursor, "utf-16", { focus = true })
+end
+
+---@param ending isolate.Ending
+---@param jumped boolean
+---@return string
+local function summary(ending, jumped)
+  local result, count = ending.result, #ending.markers
+  local listed = ("%d finding%s"):format(count, count == 1 and "" or "s")
+  local parts = { listed .. ((jumped or count == 0) and "" or " in the quickfix list") }
+  if result.status == "partial" then
+    parts = { "incomplete: " .. result.receipt.reason, count > 0 and parts[1] or nil }
+  elseif result.status == "not_found" and count > 0 then
+    parts = { "nothing fits; the nearest guesses are in the quickfix list" }
+  end
+  parts[#parts + 1] = result.answer ~= "" and result.answer or nil
+  return table.concat(parts, " · ")
+end
+
+---Moves the cursor only for a prompt answer to a find, and windows only in Normal mode.
+---@param ending isolate.Ending
+---@param client_id integer
+function M.show(ending, client_id)
+  local markers = findings.adopt(client_id, ending.markers)
+  local at_rest = vim.fn.mode(true) == "n" and vim.fn.win_gettype() ~= "command"
+  local jumps = at_rest
+    and ending.prompt
+    and ending.job == "find"
+    and ending.result.status ~= "not_found"
+    and #markers > 0
+    and vim.fn.win_gettype() ~= "popup"
+    and not vim.wo.winfixbuf
+  if #markers > 0 then
+    quickfix.fill(
+      ("%s %s"):format(ending.job, require("isolate.text").clip(ending.question, 60)),
+      markers
+    )
+  end
+  if jumps then
+    M.jump(markers[1].focus)
+  end
+  if at_rest and options.current.open_quickfix and #markers > (jumps and 1 or 0) then
+    quickfix.open()
+  end
+  local level = ending.result.status == "partial" and vim.log.levels.WARN or vim.log.levels.INFO
+  messages.record(ending.receipt)
+  messages.say(summary(ending, jumps), level)
+end
+
+return M
