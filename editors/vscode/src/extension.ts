@@ -1,0 +1,71 @@
+// Wires the server to the editor's commands and views.
+import * as vscode from "vscode";
+import { findingFor } from "./finding-picker";
+import { createGutterMarks } from "./gutter";
+import { createHypothesesView } from "./hypotheses-view";
+import * as jobs from "./jobs";
+import { askForKey } from "./keys";
+import { reporting } from "./messages";
+import { chooseModel } from "./model-picker";
+import type { Group } from "./protocol";
+import { Reports } from "./reports";
+import { present } from "./results";
+import { Server } from "./server";
+import { SpotCheck } from "./spot-check";
+import { StatusBar } from "./status";
+
+type Handler = (argument: unknown) => unknown;
+
+let started: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (started = new Server(context));
+  const reports = new Reports();
+  const spotCheck = new SpotCheck(server, reports);
+  const statusBar = new StatusBar(server);
+  let groups: Group[] = [];
+
+  const onFinding = (act: (id: string) => Promise<void>): Handler => async (argument) => {
+    const id = await findingFor(argument, groups);
+    await (id && act(id));
+  };
+  const commands: Record<string, Handler> = {
+    "isolate.find": (argument) => jobs.find(server, argument, (answer) => statusBar.showAnswer(answer)),
+    "isolate.findAtCursor": () => jobs.findAtCursor(server),
+    "isolate.review": (argument) => jobs.review(server, argument),
+    "isolate.reviewSelection": () => jobs.reviewSelection(server),
+    "isolate.reviewChanges": (argument) => jobs.reviewChanges(server, argument),
+    "isolate.check": onFinding((id) => spotCheck.show(id)),
+    "isolate.confirm": onFinding((id) => server.execute("isolate.confirm", { id })),
+    "isolate.reject": onFinding((id) => server.execute("isolate.reject", { id })),
+    "isolate.clear": () => server.execute("isolate.clear", {}),
+    "isolate.cancel": () => server.cancelJobs(),
+    "isolate.chooseModel": () => chooseModel(context.secrets),
+    "isolate.setKey": () => askForKey(context.secrets),
+    "isolate.showStatus": async () => reports.show("Status of isolate-ls", await statusBar.report()),
+    "isolate.showLog": () => server.log.show(true),
+    "isolate.restart": () => server.restart(),
+  };
+
+  context.subscriptions.push(
+    ...Object.entries(commands).map(([name, handle]) => vscode.commands.registerCommand(name, (argument) => reporting(() => handle(argument)))),
+    statusBar,
+    reports.register(),
+    createHypothesesView(server.onDidChangeHypotheses),
+    createGutterMarks(context.extensionUri, server.onDidChangeHypotheses),
+    server.onDidChangeHealth(() => statusBar.draw()),
+    server.onDidChangeHypotheses((now) => {
+      groups = now;
+      void reporting(() => spotCheck.follow(now));
+    }),
+    server.onDidFinish((finished) => {
+      statusBar.showAnswer(finished);
+      void reporting(() => present(finished));
+    }),
+  );
+  void reporting(() => server.ready());
+}
+
+export async function deactivate(): Promise<void> {
+  await started?.stop();
+}

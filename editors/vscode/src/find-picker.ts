@@ -1,0 +1,145 @@
+// The quick pick of find: the index's results as you type, and a way to go deeper.
+import * as vscode from "vscode";
+import type { Client } from "./client";
+import { activeFile, goTo } from "./locations";
+import { command, reporting } from "./messages";
+import { Preview } from "./preview";
+import { type Answer, type FindParams, findRequest, type Marker, statusRequest } from "./protocol";
+import { userSetting } from "./settings";
+import { addressOf, messageOf, nameOf, plain } from "./text";
+import { manageTrust } from "./trust";
+
+/** With the rows that go deeper, as many as fit without scrolling. */
+const resultsShown = 7;
+const typingPauseMs = 120;
+
+interface Row extends vscode.QuickPickItem {
+  marker?: Marker;
+  run?: () => unknown;
+}
+
+export async function pickAndFind(client: Client, onAnswer: (answer: Answer) => void): Promise<void> {
+  const { folders } = await client.sendRequest(statusRequest);
+  new FindPicker(client, folders.find((folder) => folder.model)?.model, onAnswer).show();
+}
+
+class FindPicker {
+  private readonly pick = vscode.window.createQuickPick<Row>();
+  private readonly preview = new Preview();
+  private readonly uri = activeFile()?.toString();
+  private search = new vscode.CancellationTokenSource();
+  private searching: Promise<void> = Promise.resolve();
+  private accepted: Row | undefined;
+
+  constructor(
+    private readonly client: Client,
+    private readonly model: string | undefined,
+    private readonly onAnswer: (answer: Answer) => void,
+  ) {}
+
+  show(): void {
+    const { pick } = this;
+    pick.title = "Find where something is implemented";
+    pick.placeholder = "A question, keywords, a name or an error message";
+    pick.matchOnDescription = false;
+    pick.matchOnDetail = false;
+    // Missing from the typings. Without it, labels that hold the typed text jump the ranking.
+    Object.assign(pick, { sortByLabel: false });
+    pick.onDidChangeValue(() => this.searchAgain());
+    pick.onDidChangeActive(([row]) => {
+      if (row?.marker) {
+        this.preview.show(row.marker);
+      }
+    });
+    pick.onDidAccept(() => void this.accept());
+    pick.onDidHide(() => void reporting(() => this.finish()));
+    pick.value = selectedText();
+    pick.show();
+    this.searchAgain();
+  }
+
+  private searchAgain(): void {
+    this.search.cancel();
+    this.search = new vscode.CancellationTokenSource();
+    this.searching = this.list(this.pick.value.trim(), this.search.token);
+  }
+
+  private async list(query: string, token: vscode.CancellationToken): Promise<void> {
+    this.pick.busy = true;
+    await new Promise((resolve) => setTimeout(resolve, typingPauseMs));
+    const results = query ? await this.results(query, token) : [];
+    if (!token.isCancellationRequested) {
+      const rows = query ? [...this.deeperRows(query), { label: "", kind: vscode.QuickPickItemKind.Separator }, ...results] : [];
+      this.pick.items = rows.map((row) => Object.assign(row, { alwaysShow: true }));
+      this.pick.activeItems = (results[0]?.marker ? results : rows).slice(0, 1);
+      this.pick.busy = false;
+    }
+  }
+
+  private async results(query: string, token: vscode.CancellationToken): Promise<Row[]> {
+    try {
+      const params: FindParams = { query, uri: this.uri, top: resultsShown, preview: true };
+      const { markers, result } = await this.client.sendRequest(findRequest, params, token);
+      const rows = markers.map((marker, rank) => ({
+        label: nameOf(marker),
+        description: addressOf(marker) + (result.status === "not_found" ? " · a weak guess" : ""),
+        detail: plain(marker.signature || marker.why),
+        marker,
+        run: () => this.keep(query, marker, rank),
+      }));
+      return rows.length > 0 ? rows : [{ label: "$(info) The index has nothing for these words" }];
+    } catch (error) {
+      return [{ label: "$(error) The search failed", detail: plain(messageOf(error)) }];
+    }
+  }
+
+  private deeperRows(query: string): Row[] {
+    if (!vscode.workspace.isTrusted) {
+      return [{ label: "$(shield) Trust this workspace to search deeper…", run: manageTrust }];
+    }
+    if (!this.model) {
+      return [{ label: "$(sparkle) Choose a model to search deeper…", run: command("isolate.chooseModel") }];
+    }
+    const params: FindParams = { query, uri: this.uri, depth: userSetting("depth") === "quick" ? "quick" : "deep" };
+    return [
+      {
+        label: "$(law) Search deeper, then try to refute it",
+        description: "two subagents",
+        run: command("isolate.find", { ...params, stakes: "high" }),
+      },
+      { label: "$(sparkle) Search deeper", description: `a subagent on ${plain(this.model)}`, run: command("isolate.find", params) },
+    ];
+  }
+
+  /** A preview sets no markers, so the chosen place is asked for again, to be judged later. */
+  private async keep(query: string, marker: Marker, rank: number): Promise<void> {
+    await goTo(marker.focus, { preview: false });
+    this.onAnswer(await this.client.sendRequest(findRequest, { query, uri: this.uri, depth: "index", top: rank + 1 }));
+  }
+
+  /** Enter right after typing means the best match for the whole text, not for its start. */
+  private async accept(): Promise<void> {
+    let row = this.pick.selectedItems[0];
+    if (this.pick.busy) {
+      const label = row?.marker ? undefined : row?.label;
+      await this.searching;
+      row = this.pick.items.find((item) => item.label === label) ?? this.pick.items.find((item) => item.marker);
+    }
+    if (row?.run) {
+      this.accepted = row;
+      this.pick.hide();
+    }
+  }
+
+  private async finish(): Promise<void> {
+    this.search.cancel();
+    this.pick.dispose();
+    await (this.accepted?.marker ? this.preview.end() : this.preview.restore());
+    await this.accepted?.run?.();
+  }
+}
+
+function selectedText(): string {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.selection.isSingleLine ? editor.document.getText(editor.selection).trim() : "";
+}

@@ -1,0 +1,63 @@
+// Turns what a menu, the palette or a code action gives a command into the server's argument.
+import * as vscode from "vscode";
+import { pickAndFind } from "./find-picker";
+import { activeFile } from "./locations";
+import type { Answer, FindParams, ReviewParams } from "./protocol";
+import type { Server } from "./server";
+import { requireTrust, requireTrustToDelegate } from "./trust";
+
+/** Code actions and key bindings pass the server's own object. Menus pass one of VS Code's. */
+function ownArgument(argument: unknown): object | undefined {
+  return argument instanceof Object && Object.getPrototypeOf(argument) === Object.prototype ? argument : undefined;
+}
+
+function isFind(argument: unknown): argument is FindParams {
+  return argument instanceof Object && "query" in argument;
+}
+
+export async function find(server: Server, argument: unknown, onAnswer: (answer: Answer) => void): Promise<void> {
+  if (isFind(argument)) {
+    requireTrustToDelegate(argument);
+    await server.execute("isolate.find", argument);
+  } else {
+    await pickAndFind(await server.ready(), onAnswer);
+  }
+}
+
+/** The server knows what the cursor is on, and says so in its code action. */
+export async function findAtCursor(server: Server): Promise<void> {
+  await server.ready();
+  const editor = vscode.window.activeTextEditor;
+  const actions = editor && (await vscode.commands.executeCommand<vscode.CodeAction[]>("vscode.executeCodeActionProvider", editor.document.uri, editor.selection, "isolate.find"));
+  await vscode.commands.executeCommand("isolate.find", actions?.[0]?.command?.arguments?.[0]);
+}
+
+export async function review(server: Server, argument: unknown): Promise<void> {
+  requireTrust("a review");
+  const params: ReviewParams = ownArgument(argument) ?? { uri: (argument instanceof vscode.Uri ? argument : requireFile()).toString() };
+  await server.execute("isolate.review", params);
+}
+
+export async function reviewSelection(server: Server): Promise<void> {
+  const selection = vscode.window.activeTextEditor?.selection;
+  if (!selection || selection.isEmpty) {
+    throw new Error("select the lines to review first.");
+  }
+  const client = await server.ready();
+  await review(server, { uri: requireFile().toString(), range: client.code2ProtocolConverter.asRange(selection) });
+}
+
+export async function reviewChanges(server: Server, argument: unknown): Promise<void> {
+  requireTrust("a review");
+  // The Source Control view passes its repository.
+  const root = argument instanceof Object && "rootUri" in argument && argument.rootUri instanceof vscode.Uri ? argument.rootUri : undefined;
+  await server.execute("isolate.reviewChanges", ownArgument(argument) ?? { uri: (root ?? activeFile())?.toString() });
+}
+
+function requireFile(): vscode.Uri {
+  const uri = activeFile();
+  if (!uri) {
+    throw new Error("open a saved file to review, or pick a file or folder in the Explorer.");
+  }
+  return uri;
+}

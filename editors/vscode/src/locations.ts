@@ -1,0 +1,34 @@
+// Takes the user to places in the code.
+import * as vscode from "vscode";
+import type * as lsp from "vscode-languageclient";
+
+export function toLocation({ uri, range: { start, end } }: lsp.Location): vscode.Location {
+  return new vscode.Location(vscode.Uri.parse(uri), new vscode.Range(start.line, start.character, end.line, end.character));
+}
+
+/** A cursor and not a selection, which the next key would replace. */
+export function cursorAt(location: lsp.Location): vscode.Range {
+  const { start } = toLocation(location).range;
+  return new vscode.Range(start, start);
+}
+
+export async function goTo(location: lsp.Location, options: vscode.TextDocumentShowOptions = {}): Promise<vscode.TextEditor> {
+  return vscode.window.showTextDocument(toLocation(location).uri, { ...options, selection: cursorAt(location) });
+}
+
+/** The peek view sorts by file and selects the nearest, so it is opened from the best. */
+export async function showLocations(locations: lsp.Location[]): Promise<void> {
+  const [best] = locations;
+  if (!best) {
+    return;
+  }
+  const { document, selection } = await goTo(best);
+  if (locations.length > 1) {
+    await vscode.commands.executeCommand("editor.action.peekLocations", document.uri, selection.active, locations.map(toLocation), "peek");
+  }
+}
+
+export function activeFile(): vscode.Uri | undefined {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  return uri?.scheme === "file" ? uri : undefined;
+}

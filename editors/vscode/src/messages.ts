@@ -1,0 +1,43 @@
+// Notifications, each with the buttons that deal with it.
+import * as vscode from "vscode";
+import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
+import { messageOf, plain } from "./text";
+
+/** Button titles, and what each does. */
+export type Actions = Record<string, () => unknown>;
+
+const show = {
+  info: vscode.window.showInformationMessage,
+  warning: vscode.window.showWarningMessage,
+  error: vscode.window.showErrorMessage,
+};
+
+/** A failure that the user can do something about. */
+export class Problem extends Error {
+  constructor(message: string, readonly remedies: Actions) {
+    super(message);
+  }
+}
+
+export function command(name: string, ...args: unknown[]): () => unknown {
+  return () => vscode.commands.executeCommand(name, ...args);
+}
+
+/** Returns at once: a notification may stay on screen for ever. */
+export function notify(level: keyof typeof show, text: string, actions: Actions = {}): void {
+  void reporting(async () => {
+    const chosen = await show[level](`isolate: ${plain(text, 700)}`, ...Object.keys(actions));
+    await (chosen && actions[chosen]?.());
+  });
+}
+
+/** Runs work that has no caller to fail to, and tells the user if it fails. */
+export async function reporting(work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled)) {
+      notify("error", messageOf(error), error instanceof Problem ? error.remedies : {});
+    }
+  }
+}

@@ -1,0 +1,114 @@
+// The server's additions to LSP, as far as the extension reads them.
+// docs/language-server.md describes them in full.
+import { type Location, NotificationType, type Range, RequestType, RequestType0 } from "vscode-languageclient";
+
+export type State = "hypothesis" | "confirmed" | "rejected" | "stale";
+export type Level = "high" | "medium" | "low";
+
+export interface Place {
+  path: string;
+  start_line: number;
+  symbol: string;
+  location: Location;
+}
+
+export interface Rival extends Place {
+  relation: string;
+}
+
+export interface Marker extends Place {
+  id: string;
+  state: State;
+  confidence: Level;
+  severity?: Level;
+  signature: string;
+  why: string;
+  check: string;
+  note?: string;
+  focus: Location;
+  rivals: Rival[] | null;
+  callers?: Place[];
+}
+
+export interface Group {
+  job: string;
+  question: string;
+  markers: Marker[];
+}
+
+export interface Receipt {
+  reason: string;
+  cached: boolean;
+  elapsed_ms: number;
+  read_tokens: number;
+  returned_tokens: number;
+  sent: string[] | null;
+}
+
+export interface Answer {
+  result: { status: "found" | "not_found" | "partial"; answer: string; receipt: Receipt };
+  markers: Marker[];
+  receipt: string;
+}
+
+export interface Finished extends Answer {
+  job: string;
+  question: string;
+  /** It came soon and the user has not typed since, so it may move the cursor. */
+  prompt: boolean;
+}
+
+export interface Check {
+  marker: Marker;
+  text: string;
+}
+
+export interface Status {
+  version: string;
+  folders: { root: string; model?: string; warnings: string[] | null; error?: string }[];
+}
+
+export interface FindParams {
+  query: string;
+  depth?: string;
+  top?: number;
+  stakes?: "low" | "high";
+  uri?: string;
+  preview?: true;
+}
+
+export interface ReviewParams {
+  uri?: string;
+  range?: Range;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  arguments: object;
+}
+
+export interface Message {
+  role: "user" | "assistant" | "tool";
+  text?: string;
+  tool_calls?: ToolCall[];
+  tool_call_id?: string;
+}
+
+export interface Conversation {
+  system: string;
+  messages: Message[];
+  tools?: { name: string; description: string; schema: object }[] | null;
+}
+
+export interface Completion {
+  text: string;
+  tool_calls: ToolCall[];
+}
+
+export const findRequest = new RequestType<FindParams, Answer, void>("isolate/find");
+export const checkRequest = new RequestType<{ id: string }, Check, void>("isolate/check");
+export const statusRequest = new RequestType0<Status, void>("isolate/status");
+export const completeRequest = new RequestType<Conversation, Completion, void>("isolate/complete");
+export const didChangeHypotheses = new NotificationType<{ groups: Group[] }>("isolate/didChangeHypotheses");
+export const didFinish = new NotificationType<Finished>("isolate/didFinish");

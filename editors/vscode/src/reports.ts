@@ -1,0 +1,80 @@
+// Read-only pages of plain text, with links and buttons that the extension adds.
+import * as vscode from "vscode";
+
+const scheme = "isolate";
+const language = "isolate-report";
+
+export interface Report {
+  text: string;
+  /** Pieces of the text, and the file that each one opens. */
+  links?: Map<string, vscode.Uri>;
+  buttons?: vscode.Command[];
+}
+
+export class Reports implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider, vscode.CodeLensProvider {
+  private readonly byTitle = new Map<string, Report>();
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  private readonly buttonsChanged = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  readonly onDidChangeCodeLenses = this.buttonsChanged.event;
+
+  register(): vscode.Disposable {
+    return vscode.Disposable.from(
+      vscode.workspace.registerTextDocumentContentProvider(scheme, this),
+      vscode.languages.registerDocumentLinkProvider({ scheme }, this),
+      vscode.languages.registerCodeLensProvider({ scheme }, this),
+    );
+  }
+
+  /** Opens it beside the code, which keeps the focus. */
+  async show(title: string, report: Report): Promise<void> {
+    this.update(title, report);
+    const document = await vscode.workspace.openTextDocument(uriOf(title));
+    await vscode.languages.setTextDocumentLanguage(document, language);
+    await vscode.window.showTextDocument(uriOf(title), { viewColumn: reportColumn() ?? vscode.ViewColumn.Beside, preserveFocus: true, preview: true });
+  }
+
+  update(title: string, report: Report): void {
+    this.byTitle.set(title, report);
+    this.changed.fire(uriOf(title));
+    this.buttonsChanged.fire();
+  }
+
+  async close(title: string): Promise<void> {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    const address = uriOf(title).toString();
+    await vscode.window.tabGroups.close(tabs.filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === address), true);
+  }
+
+  provideTextDocumentContent(uri: vscode.Uri): string {
+    return this.byTitle.get(uri.path)?.text ?? "This report is from an earlier window. Run its command again.";
+  }
+
+  provideDocumentLinks(document: vscode.TextDocument): vscode.DocumentLink[] {
+    const text = document.getText();
+    return [...(this.byTitle.get(document.uri.path)?.links ?? [])].flatMap(([label, target]) => {
+      const pattern = new RegExp(`(?<!\\S)${label.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}\\b`, "g");
+      return [...text.matchAll(pattern)].map(
+        ({ index }) => new vscode.DocumentLink(new vscode.Range(document.positionAt(index), document.positionAt(index + label.length)), target),
+      );
+    });
+  }
+
+  provideCodeLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {
+    return (this.byTitle.get(uri.path)?.buttons ?? []).map((button) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), button));
+  }
+}
+
+function uriOf(title: string): vscode.Uri {
+  return vscode.Uri.from({ scheme, path: title });
+}
+
+function reportColumn(): vscode.ViewColumn | undefined {
+  return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.scheme === scheme)?.viewColumn;
+}
+
+/** Where code should open, so that it does not cover a report. */
+export function codeColumn(): vscode.ViewColumn | undefined {
+  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
+  return editors.find((editor) => editor?.document.uri.scheme === "file")?.viewColumn;
+}

@@ -1,0 +1,38 @@
+// Presents the end of a job, and never takes the cursor from someone who has moved on.
+import { viewId } from "./hypotheses-view";
+import { showLocations } from "./locations";
+import { type Actions, command, notify } from "./messages";
+import type { Finished } from "./protocol";
+import { addressOf, counted, nameOf, plain } from "./text";
+
+export async function present(finished: Finished): Promise<void> {
+  if (finished.job === "review") {
+    presentReview(finished);
+  } else {
+    await presentFind(finished);
+  }
+}
+
+async function presentFind({ question, prompt, markers, result }: Finished): Promise<void> {
+  const show = (): Promise<void> => showLocations(markers.map((marker) => marker.focus));
+  const asked = `"${plain(question, 60)}"`;
+  const [best] = markers;
+  if (result.status === "partial") {
+    notify("warning", `the search for ${asked} was cut short: ${result.receipt.reason}`, best && { "Show the Index's Guesses": show });
+  } else if (result.status === "not_found" || !best) {
+    notify("info", `nothing fits ${asked}. ${result.answer}`, best && { "Show Weak Guesses": show });
+  } else if (prompt) {
+    await show();
+  } else {
+    notify("info", `hypothesis for ${asked}: ${nameOf(best)} at ${addressOf(best)}. ${result.answer}`, { Show: show });
+  }
+}
+
+function presentReview({ markers, result }: Finished): void {
+  const actions: Actions = markers.length > 0 ? { "Show Findings": command(`${viewId}.focus`) } : {};
+  if (result.status === "partial") {
+    notify("warning", `the review is incomplete: ${result.receipt.reason}. ${result.answer}`, actions);
+  } else {
+    notify("info", `${markers.length > 0 ? counted(markers.length, "finding") : "no findings"}. ${result.answer}`, actions);
+  }
+}

@@ -1,0 +1,54 @@
+// Shows a finding's evidence beside its code.
+import type * as vscode from "vscode";
+import { goTo, toLocation } from "./locations";
+import { type Check, checkRequest, type Group, type Marker } from "./protocol";
+import { codeColumn, type Report, type Reports } from "./reports";
+import type { Server } from "./server";
+
+const title = "Spot-check";
+
+export class SpotCheck {
+  private shown: Marker | undefined;
+
+  constructor(private readonly server: Server, private readonly reports: Reports) {}
+
+  async show(id: string): Promise<void> {
+    const check = await this.fetch(id);
+    this.shown = check.marker;
+    // A stale finding's file may be gone, which the report then says.
+    await goTo(check.marker.focus, { viewColumn: codeColumn() }).catch(() => undefined);
+    await this.reports.show(title, reportOf(check));
+  }
+
+  /** Keeps the report true after a verdict or an edit, and closes it once its finding is gone. */
+  async follow(groups: Group[]): Promise<void> {
+    const before = this.shown;
+    if (!before) {
+      return;
+    }
+    const now = groups.flatMap((group) => group.markers).find(({ id }) => id === before.id);
+    this.shown = now;
+    if (!now) {
+      await this.reports.close(title);
+    } else if (now.state !== before.state || now.start_line !== before.start_line) {
+      this.reports.update(title, reportOf(await this.fetch(now.id)));
+    }
+  }
+
+  private async fetch(id: string): Promise<Check> {
+    return (await this.server.ready()).sendRequest(checkRequest, { id });
+  }
+}
+
+function reportOf({ marker, text }: Check): Report {
+  const links = [marker, ...(marker.rivals ?? []), ...(marker.callers ?? [])].map((place): [string, vscode.Uri] => {
+    const { uri, range } = toLocation(place.location);
+    return [`${place.path}:${place.start_line}`, uri.with({ fragment: `L${range.start.line + 1}` })];
+  });
+  const verdicts = [
+    { state: "confirmed", title: "$(check) Confirm", command: "isolate.confirm" },
+    { state: "rejected", title: "$(close) Reject", command: "isolate.reject" },
+  ];
+  const buttons = verdicts.filter(({ state }) => state !== marker.state).map(({ title, command }) => ({ title, command, arguments: [{ id: marker.id }] }));
+  return { text, links: new Map(links), buttons };
+}

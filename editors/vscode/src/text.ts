@@ -1,0 +1,29 @@
+// Text from a file or a model stays text wherever it is shown.
+import type { Place } from "./protocol";
+
+/**
+ * One line for a label or a notification, where `[a](b)` would be a link that
+ * can run a command and `$(a)` an icon. A space is the only escape both obey.
+ */
+export function plain(text: string, limit = 400): string {
+  const line = text.replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ").trim().replace(/([\]$])\(/g, "$1 (");
+  const characters = Array.from(line);
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join("").trimEnd()}…` : line;
+}
+
+/** A place in text that has no definitions goes by its path. */
+export function nameOf(place: Place): string {
+  return plain(place.symbol || place.path);
+}
+
+export function addressOf(place: Place): string {
+  return plain(`${place.path}:${place.start_line}`);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
