@@ -98,7 +98,7 @@ func TestReviewOffersOnlyAReplacementThatIsSafeToApply(t *testing.T) {
 	for name, claim := range map[string]reviewClaim{
 		"masked":    {"path": "key.go", "quote": `var password = "***"`, "replacement": `const password = "***"`},
 		"ambiguous": {"path": "key.go", "quote": "step()", "replacement": "leap()"},
-		"too long":  {"path": "sum.go", "quote": faultySum[strings.Index(faultySum, "func"):], "replacement": "func Sum() {}"},
+		"too long":  {"path": "sum.go", "quote": strings.TrimPrefix(faultySum, "package calc"), "replacement": "func Sum() {}"},
 		"empty":     {"path": "sum.go", "quote": faultyFor, "replacement": ""},
 	} {
 		claim["why"] = "Wrong."

@@ -22,6 +22,11 @@ func (t *touch) lookUp(ctx context.Context, view *index.View) error {
 	if err != nil {
 		return err
 	}
+	if t.breaks() {
+		if t.declarations, err = t.declarationsAmong(ctx, view, found.Definitions); err != nil {
+			return err
+		}
+	}
 	namesakes := slices.DeleteFunc(found.Definitions, func(d index.Definition) bool {
 		return d.Declaration || !sameFamily(d.Source, t.Source) || d.Qualified == t.Qualified && sameFolder(d.Source, t.Source)
 	})
@@ -36,6 +41,15 @@ func (t *touch) lookUp(ctx context.Context, view *index.View) error {
 		t.overrides, err = view.Overrides(ctx, t.Definition, nil)
 	}
 	return err
+}
+
+func (t *touch) declarationsAmong(ctx context.Context, view *index.View, sameName []index.Definition) ([]index.Definition, error) {
+	owner, hasOwner, err := view.OwnerOf(ctx, t.Definition)
+	return slices.DeleteFunc(slices.Clone(sameName), func(d index.Definition) bool {
+		isBase := hasOwner && slices.Contains(owner.Supers, d.Owner)
+		declares := d.Declaration && (d.Owner == "") == (t.Owner == "")
+		return !sameFamily(d.Source, t.Source) || !isBase && !declares
+	}), err
 }
 
 func (t *touch) likelihood(use index.Use) (points int) {

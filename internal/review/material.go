@@ -12,7 +12,7 @@ import (
 // signature changed or that was removed are shown, as far as there is room.
 const (
 	fewCallers, fewTests = 4, 2
-	maxOverrides         = 6
+	maxHeadings          = 6
 )
 
 // writeSections adds the code under review.
@@ -70,17 +70,14 @@ func writeDependants(page *tools.Page, all []*touch, limit int) {
 		}
 		isFull := func() bool { return len(page.String())-start > room }
 		uses, more := t.usesToShow(page)
-		overrides := slices.DeleteFunc(slices.Clone(t.overrides), func(d index.Definition) bool { return page.Shows(d.Source, d.NameAt.Start) })
+		overrides, declarations := notOn(page, t.overrides), notOn(page, t.declarations)
 		switch {
-		case len(uses)+len(overrides) == 0:
+		case len(uses)+len(overrides)+len(declarations) == 0:
 		case isFull():
 			passedOver++
 		default:
 			t.writeTitle(page)
-			for _, d := range overrides[:min(len(overrides), maxOverrides)] {
-				page.Heading("override ", d)
-			}
-			more += max(0, len(overrides)-maxOverrides) + writeUses(page, uses, isFull)
+			more += writeHeadings(page, "declared ", declarations) + writeHeadings(page, "override ", overrides) + writeUses(page, uses, isFull)
 			if more > 0 || t.unread > 0 {
 				page.Note("[there are more: use refs]")
 			}
@@ -89,6 +86,18 @@ func writeDependants(page *tools.Page, all []*touch, limit int) {
 	if passedOver > 0 {
 		page.Note("\n[no room for the callers of more definitions: use refs]")
 	}
+}
+
+func notOn(page *tools.Page, definitions []index.Definition) []index.Definition {
+	return slices.DeleteFunc(slices.Clone(definitions), func(d index.Definition) bool { return page.Shows(d.Source, d.NameAt.Start) })
+}
+
+// writeHeadings returns how many definitions it had no room for.
+func writeHeadings(page *tools.Page, lead string, definitions []index.Definition) int {
+	for _, d := range definitions[:min(len(definitions), maxHeadings)] {
+		page.Heading(lead, d)
+	}
+	return max(0, len(definitions)-maxHeadings)
 }
 
 func rankOf(t *touch) int {

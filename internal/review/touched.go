@@ -21,6 +21,8 @@ type touch struct {
 	how       string
 	uses      []index.Use
 	overrides []index.Definition
+	// declarations are the prototypes and base methods that it has to match.
+	declarations []index.Definition
 	// unread counts the files that may use it and were not looked into.
 	unread int
 }
