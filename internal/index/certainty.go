@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,6 +11,9 @@ import (
 
 // minSureEcho is how many words of a message must stand in one string.
 const minSureEcho = 5
+
+// A clear leader has this share of the question, and this lead in points.
+const sureCoverage, sureLead = 0.75, 2.0
 
 // judgeCertainty says why the best of the sorted candidates is surely the
 // answer, or returns "".
@@ -25,6 +29,10 @@ func (v *View) judgeCertainty(ctx context.Context, q *question, scope Scope, can
 		return v.judgeName(ctx, q.mentions, scope, best)
 	case q.shape == shapeQuestion && isOnlyEcho(q, candidates):
 		return "the message stands in one string", nil
+	case implementsAsAsked(q, best):
+		return "it extends or implements the type named", nil
+	case q.shape == shapeQuestion && isClearLeader(q, candidates):
+		return "one definition has the telling words, far ahead of the rest", nil
 	}
 	return "", nil
 }
@@ -66,7 +74,7 @@ func (d Definition) contests(best Definition) bool {
 
 func isOnlyEcho(q *question, candidates []*candidate) bool {
 	best := candidates[0]
-	if best.echo.words < minSureEcho || 5*best.echo.words < 2*q.wording.count {
+	if best.echo.words < minSureEcho || 5*best.echo.words < 2*q.wording.fields {
 		return false
 	}
 	return !slices.ContainsFunc(candidates[1:], func(other *candidate) bool {
@@ -74,27 +82,26 @@ func isOnlyEcho(q *question, candidates []*candidate) bool {
 	})
 }
 
-// absentShare is how much of a question must be in words that occur nowhere.
-const absentShare = 0.45
+// implementsAsAsked reports whether the best candidate is an implementer, and
+// has the rarest word by which the question narrows them, as in "for TLS".
+func implementsAsAsked(q *question, best *candidate) bool {
+	if best.signals[signalImplements] == 0 {
+		return false
+	}
+	if len(q.narrowing) == 0 {
+		return true
+	}
+	return best.has(slices.MaxFunc(q.narrowing, func(a, b int) int { return cmp.Compare(q.concepts[a].mass(), q.concepts[b].mass()) }))
+}
 
-// judgeAbsence returns the question's words that occur nowhere, and whether
-// they are what it is about.
-func judgeAbsence(q *question, candidates []*candidate) (missing []string, absent bool) {
-	var missingMass, mass float64
-	for _, c := range q.concepts {
-		if c.joined {
-			continue
-		}
-		mass += c.mass()
-		if c.files == 0 {
-			missing = append(missing, c.word)
-			missingMass += c.mass()
-		}
+// isClearLeader wants a function that has nearly all of the question, some of
+// it in its name, far ahead of all else. A lead alone would not do: a question
+// about something that is not there has a leader too.
+func isClearLeader(q *question, candidates []*candidate) bool {
+	best := candidates[0]
+	if !best.Kind.Callable() || best.Declaration || best.signals[signalNameFit] == 0 || best.covered < sureCoverage*q.mass() {
+		return false
 	}
-	if len(candidates) == 0 {
-		return missing, true
-	}
-	best := candidates[0].signals
-	hasExactEvidence := best[signalMessage] > 0.3 || best[signalPointedFile] > 0 || q.shape == shapeName && best[signalMention] > 0
-	return missing, q.shape != shapeReport && !hasExactEvidence && missingMass >= absentShare*mass
+	next := slices.IndexFunc(candidates, func(other *candidate) bool { return other != best && !other.repeats(best) })
+	return next < 0 || best.score-candidates[next].score >= sureLead
 }

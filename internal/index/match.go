@@ -140,11 +140,16 @@ func (t *tally) presence(q *question) float64 {
 	return t.drain(func(c int32) float64 { return q.concepts[c].mass() * t.best[c] })
 }
 
+// titlePresence is presence for the concepts of a report's title alone.
+func (t *tally) titlePresence(q *question) float64 {
+	return t.drain(func(c int32) float64 { return q.concepts[c].mass() * t.best[c] * truth(int(c) < q.titleConcepts) })
+}
+
 // relevance is BM25 for a text of the given length, where 1 is the usual one.
 // It empties the tally.
 func (t *tally) relevance(q *question, length float64) float64 {
 	return t.drain(func(c int32) float64 {
-		return q.concepts[c].mass() * t.best[c] * saturate(t.counts[c]/t.best[c], length)
+		return q.concepts[c].mass() * t.best[c] * saturate(t.counts[c]/t.best[c], length, definitionLengthShare)
 	})
 }
 
@@ -157,8 +162,11 @@ func (t *tally) drain(worth func(concept int32) float64) (sum float64) {
 	return sum
 }
 
+// definitionLengthShare is BM25's b for definitions.
+const definitionLengthShare = 0.75
+
 // saturate is BM25's curve, scaled to stay below 1.
-func saturate(count, length float64) float64 {
-	const k1, b = 1.2, 0.75
+func saturate(count, length, b float64) float64 {
+	const k1 = 1.2
 	return count / (count + k1*(1-b+b*length))
 }

@@ -23,8 +23,12 @@ type candidate struct {
 	Definition
 	signals signals
 	score   float64
+	// covered is the mass of the question that it has, before any scaling.
+	covered float64
 	matches []match
-	echo    echo
+	// around holds the concepts in its owner and its path.
+	around []sense
+	echo   echo
 	// pointedLine is a line of it that the query gives, or 0.
 	pointedLine int
 }
@@ -50,12 +54,10 @@ func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate 
 	q := m.question
 	file := fileEvidence{shortlisted: listed}
 	file.matches, file.echoes = m.scan(source.Text)
-	name, folder := m.sensesIn(fileStem(source.Path)), m.sensesIn(path.Dir(source.Path))
-	file.pathSenses = slices.Concat(name, folder)
-	file.signals[signalFile] = listed.share
-	file.signals[signalFileName] = m.tally.add(name...).presence(q)
-	file.signals[signalFolder] = m.tally.add(folder...).presence(q)
-	file.signals[signalFileNameFit] = m.fitOf(fileStem(source.Path))
+	file.pathSenses = m.sensesIn(path.Dir(source.Path) + "/" + fileStem(source.Path))
+	file.signals[signalPath] = m.tally.add(file.pathSenses...).presence(q)
+	file.signals[signalFileNameFit] = m.fitOf(moduleName(source.Path))
+	file.signals[signalFile], file.signals[signalCompanion], file.signals[signalFileUse] = listed.share, listed.companion, listed.use
 	for _, p := range listed.pointers {
 		file.signals[signalPointedFile] = max(file.signals[signalPointedFile], p.strength)
 	}
@@ -66,7 +68,27 @@ func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate 
 			candidates = append(candidates, c)
 		}
 	}
+	noteFellows(candidates)
 	return candidates
+}
+
+// noteFellows gives the candidates of one file what they say of it together: a
+// file with several good matches is likelier to be about the subject.
+func noteFellows(candidates []*candidate) {
+	const fellows = 5
+	var mention, company float64
+	matching := make([]float64, len(candidates))
+	for at, c := range candidates {
+		mention = max(mention, c.signals[signalMention])
+		matching[at] = c.signals[signalText] + c.signals[signalName] + c.signals[signalNearness]
+	}
+	slices.Sort(matching)
+	for _, mass := range matching[max(0, len(matching)-fellows):] {
+		company += mass / fellows
+	}
+	for _, c := range candidates {
+		c.signals[signalFileMention], c.signals[signalCompany] = mention, company
+	}
 }
 
 // measure returns nil for a definition that has nothing to do with the question.
@@ -80,16 +102,22 @@ func (m *measurer) measure(u unit, file *fileEvidence) *candidate {
 	c := &candidate{Definition: u.Definition, signals: file.signals, matches: matches}
 	s := &c.signals
 	owner := m.sensesIn(u.Qualified[:max(0, len(u.Qualified)-len(u.Name))])
+	c.around = slices.Concat(owner, file.pathSenses)
 	s[signalText] = m.tally.addMatches(matches).relevance(q, float64(u.size())/usualBytes)
-	s[signalCoverage] = m.tally.addMatches(matches).add(owner...).add(file.pathSenses...).presence(q)
+	s[signalCoverage] = m.tally.addMatches(matches).add(c.around...).presence(q)
+	c.covered = s[signalCoverage]
 	s[signalOwner] = m.tally.add(owner...).presence(q)
 	s[signalComment] = m.tally.addMatches(matchesWithin(matches, u.Doc)).presence(q)
 	s[signalNearness] = m.nearness(matches)
+	if q.titleConcepts > 0 {
+		s[signalTitle] = m.tally.addMatches(matches).add(c.around...).titlePresence(q)
+		s[signalTitleName] = m.tally.add(name...).add(c.around...).titlePresence(q)
+	}
 	if len(name) > 0 {
 		s[signalName] = m.tally.add(name...).presence(q)
 		s[signalNameFit] = m.fitOf(u.Name)
 		for _, mentioned := range m.mentions[words.Fold(u.Name)] {
-			s[signalMention] = max(s[signalMention], mentioned.rarity*mentioned.fit(u.Source.Path, u.Symbol))
+			s[signalMention] = max(s[signalMention], mentioned.weight*mentioned.fit(u.Source.Path, u.Symbol))
 		}
 	}
 	s[signalImplements] = truth(m.implementers[u.Symbol])
@@ -97,6 +125,11 @@ func (m *measurer) measure(u unit, file *fileEvidence) *candidate {
 	c.notePointers(u, file.pointers)
 	c.noteNature(u, q)
 	return c
+}
+
+func (c *candidate) has(concept int) bool {
+	return slices.ContainsFunc(c.matches, func(m match) bool { return int(m.concept) == concept }) ||
+		slices.ContainsFunc(c.around, func(s sense) bool { return int(s.concept) == concept })
 }
 
 // nearness is the mass of the question's neighbouring words that stand together here too.
@@ -153,7 +186,8 @@ func (c *candidate) noteNature(u unit, q *question) {
 	case kind.Prose():
 		s[signalLoose] = truth(!u.Source.isProse())
 	case !kind.Callable():
-		s[signalType] = 1
+		// Behaviour is in functions, but a bare name is as likely a type's.
+		s[signalType] = truth(q.shape != shapeName || kind == syntax.Impl)
 	}
 	switch {
 	case u.IsTest():

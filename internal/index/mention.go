@@ -34,7 +34,8 @@ type mention struct {
 	// qualifier is set when the name only leads to another, as Pool in Pool.redial.
 	qualifier bool
 	corrected bool
-	rarity    float64
+	// weight is how telling the name is, up to 1.
+	weight float64
 }
 
 func findMentions(texts []string, s shape) []mention {
@@ -126,6 +127,17 @@ func (m *mention) ownedBy(file string, symbol *syntax.Symbol) bool {
 		}
 	}
 	return words.Fold(fileStem(file)) == m.owner || words.Fold(path.Base(path.Dir(file))) == m.owner
+}
+
+var folderModules = words.Set("__init__ index init mod")
+
+// moduleName is what other code calls a file: its stem, or its folder's name
+// if the file stands for the folder.
+func moduleName(file string) string {
+	if stem := fileStem(file); !folderModules[stem] || path.Dir(file) == "." {
+		return stem
+	}
+	return path.Base(path.Dir(file))
 }
 
 func fileStem(file string) string {

@@ -2,6 +2,8 @@ package index
 
 import (
 	"math"
+	"regexp"
+	"slices"
 	"strings"
 
 	"isolate-ls/internal/index/words"
@@ -23,8 +25,6 @@ const (
 	reportWords = 50
 	// maxConcepts bounds the work that one very long report can cause.
 	maxConcepts = 600
-	// titleWeight is how much more a report's first line counts than the rest.
-	titleWeight = 3.0
 	// hintedWeight discounts a question whose hints say it in the code's words.
 	hintedWeight = 0.5
 	// joinedWeight is the worth of two neighbouring words written as one.
@@ -36,6 +36,8 @@ type question struct {
 	shape    shape
 	concepts []concept
 	byKey    map[string]int
+	// titleConcepts is how many of the concepts, from the first, are in a report's title.
+	titleConcepts int
 	// neighbours holds the pairs of concepts that follow each other in the query.
 	neighbours map[[2]int]bool
 	wording    wording
@@ -44,6 +46,8 @@ type question struct {
 	// asksFor marks the roles that the query names, which are then not demoted.
 	asksFor           [roleCount]bool
 	wantsImplementers bool
+	// narrowing is the concepts after "for" or the like, which pick among implementers.
+	narrowing []int
 }
 
 // A concept is one thing the query speaks of, with the terms that may say it.
@@ -53,9 +57,11 @@ type concept struct {
 	forms  []form
 	// joined marks a guess that two of the query's words are one in the code.
 	joined bool
-	// rarity and files are filled in when files are ranked.
-	rarity float64
-	files  int
+	// rarity and sources, the source files that have it, are filled in when files are ranked.
+	rarity  float64
+	sources int
+	// hasRelatives says that some source file has another form of it, if not the word itself.
+	hasRelatives bool
 }
 
 // A form is a term that stands for a concept, and how surely, up to 1.
@@ -75,6 +81,11 @@ var (
 	}
 	implementerWords = words.Set(`implement implements implemented implementation implementations implementers
 		extend extends subclass subclasses inherit inherits override overrides overridden conform conforms`)
+	// askingForKind is an opening whose noun is what to return, not what to look for.
+	askingForKind  = regexp.MustCompile(`(?i)^(?:which|what|find the) (?:functions?|methods?|class(?:es)?|types?|files?|modules?) `)
+	narrowingWords = words.Set("for in by with on using")
+	// particles make one word with the verb before them, as in "set up".
+	particles = words.Set("up down in out off over on")
 	// framingWords ask for code without describing it.
 	framingWords = words.Set("implemented implement implements defined happen happens located code")
 )
@@ -86,11 +97,10 @@ func parseQuestion(text string, hints []string) *question {
 	if len(hints) > 0 {
 		weight = hintedWeight
 	}
-	if title, body, _ := strings.Cut(text, "\n"); q.shape == shapeReport {
-		q.addText(title, titleWeight*weight)
-		q.addText(body, weight)
+	if q.shape == shapeReport {
+		q.addReport(text, weight)
 	} else {
-		q.addText(text, weight)
+		q.addText(askingForKind.ReplaceAllString(text, ""), weight)
 		q.noteRequests(text)
 	}
 	for _, hint := range hints {
@@ -98,8 +108,12 @@ func parseQuestion(text string, hints []string) *question {
 	}
 	for at := range q.concepts {
 		// Saying a word again adds less each time.
-		if c := &q.concepts[at]; c.weight > 1 {
+		c := &q.concepts[at]
+		if c.weight > 1 {
 			c.weight = 1 + math.Log(c.weight)
+		}
+		if q.shape == shapeQuestion || at < q.titleConcepts {
+			c.addRelatives()
 		}
 	}
 	q.mentions = findMentions(append([]string{text}, hints...), q.shape)
@@ -118,8 +132,12 @@ func shapeOf(text string) shape {
 }
 
 func (q *question) noteRequests(text string) {
-	for field := range strings.FieldsSeq(strings.ToLower(text)) {
-		word := strings.Trim(field, ".,?!")
+	narrows := false
+	for _, word := range words.Split(text) {
+		if number, known := q.byKey[words.Stem(word)]; known && narrows && !words.IsEveryday(word) {
+			q.narrowing = append(q.narrowing, number)
+		}
+		narrows = narrows || q.wantsImplementers && narrowingWords[word]
 		for role, asking := range roleWords {
 			q.asksFor[role] = q.asksFor[role] || asking[word]
 		}
@@ -146,7 +164,7 @@ func (q *question) addWords(text string, weight float64, keepStopWords bool) {
 		}
 		if len(parts) > 1 {
 			q.addConcept(strings.Join(parts, ""), weight, false)
-		} else if previousWord != "" && q.shape != shapeReport {
+		} else if previousWord != "" && q.titleConcepts == 0 && (!words.IsStopWord(parts[0]) || particles[parts[0]]) {
 			q.addConcept(previousWord+parts[0], weight*joinedWeight, true)
 		}
 		previousWord = ""
@@ -184,6 +202,17 @@ func (q *question) addConcept(word string, weight float64, joined bool) int {
 	c.weight += weight
 	c.joined = c.joined && joined
 	return at
+}
+
+func (c *concept) addRelatives() {
+	for _, relative := range words.Relatives(words.Stem(c.word)) {
+		term := words.TermOf(relative.Stem)
+		if at := slices.IndexFunc(c.forms, func(f form) bool { return f.term == term }); at >= 0 {
+			c.forms[at].likeness = max(c.forms[at].likeness, relative.Likeness)
+		} else {
+			c.forms = append(c.forms, form{term, relative.Likeness})
+		}
+	}
 }
 
 // formsOf gives the stem, and the word itself, since a folded identifier is

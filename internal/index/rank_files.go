@@ -19,9 +19,14 @@ const (
 	declaredBonus = 0.4
 	nameBonus     = 0.8
 	folderBonus   = 0.25
-	// pointedBonus, a share of the best score, is for a file that the query points at.
-	pointedBonus = 0.6
 )
+
+// What brings a file nearer to the shortlist, as a share of the best score: that
+// the query points at it, or that its test or manual page matches.
+const pointedBonus, companionBonus = 0.6, 0.25
+
+// fileLengthShare is BM25's b for whole files.
+const fileLengthShare = 0.75
 
 // roleShares is how much of its score a file keeps, unless its role is asked for.
 var roleShares = [roleCount]float64{
@@ -35,15 +40,17 @@ type shortlisted struct {
 	// share is its score as a share of the best one.
 	share    float64
 	pointers []pointer
-}
-
-func (v *View) rarityOf(files int) float64 {
-	return math.Log(1 + (float64(v.searchable-files)+0.5)/(float64(files)+0.5))
+	// companion is the like share of its best test or manual page.
+	companion float64
+	// use grows towards 1 with the files that speak of this one.
+	use float64
 }
 
 // shortlist ranks files by their words alone. It fills in the question's rarities.
 func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
 	scores := v.scoreFiles(q)
+	v.weighMentions(q)
+	companions := v.companionShares(scores, scope)
 	top := math.SmallestNonzeroFloat32
 	for file := range scores {
 		if scores[file] == 0 || !scope.Contains(v.files[file].Path) {
@@ -57,7 +64,7 @@ func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
 	pointers := v.resolvePlaces(q.places, scope)
 	priority := make([]float64, len(scores))
 	for file := range scores {
-		priority[file] = scores[file] / top
+		priority[file] = scores[file]/top + companionBonus*companions[file]
 	}
 	for file, all := range pointers {
 		strongest := slices.MaxFunc(all, func(a, b pointer) int { return cmp.Compare(a.strength, b.strength) })
@@ -69,7 +76,10 @@ func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
 
 	var list []shortlisted
 	for _, file := range v.withinBudget(orderByScore(priority), shortlistFiles) {
-		list = append(list, shortlisted{file, scores[file] / top, pointers[file]})
+		list = append(list, shortlisted{
+			file: file, share: scores[file] / top, pointers: pointers[file], companion: companions[file],
+			use: 1 - v.nameRarity(words.Fold(moduleName(v.files[file].Path))),
+		})
 	}
 	return list
 }
@@ -109,6 +119,7 @@ func (v *View) scoreFiles(q *question) []float64 {
 	var touched []int
 	for at := range q.concepts {
 		c := &q.concepts[at]
+		v.weigh(c)
 		for _, f := range c.forms {
 			v.eachPosting(f.term, func(file int, p posting) {
 				if best[file] == 0 {
@@ -116,26 +127,18 @@ func (v *View) scoreFiles(q *question) []float64 {
 				}
 				best[file] = max(best[file], f.likeness*v.worthOf(file, p))
 			})
-			if f.likeness == 1 {
-				c.files = len(touched)
-			}
 		}
-		c.rarity = v.rarityOf(c.files)
 		for _, file := range touched {
 			scores[file] += c.mass() * best[file]
 			best[file] = 0
 		}
 		touched = touched[:0]
 	}
-	for at := range q.mentions {
-		m := &q.mentions[at]
-		m.rarity = v.rarityOf(len(v.filesNaming(m.name, nil))) / v.rarityOf(1)
-	}
 	return scores
 }
 
 func (v *View) worthOf(file int, p posting) float64 {
-	worth := saturate(float64(p.count()), float64(v.records[file].words)/v.averageWords)
+	worth := saturate(float64(p.count()), float64(v.records[file].words)/v.averageWords, fileLengthShare)
 	if p.has(postingDeclared) {
 		worth += declaredBonus
 	}

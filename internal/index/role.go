@@ -32,7 +32,7 @@ var folderRoles = func() map[string]Role {
 	roles := map[string]Role{}
 	for role, folders := range map[Role]string{
 		RoleTest:     "test tests __tests__ spec specs testdata fixtures __fixtures__ __mocks__ e2e unittest unittests",
-		RoleExample:  "example examples _examples sample samples demo demos playground bench benches benchmark benchmarks doc docs tutorial",
+		RoleExample:  "example examples _examples sample samples demo demos playground bench benches benchmark benchmarks docs tutorial",
 		RoleVendored: "vendor vendored _vendor third_party thirdparty 3rdparty node_modules deps extern cextern",
 	} {
 		for folder := range strings.FieldsSeq(folders) {

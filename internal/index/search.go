@@ -16,6 +16,8 @@ type Query struct {
 	Hints []string
 	Scope Scope
 	Limit int
+	// Unspread ranks by score alone, however many hits one file has.
+	Unspread bool
 	// Excluded, if not nil, leaves definitions out of the ranking.
 	Excluded func(Definition) bool
 }
@@ -26,6 +28,8 @@ type Hit struct {
 	Score float64
 	// Shares is the score, signal by signal.
 	Shares []Share
+	// Implements marks one of the implementers that the query asks for.
+	Implements bool
 	// Evidence is the line that matches best.
 	Evidence syntax.Span
 	// Matched lists the query's words found in it, most telling first.
@@ -47,9 +51,15 @@ type Ranking struct {
 	ReadBytes int
 }
 
-// sameFilePenalty is what a hit loses for each better one in its file, so that
-// a few results show several places.
-const sameFilePenalty = 0.8
+// crowding is what a hit loses for the better ones in its file, so that a few
+// results show several places. A report's fault may be in any of a few
+// neighbouring functions, so the first of those lose little.
+func crowding(s shape, better int) float64 {
+	if s == shapeReport {
+		return 0.25 * float64(better*better)
+	}
+	return 2 * float64(better)
+}
 
 // Search ranks definitions and sections. The only error is ctx's.
 func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
@@ -68,19 +78,22 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 		candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return query.Excluded(c.Definition) })
 	}
 	weights := weightsFor(q.shape)
+	if weights[signalCited] != 0 {
+		v.noteCitations(candidates)
+	}
 	scoreAll(candidates, weights)
 
 	ranking := &Ranking{Shape: q.shape.String()}
 	for _, each := range listed {
 		ranking.ReadBytes += int(v.files[each.file].Size)
 	}
-	for _, c := range pickBest(candidates, query.Limit) {
+	for _, c := range pickBest(candidates, query, q.shape) {
 		ranking.Hits = append(ranking.Hits, Hit{
 			Definition: c.Definition, Score: c.score, Shares: c.signals.explain(weights),
-			Evidence: c.evidence(q), Matched: c.matchedWords(q),
+			Implements: c.signals[signalImplements] > 0, Evidence: c.evidence(q), Matched: c.matchedWords(q),
 		})
 	}
-	ranking.Missing, ranking.Absent = judgeAbsence(q, candidates)
+	ranking.Missing, ranking.Absent = v.judgeAbsence(q, candidates)
 	if !ranking.Absent {
 		ranking.Sure, err = v.judgeCertainty(ctx, q, query.Scope, candidates)
 	}
@@ -128,7 +141,7 @@ func scoreAll(candidates []*candidate, weights *signals) {
 
 // pickBest takes the first of sorted candidates, spread over files. A function
 // and a closure inside it are one answer.
-func pickBest(candidates []*candidate, limit int) []*candidate {
+func pickBest(candidates []*candidate, query Query, s shape) []*candidate {
 	type pick struct {
 		*candidate
 		adjusted float64
@@ -137,13 +150,15 @@ func pickBest(candidates []*candidate, limit int) []*candidate {
 	byFile := map[*Source][]*candidate{}
 	for _, c := range candidates {
 		taken := byFile[c.Source]
-		if len(taken) < limit && !slices.ContainsFunc(taken, c.repeats) {
-			picks = append(picks, pick{c, c.score - sameFilePenalty*float64(len(taken))})
+		if len(taken) < query.Limit && !slices.ContainsFunc(taken, c.repeats) {
+			// Those who ask for implementers want them all.
+			spread := !query.Unspread && c.signals[signalImplements] == 0
+			picks = append(picks, pick{c, c.score - truth(spread)*crowding(s, len(taken))})
 			byFile[c.Source] = append(taken, c)
 		}
 	}
 	slices.SortStableFunc(picks, func(a, b pick) int { return cmp.Compare(b.adjusted, a.adjusted) })
-	best := make([]*candidate, min(limit, len(picks)))
+	best := make([]*candidate, min(query.Limit, len(picks)))
 	for at := range best {
 		best[at] = picks[at].candidate
 	}

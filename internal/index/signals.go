@@ -11,20 +11,26 @@ const (
 	signalName
 	signalOwner
 	signalComment
-	signalFileName
-	signalFolder
+	signalPath
+	signalTitle
+	signalTitleName
+	signalCompany
 	signalNearness
 	// How much of a name is in the question.
 	signalNameFit
 	signalFileNameFit
 	// Exact evidence.
 	signalMention
+	signalFileMention
 	signalMessage
 	signalPointedFile
 	signalPointedLine
 	signalImplements
-	// The file as a whole.
+	// What the rest of the workspace says.
 	signalFile
+	signalCompanion
+	signalCited
+	signalFileUse
 	// What it is, whatever the question.
 	signalSize
 	signalType
@@ -41,28 +47,19 @@ const (
 // so are scaled by the most that any candidate covers.
 const massSignals = signalNearness + 1
 
-var signalNames = [signalCount]string{
-	signalText: "text", signalCoverage: "coverage", signalName: "name", signalOwner: "owner",
-	signalComment: "comment", signalFileName: "file_name", signalFolder: "folder", signalNearness: "nearness",
-	signalNameFit: "name_fit", signalFileNameFit: "file_name_fit",
-	signalMention: "mention", signalMessage: "message", signalPointedFile: "pointed_file",
-	signalPointedLine: "pointed_line", signalImplements: "implements",
-	signalFile: "file",
-	signalSize: "size", signalType: "type", signalValue: "value", signalLoose: "loose",
-	signalDeclaration: "declaration", signalTest: "test", signalAside: "aside", signalProse: "prose",
-}
-
 type signals [signalCount]float64
 
-var questionWeights = signals{
-	signalText: 3, signalCoverage: 3, signalName: 2, signalOwner: 0.7, signalComment: 0.7,
-	signalFileName: 1.5, signalFolder: 0.5, signalNearness: 1, signalNameFit: 0.7, signalFileNameFit: 0.7,
-	signalMention: 3, signalMessage: 5, signalPointedFile: 2, signalPointedLine: 4, signalImplements: 3,
-	signalFile: 3, signalSize: 0.5, signalValue: -0.7, signalLoose: -1, signalDeclaration: -0.7,
-	signalTest: -2, signalAside: -1.5, signalProse: -2,
+// weightsFor gives a name the weights of a question: there are too few cases
+// to fit its own.
+func weightsFor(s shape) *signals {
+	var weights signals
+	for at, row := range signalTable {
+		if weights[at] = row.question; s == shapeReport {
+			weights[at] = row.report
+		}
+	}
+	return &weights
 }
-
-func weightsFor(shape) *signals { return &questionWeights }
 
 // Share is one signal's part in a score.
 type Share struct {
@@ -82,7 +79,7 @@ func (s *signals) explain(weights *signals) []Share {
 	var shares []Share
 	for at, value := range s {
 		if value != 0 {
-			shares = append(shares, Share{signalNames[at], value, value * weights[at]})
+			shares = append(shares, Share{signalTable[at].name, value, value * weights[at]})
 		}
 	}
 	return shares

@@ -23,6 +23,7 @@ type View struct {
 	parts    []viewPart
 
 	searchable   int
+	sourceWords  int
 	averageWords float64
 
 	outlines *outlineCache
@@ -80,6 +81,9 @@ func (v *View) finish() {
 		if v.isSearchable(file) {
 			v.searchable++
 			total += r.words
+			if r.role == RoleSource {
+				v.sourceWords += r.words
+			}
 		}
 	}
 	v.averageWords = max(1, float64(total)/float64(max(1, v.searchable)))

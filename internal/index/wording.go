@@ -14,11 +14,12 @@ type wording struct {
 	numbers map[string]int32
 	// pairs maps two words in a row to where the second first stands.
 	pairs map[[2]int32]int
-	count int
+	// fields counts what spaces separate, so that a path or a URL is one.
+	fields int
 }
 
 func wordingOf(text string) wording {
-	w := wording{numbers: map[string]int32{}, pairs: map[[2]int32]int{}}
+	w := wording{numbers: map[string]int32{}, pairs: map[[2]int32]int{}, fields: len(strings.Fields(text))}
 	var previous int32
 	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
 		lower := strings.ToLower(text[word.Start:word.End])
@@ -27,10 +28,9 @@ func wordingOf(text string) wording {
 		}
 		pair := [2]int32{previous, w.numbers[lower]}
 		if _, seen := w.pairs[pair]; !seen && previous != 0 {
-			w.pairs[pair] = w.count
+			w.pairs[pair] = word.Start
 		}
 		previous = pair[1]
-		w.count++
 	}
 	return w
 }

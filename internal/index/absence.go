@@ -1,0 +1,57 @@
+package index
+
+import (
+	"strings"
+
+	"isolate-ls/internal/index/words"
+)
+
+// absentCoverage is the share of a question that some candidate must cover for
+// a missing word to pass as the asker's own way of putting it.
+const absentCoverage = 0.7
+
+// ampleWords is the size of source from which its vocabulary is taken as full.
+const ampleWords = 100_000
+
+// judgeAbsence returns the question's words that no source file has, and
+// whether they are what it is about.
+func (v *View) judgeAbsence(q *question, candidates []*candidate) (missing []string, absent bool) {
+	var best candidate
+	var covered float64
+	for _, c := range candidates {
+		covered = max(covered, c.covered)
+	}
+	if len(candidates) > 0 {
+		best = *candidates[0]
+	}
+	telling := false
+	for number, c := range q.concepts {
+		if !c.joined && c.sources == 0 && !c.hasRelatives && !best.has(number) {
+			missing = append(missing, c.word)
+			// A number is an example, and plain English is only phrasing.
+			telling = telling || !strings.ContainsAny(c.word[:1], "0123456789") && !words.IsEveryday(c.word)
+		}
+	}
+	s := &best.signals
+	switch {
+	case len(candidates) == 0:
+		return missing, true
+	case q.shape == shapeReport || best.echo.words >= minSureEcho || s[signalPointedFile] > 0:
+		return missing, false
+	case q.shape == shapeName:
+		return missing, len(missing) > 0 && s[signalMention] == 0 && s[signalNameFit] < 1
+	}
+	// A small code base lacks most words, so a missing one proves less.
+	proof := min(1, float64(v.sourceWords)/ampleWords)
+	return missing, covered == 0 || telling && s[signalMention] == 0 && covered < proof*absentCoverage*q.mass()
+}
+
+// mass is that of all the words that the question really has.
+func (q *question) mass() (mass float64) {
+	for _, c := range q.concepts {
+		if !c.joined {
+			mass += c.mass()
+		}
+	}
+	return mass
+}

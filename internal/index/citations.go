@@ -1,0 +1,59 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+
+	"isolate-ls/internal/index/words"
+)
+
+const (
+	// citingPassages is how many of the best passages have their names followed.
+	citingPassages = 12
+	// citingReach is how near to a matched word a name must stand, in bytes.
+	citingReach = 160
+)
+
+// noteCitations credits a definition for being named in the passages that match
+// best, be they callers, tests or documents. Those are often in the asker's
+// words when the definition is not.
+func (v *View) noteCitations(candidates []*candidate) {
+	wordScore := func(c *candidate) float64 {
+		return c.signals[signalText] + c.signals[signalCoverage] + c.signals[signalNearness]
+	}
+	citing := slices.SortedStableFunc(slices.Values(candidates), func(a, b *candidate) int { return cmp.Compare(wordScore(b), wordScore(a)) })
+	citing = citing[:min(len(citing), citingPassages)]
+	byName := map[string][]*candidate{}
+	for _, c := range candidates {
+		if len(c.Name) > 3 && !c.Kind.Prose() {
+			byName[c.Name] = append(byName[c.Name], c)
+		}
+	}
+	for rank, passage := range citing {
+		for name := range passage.namesNearMatches() {
+			cited := byName[name]
+			if len(cited) == 0 || name == passage.Name {
+				continue
+			}
+			credit := v.nameRarity(words.Fold(name)) / float64(len(cited)) * 3 / float64(rank+3)
+			for _, c := range cited {
+				if !c.repeats(passage) {
+					c.signals[signalCited] = max(c.signals[signalCited], credit)
+				}
+			}
+		}
+	}
+}
+
+func (c *candidate) namesNearMatches() map[string]bool {
+	names := map[string]bool{}
+	from := c.Range.Start
+	for _, m := range c.matches {
+		from = max(from, int(m.offset)-citingReach)
+		text := c.Source.Text[:min(c.Range.End, int(m.offset)+citingReach)]
+		for word, ok := words.Next(text, from); ok && word.End < len(text); word, ok = words.Next(text, word.End) {
+			names[text[word.Start:word.End]], from = true, word.End
+		}
+	}
+	return names
+}

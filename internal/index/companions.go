@@ -1,0 +1,57 @@
+package index
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/index/words"
+)
+
+// leadingCompanions is how many of the best tests and documents vouch for a file.
+const leadingCompanions = 20
+
+var testAffixes = words.Set("test tests spec unittest")
+
+// companionShares credits each source file with the score of a test or manual
+// page named after it, as a share of the best such. Those speak in the user's
+// words where the code does not.
+func (v *View) companionShares(scores []float64, scope Scope) map[int]float64 {
+	leading := slices.DeleteFunc(orderByScore(scores), func(file int) bool {
+		return v.records[file].role != RoleTest && v.records[file].role != RoleDocument
+	})
+	shares := map[int]float64{}
+	for _, companion := range leading[:min(len(leading), leadingCompanions)] {
+		subjects := v.subjectsOf(v.files[companion].Path, scope)
+		for _, subject := range subjects {
+			share := scores[companion] / scores[leading[0]]
+			shares[subject] = max(shares[subject], share*share/float64(len(subjects)))
+		}
+	}
+	return shares
+}
+
+// subjectsOf returns the source files that a test or a page is named after,
+// and of those the ones whose folders are most like its own.
+func (v *View) subjectsOf(companion string, scope Scope) (subjects []int) {
+	parts := slices.DeleteFunc(words.Split(moduleName(companion)), func(part string) bool { return testAffixes[part] })
+	name, folders := strings.Join(parts, ""), strings.Split(path.Dir(companion), "/")
+	best := -1
+	for _, f := range formsOf(name, words.Stem(name)) {
+		v.eachPosting(f.term, func(file int, p posting) {
+			subject := v.files[file].Path
+			if !p.has(postingInName|postingInFolder) || v.records[file].role != RoleSource ||
+				!scope.Contains(subject) || words.Fold(moduleName(subject)) != name || slices.Contains(subjects, file) {
+				return
+			}
+			shared := len(slices.DeleteFunc(strings.Split(path.Dir(subject), "/"), func(folder string) bool { return !slices.Contains(folders, folder) }))
+			if shared > best {
+				best, subjects = shared, nil
+			}
+			if shared == best {
+				subjects = append(subjects, file)
+			}
+		})
+	}
+	return subjects
+}
