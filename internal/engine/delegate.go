@@ -70,6 +70,14 @@ func (l *lookup) delegate(ctx context.Context, reason string) (*Result, error) {
 	if len(outcome.Findings) == 0 {
 		result.Status, result.Answer = NotFound, cmp.Or(result.Answer, "Nothing fits.")
 	}
+	if result.Status == NotFound && outcome.Unsearched && !l.ranking.Absent {
+		// An absence that nobody looked into must not hide the index's matches.
+		result.Receipt.Reason += "; the model searched no further, so the index's matches are listed"
+		result.Findings = l.fromIndex(reason).Findings
+		for at := range result.Findings {
+			result.Findings[at].Confidence = finding.Low
+		}
+	}
 	result.PassedOver = l.passedOver(result.Findings)
 	return result, nil
 }

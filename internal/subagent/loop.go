@@ -76,7 +76,7 @@ func (e *explorer) explore(ctx context.Context) error {
 			return err
 		}
 		if r := reportIn(reply); r != nil {
-			e.outcome.Hurried = limit != ""
+			e.outcome.Hurried, e.outcome.Unsearched = limit != "", !e.served
 			if len(e.Claims) > 0 {
 				e.judge(ctx, r)
 			} else {

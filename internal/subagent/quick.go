@@ -18,7 +18,9 @@ import (
 const (
 	quickSearches   = 3
 	quickCandidates = 10
-	maxSearchRunes  = 120
+	// quickPicks is the most that the prompt allows.
+	quickPicks     = 3
+	maxSearchRunes = 120
 )
 
 var (
@@ -124,8 +126,27 @@ func (s *session) acceptPicks(reply string, hits []index.Hit) error {
 	if out.Dropped > 0 && len(out.Findings) == 0 {
 		return shortfall("the model picked numbers that were not on offer")
 	}
+	if sign := signOfGuessing(out.Findings, answer); sign != "" {
+		return shortfall("the model's picks look like guesses: " + sign)
+	}
 	s.conclude(answer)
 	return nil
+}
+
+// signOfGuessing says how a reply shows that the model did not follow the task,
+// or returns "". Such a model's picks are no better than the index's order.
+func signOfGuessing(picked []finding.Finding, answer string) string {
+	echoes := func(f finding.Finding) bool {
+		path, _, _ := strings.Cut(strings.TrimSpace(answer), ":")
+		return path == f.Path && len(strings.Fields(answer)) == 1
+	}
+	switch {
+	case len(picked) > quickPicks:
+		return fmt.Sprintf("it made %d when %d were allowed", len(picked), quickPicks)
+	case len(picked) > 1 && slices.ContainsFunc(picked, echoes):
+		return "it made several, and only copied a path as its answer"
+	}
+	return ""
 }
 
 func picksIn(reply string) (picks []int, answer string, understood bool) {

@@ -47,6 +47,8 @@ type Outcome struct {
 	// Unfit says that the model cannot explore at all: it calls no tools, or
 	// the brief overflows its context. A quick run may still work.
 	Unfit bool
+	// Unsearched says that the model reported before any of its calls had worked.
+	Unsearched bool
 	// Hurried says that a limit forced the report.
 	Hurried bool
 	// Asked says that a request was made: not every reply was reused.
