@@ -50,6 +50,8 @@ type Anchor struct {
 	Twinned bool     `json:"twinned,omitempty"`
 	// Context is the digest of the unit's surroundings, if a twin had the same Home.
 	Context string `json:"context,omitempty"`
+	// Head is the digest of its signature, if other units had the same Home.
+	Head string `json:"head,omitempty"`
 
 	// Part is set if the finding is only some lines of the unit.
 	Part *Part `json:"part,omitempty"`
@@ -57,17 +59,7 @@ type Anchor struct {
 	QuoteAfter int `json:"quote_after"`
 }
 
-// Part is a run of a unit's tokens.
-type Part struct {
-	From   int    `json:"from"`
-	Tokens int    `json:"tokens"`
-	Bytes  int    `json:"bytes"`
-	Code   string `json:"code"`
-	// Context is the digest of its surroundings, if the same run stood there twice.
-	Context string `json:"context,omitempty"`
-}
-
-// inseparable is the Context of twins whose surroundings are the same too.
+// inseparable is the Context or Head of units that do not differ in that either.
 const inseparable = "inseparable"
 
 // Identity is the same for two anchors of the same code in the same place,
@@ -75,7 +67,7 @@ const inseparable = "inseparable"
 func (a Anchor) Identity() string {
 	parts := []string{a.Path, a.Home, cmp.Or(a.Code, a.File), a.Context}
 	if a.Part != nil {
-		parts = append(parts, a.Part.Code, a.Part.Context)
+		parts = append(parts, a.Part.Code, a.Part.Context, strconv.Itoa(a.Part.Before), strconv.Itoa(a.Part.After))
 	}
 	if a.Code == "" || a.Context == inseparable || a.Part != nil && a.Part.Context == inseparable {
 		parts = append(parts, strconv.Itoa(a.Start))
@@ -124,6 +116,20 @@ func (a *Anchor) noteTwins(unit index.Definition) {
 		}
 	}
 	a.Context = tellApart(unit.Source.Text, unit.Range, others)
+	for _, other := range a.residentsIn(unit.Source) {
+		if other.Range != unit.Range && a.Head != inseparable {
+			if a.Head = headOf(unit); headOf(other) == a.Head {
+				a.Head = inseparable
+			}
+		}
+	}
+}
+
+func headOf(d index.Definition) string { return tokens.Hash(string(tokens.Letters(d.Head()))) }
+
+// residentsIn returns the units of source that stand where the anchor's did.
+func (a *Anchor) residentsIn(source *index.Source) []index.Definition {
+	return slices.DeleteFunc(a.candidatesIn(source), func(d index.Definition) bool { return homeOf(d) != a.Home })
 }
 
 // noteCopies compares letters alone, which spares it any parse and can only
@@ -172,41 +178,6 @@ func (a *Anchor) candidatesIn(source *index.Source) (units []index.Definition) {
 		}
 	}
 	return units
-}
-
-func partOf(unit index.Definition, all []tokens.Token, span syntax.Span) *Part {
-	from := slices.IndexFunc(all, func(t tokens.Token) bool { return t.End > span.Start })
-	if from < 0 || all[from].Start >= span.End {
-		return nil
-	}
-	part := &Part{From: from}
-	for _, t := range all[from:] {
-		if t.Start >= span.End {
-			break
-		}
-		part.Tokens++
-		part.Bytes += len(t.Text)
-	}
-	run := all[from : from+part.Tokens]
-	part.Code = tokens.Digest(run)
-	others := slices.DeleteFunc(part.runsIn(all), func(other syntax.Span) bool { return other == spanOf(run) })
-	part.Context = tellApart(unit.Source.Text, spanOf(run), others)
-	return part
-}
-
-// runsIn returns where the part's tokens stand among all.
-func (p *Part) runsIn(all []tokens.Token) (spans []syntax.Span) {
-	size := 0
-	for last, t := range all {
-		size += len(t.Text)
-		if first := last + 1 - p.Tokens; first >= 0 && first <= last {
-			if run := all[first : last+1]; size == p.Bytes && len(spans) < maxOccurrences && tokens.Digest(run) == p.Code {
-				spans = append(spans, spanOf(run))
-			}
-			size -= len(all[first].Text)
-		}
-	}
-	return spans
 }
 
 func tellApart(text string, span syntax.Span, twins []syntax.Span) string {

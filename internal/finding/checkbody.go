@@ -2,6 +2,7 @@ package finding
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,15 +18,16 @@ const (
 )
 
 var (
-	branch        = regexp.MustCompile(`^(?:\} ?)?(?:if|elif|elsif|else if|elseif|unless|case|when|except|catch|rescue|guard)\b`)
-	otherwise     = regexp.MustCompile(`^(?:\} ?)?else\b`)
-	exit          = regexp.MustCompile(`^(?:return|raise|throw|panic)\b`)
-	errorCheck    = regexp.MustCompile(`\berr != nil`)
-	commentLine   = regexp.MustCompile(`^(?://|/\*|\* |# |-- )`)
-	decorator     = regexp.MustCompile(`(?m)^\s*(@[\w.]+)`)
-	defaultValue  = regexp.MustCompile(`[(,] ?(\$?\w+)(?:: ?[^=,()]+?)? ?= ?([^,()>=][^,()]*)[,)]`)
-	calledName    = regexp.MustCompile(`([A-Za-z_]\w{3,})\(`)
-	plainWrappers = []string{"@staticmethod", "@classmethod", "@property", "@overload", "@abstractmethod", "@override", "@final", "@dataclass"}
+	branch          = regexp.MustCompile(`^(?:\} ?)?(?:if|elif|elsif|else if|elseif|unless|case|when|except|catch|rescue|guard)\b`)
+	otherwise       = regexp.MustCompile(`^(?:\} ?)?else\b`)
+	exit            = regexp.MustCompile(`^(?:return|raise|throw|panic)\b`)
+	errorCheck      = regexp.MustCompile(`\berr != nil`)
+	commentLine     = regexp.MustCompile(`^(?://|/\*|\* |# |-- )`)
+	trailingComment = regexp.MustCompile(`\s+(?:#|//|/\*).*`)
+	decorator       = regexp.MustCompile(`(?m)^\s*(@[\w.]+)`)
+	defaultValue    = regexp.MustCompile(`[(,] ?(\$?\w+)(?:: ?[^=,()]+?)? ?= ?([^,()>=][^,()]*)[,)]`)
+	calledName      = regexp.MustCompile(`([A-Za-z_]\w{3,})\(`)
+	plainWrappers   = []string{"@staticmethod", "@classmethod", "@property", "@overload", "@abstractmethod", "@override", "@final", "@dataclass"}
 )
 
 // clip returns code on one line, short enough for a sentence.
@@ -141,7 +143,7 @@ func (x *examination) aboutShape() string {
 	if len(members) == 0 {
 		return fmt.Sprintf("The %s %s has no methods in this file: the behaviour is in the code that uses it.", d.Kind, d.Name)
 	}
-	longest := slices.MaxFunc(members, func(a, b index.Definition) int { return a.Range.End - a.Range.Start - (b.Range.End - b.Range.Start) })
+	longest := slices.MaxFunc(members, func(a, b index.Definition) int { return sizeOf(a) - sizeOf(b) })
 	line, _ := longest.Lines()
 	return fmt.Sprintf("This is the whole %s: see whether a method, such as %s (line %d), is the real answer.", d.Kind, longest.Name, line)
 }
@@ -162,7 +164,7 @@ func (x *examination) aboutInputs() string {
 			if len(named) != 1 || named[0] == d || !named[0].Kind.Callable() || contains(d.Range, named[0].Range) {
 				continue
 			}
-			if helper := named[0]; calledAt == 0 || helper.Range.End-helper.Range.Start > largest.Range.End-largest.Range.Start {
+			if helper := named[0]; calledAt == 0 || sizeOf(helper) > sizeOf(largest) {
 				largest, calledAt = helper, number
 			}
 		}
@@ -177,18 +179,43 @@ func (x *examination) aboutInputs() string {
 	return ""
 }
 
-// aboutQuote is the last resort: the line that decides the outcome.
-func (x *examination) aboutQuote() string {
+// aboutForwarding is for a forwarder whose target was not found.
+func (x *examination) aboutForwarding() string {
+	c, forwards := forwardedCall(x.subject)
+	if !forwards {
+		return ""
+	}
+	return fmt.Sprintf("It only calls `%s`: the work is done there.", strings.TrimPrefix(c.qualifier+"."+c.name, "."))
+}
+
+// aboutOutcome names the last expression that is returned, unless it is a bare name.
+func (x *examination) aboutOutcome() string {
 	first, last := x.body()
-	quoted := x.quoteLine()
-	for number := last; x.finding.Severity == "" && number >= max(first, last-maxLinesRead); number-- {
-		if code, _ := x.line(number); strings.HasPrefix(code, "return ") && strings.ContainsAny(code, "(.[+-*<>=") {
-			return fmt.Sprintf("The result is `%s` (line %d): see that this is what you are after.", clip(strings.TrimPrefix(code, "return ")), number)
+	for number := last; number >= max(first, last-2); number-- {
+		code, _ := x.line(number)
+		if code = trailingComment.ReplaceAllString(code, ""); strings.HasPrefix(code, "return ") && strings.ContainsAny(code, "(.[+*<>=") {
+			return fmt.Sprintf("It comes down to `%s` (line %d): see where that gets its values.", clip(strings.TrimPrefix(code, "return ")), number)
 		}
 	}
-	if quoted < first && first <= last {
-		quoted = first
+	return ""
+}
+
+// aboutEntry is the last resort: a function only matters if it is reached.
+func (x *examination) aboutEntry() string {
+	d := x.subject
+	if callers := x.finding.Callers; len(callers) > 0 {
+		return fmt.Sprintf("See that your case reaches it, as from %s:%d.", callers[0].Path, callers[0].StartLine)
 	}
-	code, _ := x.line(quoted)
-	return fmt.Sprintf("See that `%s` (line %d) acts on the values that you have in mind.", clip(code), quoted)
+	for _, use := range d.Source.Uses(d.Name) {
+		if use.In.Name != d.Name && !contains(d.Range, use.At) && use.In.Kind.Callable() {
+			return fmt.Sprintf("It is reached from %s (line %d): see that your case goes that way.", use.In.Label(), d.Source.Line(use.At.Start))
+		}
+	}
+	return fmt.Sprintf("Nothing in %s calls %s: see that your case reaches it from outside.", path.Base(d.Source.Path), d.Name)
+}
+
+// aboutQuote is the last resort for a review's finding.
+func (x *examination) aboutQuote() string {
+	code, _ := x.line(x.quoteLine())
+	return fmt.Sprintf("Find an input that reaches `%s` (line %d) and shows the fault.", clip(code), x.quoteLine())
 }

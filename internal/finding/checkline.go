@@ -24,14 +24,14 @@ func (x *examination) checkLine() string {
 	}
 	for _, about := range []func() string{
 		func() string { return x.aboutRival(overload) }, x.aboutStanding, func() string { return x.aboutRival(deprecatedCopy) },
-		x.aboutComment, x.aboutDecorator, x.aboutCondition, x.aboutGuard, func() string { return x.aboutRival(namesake) },
-		x.aboutUse, x.aboutShape, x.aboutInputs,
+		x.aboutForwarding, x.aboutComment, x.aboutDecorator, x.aboutCondition, func() string { return x.aboutRival(namesake) },
+		x.aboutGuard, x.aboutUse, x.aboutShape, x.aboutInputs, x.aboutOutcome,
 	} {
 		if line := about(); line != "" {
 			return line
 		}
 	}
-	return x.aboutQuote()
+	return x.aboutEntry()
 }
 
 func (x *examination) aboutStale() string {
@@ -74,7 +74,12 @@ func (x *examination) describe(rival contender) string {
 	switch rival.relation {
 	case redefinition:
 		return fmt.Sprintf("Line %d defines %s again, and the last one to run wins.", line, subject.Name)
+	case declaration:
+		return ""
 	case implementation:
+		if others != "" {
+			return fmt.Sprintf("This only declares it: see which body you reach, such as %s%s.", name, others)
+		}
 		return fmt.Sprintf("This only declares it: the body is %s%s.", name, others)
 	case delegate:
 		return fmt.Sprintf("This only forwards: the work is done in %s.", name)
@@ -90,7 +95,7 @@ func (x *examination) describe(rival contender) string {
 	case overload:
 		return fmt.Sprintf("Line %d%s overloads it as `%s`: match your arguments.", line, others, clip(fromName(rival.Definition)))
 	case overridden:
-		return fmt.Sprintf("It overrides %s, and applies only to a %s.", name, subject.Owner)
+		return fmt.Sprintf("It overrides %s, and applies only where the type is %s.", name, subject.Owner)
 	case implementer:
 		return fmt.Sprintf("%s%s implements the same method: see which type your caller has.", name, others)
 	case namesake:

@@ -58,11 +58,15 @@ func (e Effort) Examine(ctx context.Context, view *index.View, f *Finding) error
 }
 
 func (x *examination) nearby(name string, from *index.Source, files int, beside ...string) index.Found {
-	if files == 0 || x.err != nil {
-		return index.Found{Definitions: from.Named(name)}
+	return x.lookUp(index.Nearby{Name: name, From: from, Beside: beside, Files: files})
+}
+
+func (x *examination) lookUp(ask index.Nearby) index.Found {
+	if ask.Files == 0 || x.err != nil {
+		return index.Found{Definitions: ask.From.Named(ask.Name)}
 	}
 	var found index.Found
-	found, x.err = x.view.Nearby(x.ctx, index.Nearby{Name: name, From: from, Beside: beside, Files: files})
+	found, x.err = x.view.Nearby(x.ctx, ask)
 	return found
 }
 

@@ -58,7 +58,7 @@ func (a Anchor) followWithin(source *index.Source) (trail Trail, settled bool) {
 		return a.lost(source, "Its file has changed, and the range cannot be compared token by token."), true
 	}
 	isAway := func(d index.Definition) bool { return homeOf(d) != a.Home }
-	residents := slices.DeleteFunc(a.candidatesIn(source), isAway)
+	residents := a.residentsIn(source)
 	same := a.unitsIn(source)
 	switch atHome := slices.DeleteFunc(slices.Clone(same), isAway); {
 	case len(atHome) > 0:
@@ -70,7 +70,7 @@ func (a Anchor) followWithin(source *index.Source) (trail Trail, settled bool) {
 		}
 		return a.lost(source, "It cannot be told from an identical twin in this file."), true
 	case len(residents) > 0:
-		return a.changed(residents), true
+		return a.changed(source, residents), true
 	case len(same) == 1 && !a.Twinned:
 		return a.intactIn(same[0]), true
 	case len(same) > 0:
@@ -84,13 +84,15 @@ func (a Anchor) followWithin(source *index.Source) (trail Trail, settled bool) {
 }
 
 // changed is for a unit that is in its place with other tokens.
-func (a Anchor) changed(residents []index.Definition) Trail {
-	unit := residents[0]
-	source := unit.Source
-	switch {
-	case len(residents) > 1 || a.Context != "":
+func (a Anchor) changed(source *index.Source, residents []index.Definition) Trail {
+	if a.Head != "" {
+		residents = slices.DeleteFunc(residents, func(d index.Definition) bool { return headOf(d) != a.Head })
+	}
+	if len(residents) != 1 {
 		return a.lost(source, "Its code has changed.")
-	case a.Part == nil:
+	}
+	unit := residents[0]
+	if a.Part == nil {
 		return Trail{Definition: unit, Range: unit.Range, Rewritten: true, Note: "Its code has changed."}
 	}
 	runs := a.Part.runsIn(tokensOf(unit))
@@ -155,7 +157,7 @@ func (a Anchor) intactIn(unit index.Definition) Trail {
 	if a.Part.From+a.Part.Tokens > len(all) {
 		return a.lost(source, "Its stored range does not fit its code.")
 	}
-	return a.intactAt(source, wholeLines(source.Document, spanOf(all[a.Part.From:][:a.Part.Tokens])))
+	return a.intactAt(source, wholeLines(source.Document, a.Part.spanOf(all[a.Part.From:][:a.Part.Tokens])))
 }
 
 func (a Anchor) intactAt(source *index.Source, span syntax.Span) Trail {

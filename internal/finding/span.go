@@ -3,7 +3,6 @@ package finding
 import (
 	"strings"
 
-	"isolate-ls/internal/finding/tokens"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/workspace"
 )
@@ -16,10 +15,6 @@ func trimmed(text string, span syntax.Span) syntax.Span {
 	rest := strings.TrimLeft(text[span.Start:span.End], " \t\n")
 	start := span.End - len(rest)
 	return syntax.Span{Start: start, End: start + len(strings.TrimRight(rest, " \t\n"))}
-}
-
-func spanOf(run []tokens.Token) syntax.Span {
-	return syntax.Span{Start: run[0].Start, End: run[len(run)-1].End}
 }
 
 // wholeLines widens span to the lines that it touches.

@@ -19,6 +19,8 @@ type Nearby struct {
 	From *Source
 	// Beside, if not empty, leaves out the files that have none of these names.
 	Beside []string
+	// Bodiless leaves out the files that seem to define the name, so as to reach those that only declare it.
+	Bodiless bool
 	// Files is how many other files may be parsed.
 	Files int
 }
@@ -35,7 +37,7 @@ func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
 	}
 	family := familyOf(ask.From.Language)
 	for file, p := range holding {
-		wanted := len(ask.Beside) == 0 && p.has(postingDeclared) || beside[file]
+		wanted := len(ask.Beside) == 0 && p.has(postingDeclared) || beside[file] && (!ask.Bodiless || !p.has(postingDeclared))
 		if other := v.files[file].Path; !wanted || other == ask.From.Path || familyOf(syntax.LanguageOf(other)) != family {
 			delete(holding, file)
 		}

@@ -124,7 +124,7 @@ func (r Record) validate() error {
 		return fmt.Errorf("record %s has no anchor", r.ID)
 	}
 	for _, a := range r.Anchors {
-		if a.Path == "" || a.Start < 0 || a.End < a.Start || a.Part != nil && (a.Part.From < 0 || a.Part.Tokens < 1) {
+		if a.Path == "" || a.Start < 0 || a.End < a.Start || a.Part != nil && (min(a.Part.From, a.Part.Before, a.Part.After) < 0 || a.Part.Tokens < 1) {
 			return fmt.Errorf("record %s has an impossible range", r.ID)
 		}
 	}

@@ -1,0 +1,180 @@
+package finding
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+)
+
+// sameNamed returns the other definitions of the subject's name: the nearest,
+// and those in files that name its type or that type's bases.
+func (x *examination) sameNamed() (others []index.Definition) {
+	subject := x.subject
+	found := x.nearby(subject.Name, subject.Source, x.files)
+	x.crowded = !found.Complete
+	all := found.Definitions
+	if subject.Owner != "" {
+		all = append(all, x.nearby(subject.Name, subject.Source, x.files, subject.Owner).Definitions...)
+		if bases := x.basesOf(subject); len(bases) > 0 {
+			all = append(all, x.nearby(subject.Name, subject.Source, x.files, bases...).Definitions...)
+		}
+	}
+	if subject.Owner != "" && subject.Source.Language == "go" && !subject.Declaration {
+		// No type names the interfaces that it implements.
+		ask := index.Nearby{Name: subject.Name, From: subject.Source, Beside: []string{"interface"}, Bodiless: true, Files: x.files / 2}
+		all = append(all, x.lookUp(ask).Definitions...)
+	}
+	for _, other := range all {
+		oneBody := other.Source == subject.Source && (contains(other.Range, subject.Range) || contains(subject.Range, other.Range))
+		repeats := slices.ContainsFunc(others, func(d index.Definition) bool { return d.Source == other.Source && contains(d.Range, other.Range) })
+		if !oneBody && !repeats && other.Kind != syntax.Impl && (!other.IsTest() || subject.IsTest()) && sortOf(other) == sortOf(subject) && !isLocal(other, subject) {
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
+// sortOf is the same for definitions that could stand in for each other.
+func sortOf(d index.Definition) syntax.Kind {
+	switch d.Kind {
+	case syntax.Function, syntax.Method, syntax.Macro:
+		return syntax.Function
+	case syntax.Constant, syntax.Variable:
+		return syntax.Variable
+	case syntax.Module, syntax.Impl:
+		return d.Kind
+	}
+	return syntax.Type
+}
+
+// isLocal reports whether d is inside a function, where only its siblings compete with it.
+func isLocal(d, subject index.Definition) bool {
+	inFunction := func(d index.Definition) bool { return d.Parent >= 0 && d.Source.Symbols[d.Parent].Kind.Callable() }
+	return (inFunction(d) || inFunction(subject)) && (d.Source != subject.Source || d.Parent != subject.Parent)
+}
+
+// relationOf returns "" for a definition that is no rival.
+func (x *examination) relationOf(other index.Definition, all []index.Definition) string {
+	subject := x.subject
+	if other.Qualified == subject.Qualified {
+		if relation, decided := twinRelation(subject, other); decided {
+			return relation
+		}
+	}
+	if subject.Owner != "" && other.Owner != "" && !other.Declaration {
+		if relation := x.inheritedRelation(other, all); relation != "" {
+			return relation
+		}
+	}
+	if subject.Owner != "" && other.Declaration && (slices.Contains(x.basesOf(subject), other.Owner) || fitsInterface(subject, other)) {
+		return declaration
+	}
+	isRemote := other.Source.Role != index.RoleSource && other.Source.Role != subject.Source.Role
+	if other.Declaration || (subject.Owner == "") != (other.Owner == "") || isRemote {
+		return ""
+	}
+	return namesake
+}
+
+// twinRelation is for two definitions with one qualified name.
+func twinRelation(subject, other index.Definition) (relation string, decided bool) {
+	sameFile := other.Source == subject.Source
+	sameFolder := path.Dir(other.Source.Path) == path.Dir(subject.Source.Path)
+	switch ours, theirs := copyRelation(subject), copyRelation(other); {
+	case other.Declaration:
+		return "", true
+	case subject.Declaration && (sameFolder || subject.Source.Language != "go"):
+		return implementation, true
+	case subject.Condition != other.Condition && (sameFolder || subject.Condition != "" && other.Condition != "" && subject.Source.Language != "go"):
+		return buildTwin, true
+	case ours != "" && theirs == "" && other.Source.Role == index.RoleSource && (sameFile || resembles(subject, other)):
+		return original, true
+	case theirs != "" && ours != theirs && (sameFile || resembles(subject, other)):
+		return theirs, true
+	case sameFolder && !sameFile && subject.Source.Language == "go" && subject.Name != "init":
+		// One package can only define a name twice for different platforms.
+		return buildTwin, true
+	case sameFolder && !sameFile && areBackends(subject, other):
+		return buildTwin, true
+	case !sameFile:
+		return "", false
+	case isAccessor(subject) || isAccessor(other) || subject.Source.Language == "go" || sortOf(subject) == syntax.Module:
+		return "", true
+	case !slices.Contains(lastWins, subject.Source.Language) && subject.Kind.Callable():
+		return overload, true
+	case other.Range.Start > subject.Range.Start && slices.Contains(lastWins, subject.Source.Language) && isStatic(subject) == isStatic(other):
+		return redefinition, true
+	}
+	return "", false
+}
+
+// areBackends recognises poll_epoll.c and poll_kqueue.c, of which a build takes one.
+func areBackends(a, b index.Definition) bool {
+	familyA, _, cutA := strings.Cut(path.Base(a.Source.Path), "_")
+	familyB, _, cutB := strings.Cut(path.Base(b.Source.Path), "_")
+	return (a.Source.Language == "c" || a.Source.Language == "cpp") && cutA && cutB && familyA == familyB && a.Head() == b.Head()
+}
+
+func copyRelation(d index.Definition) string {
+	switch {
+	case d.Source.Role == index.RoleVendored:
+		return vendoredCopy
+	case d.Source.Role == index.RoleGenerated:
+		return generatedCopy
+	case d.Deprecated || strings.Contains("/"+d.Source.Path, "/deprecated/"):
+		return deprecatedCopy
+	}
+	return ""
+}
+
+// resembles keeps every vendored Parse from being called a copy of ours.
+func resembles(a, b index.Definition) bool {
+	return path.Base(a.Source.Path) == path.Base(b.Source.Path) || a.Owner != "" || a.Head() == b.Head() || a.Deprecated || b.Deprecated
+}
+
+// beforeName is a definition's decorators and keywords.
+func beforeName(d index.Definition) string {
+	return d.Source.Text[d.Range.Start:max(d.Range.Start, d.NameAt.Start)]
+}
+
+func isAccessor(d index.Definition) bool {
+	head := beforeName(d)
+	return strings.Contains(head, "@"+d.Name+".") || strings.HasSuffix(head, "get ") || strings.HasSuffix(head, "set ")
+}
+
+func isStatic(d index.Definition) bool {
+	return strings.Contains(beforeName(d), "static ") || strings.HasSuffix(beforeName(d), "self.")
+}
+
+// inheritedRelation is for two methods of different types.
+func (x *examination) inheritedRelation(other index.Definition, all []index.Definition) string {
+	subject := x.subject
+	ours := x.basesOf(subject)
+	if slices.Contains(ours, other.Owner) {
+		return overridden
+	}
+	theirs := x.basesOf(other)
+	isBelow := slices.Contains(theirs, subject.Owner)
+	switch {
+	case subject.Declaration && (isBelow || fitsInterface(other, subject)):
+		return implementation
+	case isBelow:
+		return override
+	case slices.Contains(constructors, subject.Name):
+		return ""
+	case slices.ContainsFunc(ours, func(base string) bool { return slices.Contains(theirs, base) }):
+		// Siblings compete only in what their base asks of both, and a base from
+		// outside the workspace, such as Display, has too many to matter.
+		if slices.ContainsFunc(all, func(d index.Definition) bool {
+			return slices.Contains(ours, d.Owner) && slices.Contains(theirs, d.Owner)
+		}) || !x.crowded {
+			return implementer
+		}
+	case slices.ContainsFunc(all, func(d index.Definition) bool { return fitsInterface(subject, d) && fitsInterface(other, d) }):
+		return implementer
+	}
+	return ""
+}
