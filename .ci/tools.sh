@@ -4,7 +4,7 @@
 
 tools_dir="${XDG_CACHE_HOME:-$HOME/.cache}/isolate-ls-tools"
 
-# install_tool NAME VERSION: the package NAME must hold a program NAME.
+# install_tool PACKAGE VERSION
 install_tool() {
 	tool_prefix="$tools_dir/$1-$2"
 	if [ ! -e "$tool_prefix/.installed" ]; then
@@ -32,4 +32,10 @@ need_neovim() {
 	NVIM_LOG_FILE=/dev/null nvim --clean --headless \
 		-c 'if has("nvim-0.11") | quit | else | cquit | endif' >/dev/null 2>&1 ||
 		install_tool nvim 0.12.2
+}
+
+# need_helix: Helix has no headless mode, so its tests run it in tmux.
+need_helix() {
+	{ command -v tmux >/dev/null || install_tool tmux 3.5a; } &&
+		{ hx --version 2>/dev/null | grep -qwF 25.07.1 || install_tool helix 25.07.1; }
 }

@@ -72,6 +72,8 @@ func orZero[T any](pointer *T) (value T) {
 func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 	s.phase = running
 	s.client = capabilitiesOf(params.Capabilities)
+	// Helix shows documents without saying so. Where it cannot, a jump falls back on a message.
+	s.client.showDocument = s.client.showDocument || params.ClientInfo.Name == "helix"
 	for _, address := range initialFolders(params) {
 		s.addFolder(address)
 	}

@@ -38,7 +38,7 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	arguments := []string{"build", "-buildvcs=false", "-o", binary}
 	// Building as the test was built also spares compiling the grammars twice.
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if Race() {
 		arguments = append(arguments, "-race")
 	}
 	if output, err := exec.Command("go", append(arguments, "isolate-ls/cmd/isolate-ls")...).CombinedOutput(); err != nil {
@@ -46,6 +46,12 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	return binary, nil
 })
+
+// Race reports whether the test was built with the race detector.
+func Race() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 // Server returns the path of the isolate-ls binary, built once for each run.
 func Server(t testing.TB) string {

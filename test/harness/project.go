@@ -63,6 +63,21 @@ func Model(t testing.TB) *modeltest.Server {
 	))
 }
 
+// What the scripted reviewer says of Target, and offers in place of its faulty line.
+const (
+	Fault = "A delay of zero never grows."
+	Fix   = "return Math.min(Math.max(delay, 1) * 2, LIMIT);"
+)
+
+// Reviewer starts a scripted model whose reviewers and refuters all report Fault.
+func Reviewer(t testing.TB) *modeltest.Server {
+	t.Helper()
+	return modeltest.NewServer(t, modeltest.Turns(modeltest.Calls(modeltest.Call("report", map[string]any{
+		"answer":   "One fault.",
+		"findings": []map[string]any{{"path": Target, "quote": quote, "why": Fault, "severity": "high", "replacement": Fix}},
+	}))))
+}
+
 // Settings are the editor settings that name a scripted model.
 func Settings(model *modeltest.Server) map[string]any {
 	return map[string]any{"model": "scripted", "base_url": model.URL}

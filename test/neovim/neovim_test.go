@@ -1,4 +1,4 @@
-// Package neovim tests the server in real, headless Neovim.
+// Package neovim tests the server and the plugin in real, headless Neovim.
 package neovim
 
 import (

@@ -1,5 +1,6 @@
 -- The spot-check window.
 local client = require("isolate.client")
+local clip = require("isolate.text").clip
 local findings = require("isolate.findings")
 local float = require("isolate.float")
 
@@ -14,12 +15,19 @@ function M.send(marker, command)
   client.execute(command, argument, vim.lsp.get_client_by_id(marker.client_id))
 end
 
+---The line number in front of a line of code; nil for prose.
+---@param line string
+---@return string?
+local function gutter_of(line)
+  return line:match("^[> ] +%d+ │") or line:match("^was │")
+end
+
 ---@param buffer integer
 ---@param lines string[]
 ---@param marker isolate.Marker
 local function colour(buffer, lines, marker)
   for row, line in ipairs(lines) do
-    local gutter = line:match("^[> ] +%d+ │") or line:match("^was │")
+    local gutter = gutter_of(line)
     local label = line:match("^%u[%l ]+:") or line:match("^Rival %b():")
     local group = row == 1 and findings.highlight(marker) or gutter and "LineNr" or "Title"
     vim.api.nvim_buf_set_extmark(buffer, namespace, row - 1, 0, {
@@ -44,7 +52,9 @@ end
 ---@param marker isolate.Marker
 ---@param text string
 function M.show(marker, text)
-  local lines = vim.split(text, "\n")
+  local lines = vim.tbl_map(function(line)
+    return gutter_of(line) and clip(line, float.width()) or line
+  end, vim.split(text, "\n"))
   local buffer =
     float.open(lines, "Spot-check", "c confirm · r reject · <CR> go there · q close")
   colour(buffer, lines, marker)

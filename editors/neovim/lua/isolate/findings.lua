@@ -96,16 +96,16 @@ end
 ---@return string
 function M.summary(marker)
   local label = marker.state .. (marker.severity and ", " .. marker.severity or "")
-  local detail = marker.state == "stale" and marker.note or marker.why
-  return text.one_line(label .. ": " .. detail)
+  -- Once a find is confirmed, what it answers matters more than why it was picked.
+  local details = { stale = marker.note, confirmed = marker.job == "find" and marker.question }
+  return text.one_line(label .. ": " .. (details[marker.state] or marker.why))
 end
 
 ---@param marker isolate.Marker
 ---@return string
 function M.line(marker)
-  return text.one_line(
-    ("%s %s  %s"):format(M.icons[marker.state], marker.symbol, M.summary(marker))
-  )
+  local symbol = marker.symbol ~= "" and text.one_line(marker.symbol) .. " · " or ""
+  return M.icons[marker.state] .. " " .. symbol .. M.summary(marker)
 end
 
 return M

@@ -6,6 +6,12 @@ local MAX_WIDTH = 96
 ---@type integer?
 local window
 
+---How wide a line may be before it wraps.
+---@return integer
+function M.width()
+  return math.max(1, math.min(MAX_WIDTH, vim.o.columns - 2))
+end
+
 function M.close()
   if window and vim.api.nvim_win_is_valid(window) then
     vim.api.nvim_win_close(window, true)
@@ -37,7 +43,7 @@ function M.open(lines, title, footer)
     relative = "editor",
     row = cursor.row,
     col = math.max(cursor.col - 1, 0),
-    width = math.max(1, math.min(width, MAX_WIDTH, vim.o.columns - 2)),
+    width = math.min(width, M.width()),
     height = 1,
     style = "minimal",
     border = vim.o.winborder == "" and "rounded" or nil,

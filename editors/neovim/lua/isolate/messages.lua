@@ -28,6 +28,27 @@ end
 
 ---@param message string
 ---@param level integer
+local function echo(message, level)
+  if vim.fn.getcmdtype() ~= "" then
+    vim.api.nvim_create_autocmd("CmdlineLeave", {
+      once = true,
+      callback = vim.schedule_wrap(function()
+        echo(message, level)
+      end),
+    })
+    return
+  end
+  message = "isolate: " .. message
+  if vim.fn.strdisplaywidth(message) > vim.v.echospace then
+    message = text.clip(message, vim.v.echospace - #MORE) .. MORE
+  end
+  local colours = { [vim.log.levels.ERROR] = "ErrorMsg", [vim.log.levels.WARN] = "WarningMsg" }
+  vim.cmd.redraw()
+  vim.api.nvim_echo({ { message, colours[level] } }, true, {})
+end
+
+---@param message string
+---@param level integer
 function M.say(message, level)
   M.record(message)
   message = text.one_line(message)
@@ -40,13 +61,13 @@ function M.say(message, level)
     message, level = message .. " · " .. last.text, math.max(level, last.level)
   end
   last = { text = message, level = level, time = vim.uv.now() }
-  message = "isolate: " .. message
-  if vim.fn.strdisplaywidth(message) > vim.v.echospace then
-    message = text.clip(message, vim.v.echospace - #MORE) .. MORE
-  end
-  local colours = { [vim.log.levels.ERROR] = "ErrorMsg", [vim.log.levels.WARN] = "WarningMsg" }
-  vim.cmd.redraw()
-  vim.api.nvim_echo({ { message, colours[level] } }, true, {})
+  echo(message, level)
+end
+
+---For a note that the next message may wipe out.
+---@param message string
+function M.in_passing(message)
+  echo(message, vim.log.levels.INFO)
 end
 
 ---@param message string

@@ -3,6 +3,7 @@ local findings = require("isolate.findings")
 local messages = require("isolate.messages")
 local options = require("isolate.options")
 local quickfix = require("isolate.quickfix")
+local text = require("isolate.text")
 
 ---@class isolate.Ending
 ---@field job "find"|"review"
@@ -31,7 +32,9 @@ local function summary(ending, jumped)
   local result, count = ending.result, #ending.markers
   local listed = ("%d finding%s"):format(count, count == 1 and "" or "s")
   local parts = { listed .. ((jumped or count == 0) and "" or " in the quickfix list") }
-  if result.status == "partial" then
+  if count == 0 and ending.job == "review" then
+    parts = {} -- the answer says whether a review was made
+  elseif result.status == "partial" then
     parts = { "incomplete: " .. result.receipt.reason, count > 0 and parts[1] or nil }
   elseif result.status == "not_found" and count > 0 then
     parts = { "nothing fits; the nearest guesses are in the quickfix list" }
@@ -55,7 +58,7 @@ function M.show(ending, client_id)
     and not vim.wo.winfixbuf
   if #markers > 0 then
     quickfix.fill(
-      ("%s %s"):format(ending.job, require("isolate.text").clip(ending.question, 60)),
+      ("%s %s"):format(ending.job, text.clip(text.one_line(ending.question), 60)),
       markers
     )
   end

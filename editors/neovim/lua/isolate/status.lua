@@ -16,7 +16,7 @@ function M.progress(params, client_id)
     running[params.token] = { client_id = client_id, title = params.value.title }
     vim.defer_fn(function()
       if running[params.token] then
-        messages.info(params.value.title .. "… (:Isolate cancel)")
+        messages.in_passing(params.value.title .. "… (:Isolate cancel)")
       end
     end, SLOW_MS)
   elseif params.value.kind == "end" then

@@ -11,7 +11,6 @@ end
 ---@param width integer In screen cells.
 ---@return string
 function M.clip(text, width)
-  text = M.one_line(text)
   if vim.fn.strdisplaywidth(text) <= width then
     return text
   end

@@ -1,0 +1,78 @@
+package neovim
+
+import (
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"isolate-ls/internal/lsp"
+	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/test/harness"
+)
+
+// scenario runs a file of the scenarios folder, which makes its own checks.
+func scenario(t *testing.T, name string, more map[string]any) {
+	t.Helper()
+	repository, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	input := map[string]any{
+		"scenario": name, "repository": repository, "root": harness.Project(t), "patience_ms": 60_000,
+		"caller": harness.Caller, "name": harness.Name, "question": harness.Question,
+		"target": harness.Target, "line": harness.TargetLine, "column": len(harness.TargetPrefix),
+		"why": harness.Why, "fault": harness.Fault, "fix": harness.Fix,
+	}
+	maps.Copy(input, more)
+	runScript(t, "plugin.lua", input, &struct{}{})
+}
+
+func TestPluginFindsConfirmsAndGoesStale(t *testing.T) {
+	scenario(t, "hypothesis", map[string]any{"settings": harness.Settings(harness.Model(t))})
+}
+
+func TestPluginFromTheCommandLine(t *testing.T) {
+	scenario(t, "command_line", nil)
+}
+
+func TestPluginReviewsAndAppliesTheFix(t *testing.T) {
+	scenario(t, "review", map[string]any{"settings": harness.Settings(harness.Reviewer(t))})
+}
+
+func TestPluginCancelsAJob(t *testing.T) {
+	silent := modeltest.NewServer(t, func(request modeltest.Request) modeltest.Reply {
+		<-request.Context.Done()
+		return modeltest.Say("")
+	})
+	scenario(t, "cancel", map[string]any{"settings": harness.Settings(silent)})
+}
+
+func TestPluginLeavesItsNeighboursAlone(t *testing.T) {
+	scenario(t, "neighbours", nil)
+}
+
+func TestPluginBuildsAMissingServer(t *testing.T) {
+	// The editor's home is empty, so Go must be told where its caches are.
+	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH"} {
+		value, err := exec.Command("go", "env", name).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Setenv(name, strings.TrimSpace(string(value)))
+	}
+	t.Setenv("GOPROXY", "off")
+	if harness.Race() { // spares compiling the grammars a second time
+		t.Setenv("GOFLAGS", "-race")
+	}
+	scenario(t, "build", map[string]any{"patience_ms": 480_000})
+}
+
+func TestServerPluginAndDocsAgree(t *testing.T) {
+	titles := map[string]string{}
+	for _, command := range lsp.Commands {
+		titles[command.Name] = command.Title
+	}
+	scenario(t, "agreement", map[string]any{"commands": titles})
+}

@@ -1,0 +1,25 @@
+-- A review of a module and of a range, and the quick fix.
+return function(t, input)
+  t.setup()
+  t.edit(input.target)
+  t.code_action("Review this module")
+  t.await_message("1 finding in the quickfix list")
+  t.await_mark("4 ? hypothesis, high: " .. input.fault)
+  t.same(vim.api.nvim_win_get_cursor(0), { 1, 0 })
+  t.same(vim.diagnostic.count(0), { [vim.diagnostic.severity.ERROR] = 1 })
+
+  vim.cmd("3,5Isolate review")
+  t.await("the review of a range", function()
+    return vim.fn.getqflist({ title = 0 }).title:find(":3%-5")
+  end)
+  vim.cmd.copen()
+  vim.cmd("Isolate confirm")
+  vim.cmd.wincmd("p")
+  t.await_mark("4 ✓ confirmed")
+
+  vim.cmd("4")
+  t.code_action("Apply the suggested fix")
+  t.await_mark("4 ~ stale")
+  t.same(vim.fn.getline(4), "  " .. input.fix)
+  t.same(vim.diagnostic.count(0), { [vim.diagnostic.severity.HINT] = 1 })
+end
