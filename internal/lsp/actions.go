@@ -79,7 +79,7 @@ func (s *server) markerActions(address uri.URI, doc document, at protocol.Range,
 		if automatic {
 			reach = m.underlined()
 		}
-		if m.candidate || !shareLines(reach, at) {
+		if !shareLines(reach, at) {
 			continue
 		}
 		if fix := s.quickFix(m, doc); fix != nil {
@@ -107,9 +107,6 @@ func (m marker) params() findingParams { return findingParams{ID: m.ID, URI: m.L
 func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 	lenses := []protocol.CodeLens{}
 	for _, m := range s.markers.in(params.TextDocument.URI) {
-		if m.candidate {
-			continue
-		}
 		at := protocol.Range{Start: m.underlined().Start, End: m.underlined().Start}
 		title := stateLabels[m.State] + ": " + markerVerbs[commandCheck]
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(title, commandCheck, m.params())})

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/workspace"
 )
 
 // The bounds of the code that a spot-check shows.
@@ -75,22 +76,33 @@ func (m marker) explain(withCode bool) string {
 	return strings.Join(text, "\n\n")
 }
 
-// excerpt shows the quote in its place, or as it was if it has none any more.
-func (m marker) excerpt() []string {
-	var lines []string
-	if m.Document == nil || m.State == finding.Stale {
-		for line := range strings.Lines(m.Quote) {
-			lines = append(lines, "was │ "+codeLine(line))
-		}
-		return lines[:min(len(lines), excerptLines)]
-	}
+// excerpt shows the quote in its place. For a stale finding it shows the code as
+// it is now, and the quote if that has gone.
+func (m marker) excerpt() (lines []string) {
 	doc := m.Document
-	first, last := doc.Line(m.QuoteAt.Start), doc.Line(max(m.QuoteAt.Start, m.QuoteAt.End-1))
-	from := max(1, first-contextLines)
-	to := min(doc.LineCount(), last+contextLines, from+excerptLines-1)
+	if m.State != finding.Stale && doc != nil {
+		first, last := doc.Line(m.QuoteAt.Start), doc.Line(max(m.QuoteAt.Start, m.QuoteAt.End-1))
+		return numbered(doc, first-contextLines, last+contextLines, func(line int) bool { return first <= line && line <= last })
+	}
+	if doc != nil {
+		lines = numbered(doc, m.StartLine, m.EndLine, func(int) bool { return false })
+		if strings.Contains(doc.Redacted()[m.Range.Start:m.Range.End], m.Quote) {
+			return lines
+		}
+	}
+	quote := strings.Split(m.Quote, "\n")
+	for _, line := range quote[:min(len(quote), excerptLines)] {
+		lines = append(lines, "was │ "+codeLine(line))
+	}
+	return lines
+}
+
+func numbered(doc *workspace.Document, from, to int, pointedAt func(line int) bool) (lines []string) {
+	from = max(1, from)
+	to = min(to, doc.LineCount(), from+excerptLines-1)
 	for number := from; number <= to; number++ {
 		pointer := " "
-		if first <= number && number <= last {
+		if pointedAt(number) {
 			pointer = ">"
 		}
 		start, end := doc.LineSpan(number)

@@ -47,7 +47,7 @@ func TestFoldersComeAndGo(t *testing.T) {
 func TestFindingsOfSeveralFoldersKeepTheirOwnRoots(t *testing.T) {
 	app, lib := project(t), library(t)
 	e := start(t, setup{folders: []string{app, lib}})
-	got := e.find(object{"query": "delay int"})
+	got := e.find(object{"query": "delay attempt pause give up"})
 	for symbol, want := range map[string]string{"nextDelay": fileURI(app, "retry.go"), "giveUpEarly": fileURI(lib, "retry.go")} {
 		if at := slices.Index(got.symbols(), symbol); at < 0 || got.Locations[at].URI != want {
 			t.Errorf("%s is not in %s: %+v", symbol, want, got)

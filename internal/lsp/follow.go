@@ -131,7 +131,7 @@ func (s *server) followedRoots(shown []marker, editor editorState) []string {
 func (s *server) followIn(in *scope, shown []marker) []marker {
 	var ids []string
 	for _, m := range shown {
-		if m.root == in.root && m.latest && !m.candidate {
+		if m.root == in.root && m.latest {
 			ids = append(ids, m.ID)
 		}
 	}

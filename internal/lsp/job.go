@@ -61,7 +61,7 @@ func (s *server) startJob(j *job) {
 		defer cancel()
 		token := s.newToken(ctx)
 		found, err := s.runWithProgress(ctx, j, token, func(candidates *answer) {
-			if s.markCandidates(mine, candidates) && token == nil {
+			if s.mark(mine, s.markersOf(candidates)) && token == nil {
 				s.show(protocol.MessageTypeInfo, "asking the model about "+quoted(candidates.question))
 			}
 		})
@@ -90,7 +90,7 @@ func (s *server) startJob(j *job) {
 func (s *server) awaitJob(j *job, token protocol.ProgressToken) deferred {
 	mine := s.markers.takeTurn(j.kind, nil)
 	return func(ctx context.Context) (any, error) {
-		found, err := s.runWithProgress(ctx, j, token, func(candidates *answer) { s.markCandidates(mine, candidates) })
+		found, err := s.runWithProgress(ctx, j, token, func(candidates *answer) { s.mark(mine, s.markersOf(candidates)) })
 		if err != nil {
 			return nil, err
 		}

@@ -27,9 +27,6 @@ type marker struct {
 	// latest is set while the job that found it is the last of its kind. Any
 	// other marker is on show because it was confirmed.
 	latest bool
-	// candidate is set on the index's guesses while a model works. They are not
-	// remembered, so they can be neither followed nor judged.
-	candidate bool
 }
 
 // A relative is a rival or a caller of a finding.

@@ -99,15 +99,6 @@ func (s *server) mark(mine *turn, found []marker) (marked bool) {
 	return marked
 }
 
-// markCandidates shows the index's guesses while a model works.
-func (s *server) markCandidates(mine *turn, candidates *answer) bool {
-	found := s.markersOf(candidates)
-	for i := range found {
-		found[i].candidate = true
-	}
-	return s.mark(mine, found)
-}
-
 // remark shows a finding as a verdict or a spot-check has just left it.
 func (s *server) remark(changed marker) {
 	s.changeMarkers(func(shown []marker) []marker {

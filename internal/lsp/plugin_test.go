@@ -74,6 +74,12 @@ func TestSpotCheckShowsTheQuoteInItsPlace(t *testing.T) {
 			t.Errorf("no %q in:\n%s", want, shown.Text)
 		}
 	}
+
+	m.edit(m.address, span{position{4, 21}, position{4, 23}}, "99")
+	var stale struct{ Text string }
+	if m.call("isolate/check", object{"id": m.id}, &stale); !strings.Contains(stale.Text, "5 │     return min(delay*2, 99)") || strings.Contains(stale.Text, "was │") {
+		t.Errorf("once stale:\n%s", stale.Text)
+	}
 }
 
 func TestFindingInADeletedFileCanStillBeChecked(t *testing.T) {

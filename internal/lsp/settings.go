@@ -82,9 +82,6 @@ func (s *server) configureEngines() {
 			delete(layer.Values, editorModelSetting)
 		}
 	}
-	if slices.ContainsFunc(s.options.Overrides, func(flags config.Layer) bool { return flags.Values["model"] != nil }) {
-		ownModel = nil
-	}
 	s.engines.configure(slices.Concat(editor, s.options.Overrides), s.newEditorModel(ownModel))
 }
 
