@@ -100,6 +100,9 @@ const misplaced = "misplaced"
 type tally struct {
 	// Of the findings whose lines git leaves alone:
 	followed, lost int
+	// disputed counts lines that stayed in their definition, while git pairs
+	// them with the same text in another.
+	disputed int
 	// Of the others:
 	stale, relocated int
 	misplaced        int
@@ -122,6 +125,9 @@ func (t *tally) add(before trial, trail finding.Trail) (remark string) {
 	case sameText && unchanged && after.Path == before.change.to && after.StartLine == before.StartLine+shift:
 		t.followed++
 		return ""
+	case sameText && unchanged && after.Path == before.change.to && after.Symbol == before.Symbol && symbolAt(after, before.StartLine+shift) != before.Symbol:
+		t.disputed++
+		return "disputed"
 	case sameText && !unchanged:
 		t.relocated++
 		return "relocated"
@@ -130,12 +136,17 @@ func (t *tally) add(before trial, trail finding.Trail) (remark string) {
 	return misplaced
 }
 
+func symbolAt(f finding.Finding, line int) string {
+	source := f.Definition.Source
+	return source.Enclosing(source.TrimmedLine(line)).Label()
+}
+
 func codeOf(f finding.Finding) string {
 	return layout.ReplaceAllString(f.Document.Text[f.Range.Start:f.Range.End], "")
 }
 
 func (t tally) String() string {
-	unchanged := t.followed + t.lost
-	return fmt.Sprintf("unchanged %d: followed %d (%.2f%%), stale %d; touched %d: stale %d, moved or reformatted %d; misplaced %d",
-		unchanged, t.followed, 100*float64(t.followed)/float64(max(1, unchanged)), t.lost, t.stale+t.relocated, t.stale, t.relocated, t.misplaced)
+	unchanged := t.followed + t.lost + t.disputed
+	return fmt.Sprintf("unchanged %d: followed %d (%.2f%%), stale %d, disputed %d; touched %d: stale %d, moved or reformatted %d; misplaced %d",
+		unchanged, t.followed, 100*float64(t.followed)/float64(max(1, unchanged)), t.lost, t.disputed, t.stale+t.relocated, t.stale, t.relocated, t.misplaced)
 }

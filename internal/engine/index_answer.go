@@ -32,6 +32,7 @@ func (l *lookup) fromIndex(reason string) *Result {
 		switch {
 		case at == 0 && ranking.Sure != "":
 			f.Confidence, f.Why = finding.High, strings.ToUpper(ranking.Sure[:1])+ranking.Sure[1:]+"."
+		case hit.Implements:
 		case ranking.Absent || ranking.Sure != "" || ranking.Hits[0].Score-hit.Score > closeScore:
 			f.Confidence = finding.Low
 		}

@@ -8,8 +8,9 @@ import (
 )
 
 // Merge makes one result of those from several workspace folders. Scores do
-// not compare across folders, so findings go by confidence and then by rank.
-// The answer and the reason are those of the folder with the best finding.
+// not compare across folders, so the confirmed lead, and the rest go by
+// confidence and then by rank. The answer and the reason are those of the
+// folder with the best finding.
 func Merge(top int, results ...*Result) *Result {
 	if len(results) == 1 {
 		return results[0]
@@ -30,6 +31,12 @@ func Merge(top int, results ...*Result) *Result {
 	}
 	levels := []finding.Level{finding.High, finding.Medium, finding.Low}
 	slices.SortStableFunc(all, func(a, b ranked) int {
+		if isFirst := a.State == finding.Confirmed; isFirst != (b.State == finding.Confirmed) {
+			if isFirst {
+				return -1
+			}
+			return 1
+		}
 		if a.Confidence != b.Confidence {
 			return slices.Index(levels, a.Confidence) - slices.Index(levels, b.Confidence)
 		}
@@ -54,6 +61,7 @@ func Merge(top int, results ...*Result) *Result {
 			merged.Status, merged.Receipt.Reason = Partial, result.Receipt.Reason
 		}
 		merged.Warnings = append(merged.Warnings, result.Warnings...)
+		merged.PassedOver = append(merged.PassedOver, result.PassedOver...)
 		merged.Receipt.add(result.Receipt)
 	}
 	merged.Receipt.ReturnedTokens = merged.estimateTokens()

@@ -10,6 +10,7 @@ import (
 	"isolate-ls/internal/finding/tokens"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/workspace"
 )
 
 const (
@@ -136,7 +137,9 @@ func (a *Anchor) residentsIn(source *index.Source) []index.Definition {
 // see too many copies.
 func (a *Anchor) noteCopies(view *index.View, unit index.Definition) {
 	files := view.FilesWithAll(a.Words)
-	if a.Crowded = len(files) > maxLookalikes || len(a.Words) == 0; a.Crowded {
+	// Words that do not even lead to this file would not lead to a copy.
+	leadsHere := slices.ContainsFunc(files, func(file workspace.File) bool { return file.Path == a.Path })
+	if a.Crowded = len(files) > maxLookalikes || !leadsHere; a.Crowded {
 		return
 	}
 	letters := tokens.Letters(unit.Source.Text[unit.Range.Start:unit.Range.End])

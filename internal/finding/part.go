@@ -10,6 +10,8 @@ import (
 
 // Part is a run of a unit's tokens.
 type Part struct {
+	// Line is how far below the unit's first line it starts, and From at which token.
+	Line   int    `json:"line"`
 	From   int    `json:"from"`
 	Tokens int    `json:"tokens"`
 	Bytes  int    `json:"bytes"`
@@ -27,7 +29,7 @@ func partOf(unit index.Definition, all []tokens.Token, span syntax.Span) *Part {
 	if from < 0 || all[from].Start >= span.End {
 		return nil
 	}
-	part := &Part{From: from}
+	part := &Part{Line: unit.Source.Line(span.Start) - unit.Source.Line(unit.Range.Start), From: from}
 	for _, t := range all[from:] {
 		if t.Start >= span.End {
 			break

@@ -95,9 +95,13 @@ func load(path string) ([]Record, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the stored findings: %w", err)
 	}
-	// A later version may give any other field another shape, so this is set even on an error.
 	var content file
-	err = json.Unmarshal(data, &content)
+	if err = json.Unmarshal(data, &content); err != nil {
+		// A later version may give any other field another shape.
+		var head struct{ Version int }
+		_ = json.Unmarshal(data, &head)
+		content.Version = head.Version
+	}
 	switch {
 	case content.Version > version:
 		return nil, fmt.Errorf("%s has format %d, and this isolate-ls knows only up to %d: upgrade it; the file is left as it is", path, content.Version, version)

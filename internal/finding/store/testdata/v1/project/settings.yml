@@ -1,0 +1,2 @@
+server:
+  keepalive: 30
