@@ -18,6 +18,10 @@ const (
 	shapeReport                // a pasted issue or traceback
 )
 
+// repeatWorth is how much saying a word again adds. What a long report dwells
+// on is all that sets its subject apart.
+func (s shape) repeatWorth() float64 { return 1 + truth(s == shapeReport) }
+
 func (s shape) String() string { return [...]string{"question", "name", "report"}[s] }
 
 const (
@@ -110,7 +114,7 @@ func parseQuestion(text string, hints []string) *question {
 		// Saying a word again adds less each time.
 		c := &q.concepts[at]
 		if c.weight > 1 {
-			c.weight = 1 + math.Log(c.weight)
+			c.weight = 1 + q.shape.repeatWorth()*math.Log(c.weight)
 		}
 		if q.shape == shapeQuestion || at < q.titleConcepts {
 			c.addRelatives()

@@ -83,7 +83,7 @@ func (v *View) nameRarity(folded string) float64 {
 // weighMentions trusts a bare name fully. In a sentence a rare name tells more,
 // and in a report one that is dwelt on.
 func (v *View) weighMentions(q *question) {
-	const dweltOn = 3
+	const dweltOn = 5
 	for at := range q.mentions {
 		m := &q.mentions[at]
 		if m.weight = 1; q.shape != shapeName {

@@ -2,13 +2,14 @@ package index
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // How much each part of a pasted report counts, where its prose counts 1.
 const (
-	titleWeight  = 3.0
-	pastedWeight = 0.5
+	titleWeight  = 6.0
+	pastedWeight = 0.25
 )
 
 var (
@@ -21,6 +22,9 @@ var (
 // and logs pasted into it.
 func (q *question) addReport(text string, weight float64) {
 	title, body, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(title, "Traceback (") {
+		title = gistOfTraceback(body)
+	}
 	q.addText(title, titleWeight*weight)
 	q.titleConcepts = len(q.concepts)
 	fenced := false
@@ -34,4 +38,16 @@ func (q *question) addReport(text string, weight float64) {
 			q.addWords(line, weight, false)
 		}
 	}
+}
+
+// gistOfTraceback stands in for the title of a bare Python traceback, which
+// ends with what other languages put first: the error and the innermost frame.
+func gistOfTraceback(frames string) string {
+	gist := frames[strings.LastIndexByte(frames, '\n')+1:]
+	for _, frame := range slices.Backward(findPlaces(frames)) {
+		if frame.function != "" {
+			return gist + " " + frame.function
+		}
+	}
+	return gist
 }

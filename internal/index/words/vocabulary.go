@@ -13,7 +13,7 @@ var vocabularyText string
 const (
 	spellingLikeness = 0.9
 	agentLikeness    = 0.7
-	synonymLikeness  = 0.5
+	synonymLikeness  = 0.65
 )
 
 // Relative is a stem that may stand in code for a word of a question.
