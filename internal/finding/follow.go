@@ -87,7 +87,7 @@ func (a Anchor) changed(source *index.Source, residents []index.Definition) Trai
 		runs = slices.DeleteFunc(runs, func(run syntax.Span) bool { return contextOf(source.Text, run) != a.Part.Context })
 	}
 	if len(runs) == 1 && fillsItsLines(source, runs[0]) {
-		return a.intactAt(source, wholeLines(source.Document, runs[0]))
+		return a.intactAt(source, runs[0])
 	}
 	return a.lost(source, "Its lines have changed, or cannot be told from others like them.")
 }
@@ -144,10 +144,14 @@ func (a Anchor) intactIn(unit index.Definition) Trail {
 	if a.Part.From+a.Part.Tokens > len(all) {
 		return a.lost(source, "Its stored range does not fit its code.")
 	}
-	return a.intactAt(source, wholeLines(source.Document, a.Part.spanOf(all[a.Part.From:][:a.Part.Tokens])))
+	return a.intactAt(source, a.Part.spanOf(all[a.Part.From:][:a.Part.Tokens]))
 }
 
+// intactAt takes whole lines, unless a formatter has joined other code to them.
 func (a Anchor) intactAt(source *index.Source, span syntax.Span) Trail {
+	if fillsItsLines(source, span) {
+		span = wholeLines(source.Document, span)
+	}
 	return a.noted(Trail{Definition: a.definitionAt(source, span), Range: span, Intact: true})
 }
 

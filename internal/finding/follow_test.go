@@ -79,6 +79,15 @@ func TestFollow(t *testing.T) {
 	}
 }
 
+func TestLinesThatAreJoinedToOthersDoNotGrow(t *testing.T) {
+	before := viewOf(t, files{"a.rs": "fn f() {\n    if a {\n        b\n    } else {\n        c\n    }\n}\n"})
+	f := narrowed(findingAt(t, before, "a.rs", "b } else {"))
+	now := follow(t, f, finding.AnchorOf(before, f), viewOf(t, files{"a.rs": "fn f() {\n    if a { b } else { c }\n}\n"}))
+	if got := now.Document.Text[now.Range.Start:now.Range.End]; got != "b } else {" || now.State == finding.Stale {
+		t.Errorf("it is %s on %q", now.State, got)
+	}
+}
+
 func TestReplacementIsDroppedOnceItsTextIsLaidOutAnew(t *testing.T) {
 	const code = "def f(a):\n    return g(a,1)\n"
 	before := viewOf(t, files{"a.py": code})

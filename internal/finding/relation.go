@@ -132,7 +132,8 @@ func copyRelation(d index.Definition) string {
 
 // resembles keeps every vendored Parse from being called a copy of ours.
 func resembles(a, b index.Definition) bool {
-	return path.Base(a.Source.Path) == path.Base(b.Source.Path) || a.Owner != "" || a.Head() == b.Head() || a.Deprecated || b.Deprecated
+	tail := func(file string) string { return path.Join(path.Base(path.Dir(file)), path.Base(file)) }
+	return tail(a.Source.Path) == tail(b.Source.Path) || a.Head() == b.Head() || a.Deprecated || b.Deprecated
 }
 
 // beforeName is a definition's decorators and keywords.
