@@ -42,8 +42,7 @@ func start(t *testing.T, file, url string) *editor {
 		languages = regexp.MustCompile(`# config = .*`).ReplaceAllString(languages, fmt.Sprintf(`config = { model = "scripted", base_url = %q }`, url))
 	}
 	config := workspacetest.Write(t, map[string]string{"helix/languages.toml": languages})
-	// A socket's path must be short, which a test's own folder is not.
-	sockets, err := os.MkdirTemp("", "hx")
+	sockets, err := os.MkdirTemp("", "hx") //nolint:usetesting // A test's own folder has too long a path for a socket.
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +135,7 @@ func TestFindAndConfirm(t *testing.T) {
 		if e.shows("isolate: hypothesis for") { // too late for a jump, on a busy machine
 			e.act("Find where", 0)
 		}
-		return e.shows(harness.TargetPrefix[strings.Index(harness.TargetPrefix, "export"):] + harness.Name)
+		return e.shows("function " + harness.Name)
 	})
 	e.await("Hypothesis: " + harness.Name)
 	e.act("Confirm", 1)

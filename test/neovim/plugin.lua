@@ -102,7 +102,7 @@ end
 function t.setup(options)
   vim.opt.runtimepath:prepend(input.repository)
   require("isolate").setup(options or { cmd = { input.server }, settings = input.settings })
-  vim.cmd.runtime({ "plugin/isolate.lua", bang = true })
+  vim.cmd("runtime! plugin/isolate.lua")
 end
 
 local scenario = assert(loadfile("scenarios/" .. input.scenario .. ".lua"))()
