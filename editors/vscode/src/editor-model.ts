@@ -25,7 +25,8 @@ async function lookUp(key: string): Promise<vscode.LanguageModelChat | undefined
 /** It is named even while unavailable, so that code never goes to another model instead. */
 export async function describeEditorModel(): Promise<{ name: string; context_tokens?: number } | undefined> {
   const name = userSetting("editor_model");
-  return name ? { name, context_tokens: (await lookUp(name))?.maxInputTokens } : undefined;
+  const model = name ? await lookUp(name).catch(() => undefined) : undefined;
+  return name ? { name, context_tokens: model?.maxInputTokens } : undefined;
 }
 
 export async function complete(conversation: Conversation, token: vscode.CancellationToken): Promise<Completion> {
@@ -36,7 +37,7 @@ export async function complete(conversation: Conversation, token: vscode.Cancell
   }
   try {
     const response = await model.sendRequest(messagesOf(conversation), optionsFor(conversation), token);
-    return await collect(response);
+    return await collect(response, token);
   } catch (error) {
     const remedy = error instanceof vscode.LanguageModelError ? remedies[error.code] : undefined;
     throw new ResponseError(LSPErrorCodes.RequestFailed, `${model.name}: ${messageOf(error)} ${remedy ?? ""}`.trim());
@@ -69,9 +70,12 @@ function convert({ role, text, tool_calls, tool_call_id }: Message): vscode.Lang
   }
 }
 
-async function collect(response: vscode.LanguageModelChatResponse): Promise<Completion> {
+async function collect(response: vscode.LanguageModelChatResponse, token: vscode.CancellationToken): Promise<Completion> {
   const completion: Completion = { text: "", tool_calls: [] };
   for await (const part of response.stream) {
+    if (token.isCancellationRequested) {
+      break;
+    }
     if (part instanceof vscode.LanguageModelTextPart) {
       completion.text += part.value;
     } else if (part instanceof vscode.LanguageModelToolCallPart) {

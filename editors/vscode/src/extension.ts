@@ -40,7 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "isolate.reject": onFinding((id) => server.execute("isolate.reject", { id })),
     "isolate.clear": () => server.execute("isolate.clear", {}),
     "isolate.cancel": () => server.cancelJobs(),
-    "isolate.chooseModel": () => chooseModel(context.secrets),
+    "isolate.chooseModel": () => chooseModel(server, context.secrets),
     "isolate.setKey": () => askForKey(context.secrets),
     "isolate.showStatus": async () => reports.show("Status of isolate-ls", await statusBar.report()),
     "isolate.showLog": () => server.log.show(true),

@@ -9,8 +9,8 @@ import { userSetting } from "./settings";
 import { addressOf, messageOf, nameOf, plain } from "./text";
 import { manageTrust } from "./trust";
 
-/** With the rows that go deeper, as many as fit without scrolling. */
-const resultsShown = 7;
+/** More rows would cover the preview, which is in the middle of the editor. */
+const resultsShown = 8;
 const typingPauseMs = 120;
 
 interface Row extends vscode.QuickPickItem {
@@ -29,6 +29,7 @@ class FindPicker {
   private readonly uri = activeFile()?.toString();
   private search = new vscode.CancellationTokenSource();
   private searching: Promise<void> = Promise.resolve();
+  private suggested: Row | undefined;
   private accepted: Row | undefined;
 
   constructor(
@@ -69,9 +70,11 @@ class FindPicker {
     await new Promise((resolve) => setTimeout(resolve, typingPauseMs));
     const results = query ? await this.results(query, token) : [];
     if (!token.isCancellationRequested) {
-      const rows = query ? [...this.deeperRows(query), { label: "", kind: vscode.QuickPickItemKind.Separator }, ...results] : [];
+      const deeper = query ? this.deeperRows(query) : [];
+      const rows = [...deeper, { label: "", kind: vscode.QuickPickItemKind.Separator }, ...results];
+      this.suggested = results.find((row) => row.marker) ?? deeper.at(-1);
       this.pick.items = rows.map((row) => Object.assign(row, { alwaysShow: true }));
-      this.pick.activeItems = (results[0]?.marker ? results : rows).slice(0, 1);
+      this.pick.activeItems = this.suggested ? [this.suggested] : [];
       this.pick.busy = false;
     }
   }
@@ -83,7 +86,6 @@ class FindPicker {
       const rows = markers.map((marker, rank) => ({
         label: nameOf(marker),
         description: addressOf(marker) + (result.status === "not_found" ? " · a weak guess" : ""),
-        detail: plain(marker.signature || marker.why),
         marker,
         run: () => this.keep(query, marker, rank),
       }));
@@ -121,9 +123,11 @@ class FindPicker {
   private async accept(): Promise<void> {
     let row = this.pick.selectedItems[0];
     if (this.pick.busy) {
-      const label = row?.marker ? undefined : row?.label;
+      const chosen = row === this.suggested ? undefined : row;
       await this.searching;
-      row = this.pick.items.find((item) => item.label === label) ?? this.pick.items.find((item) => item.marker);
+      const same = this.pick.items.find((item) => item.label === chosen?.label && item.description === chosen.description);
+      // A model is asked only from a row that the user has seen.
+      row = same ?? this.pick.items.find((item) => item.marker);
     }
     if (row?.run) {
       this.accepted = row;

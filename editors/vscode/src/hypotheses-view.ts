@@ -38,8 +38,7 @@ function groupRow({ job, question, markers }: Group): Row {
   const row = new Row(id, plain(question), markers.map((marker) => findingRow(id, marker)));
   row.collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
   row.iconPath = new vscode.ThemeIcon(job === "review" ? "checklist" : "search");
-  row.description = counted(markers.length, "finding");
-  row.tooltip = plain(`${job}: ${question}`);
+  row.tooltip = `${plain(question)}\n${counted(markers.length, "finding")}`;
   return row;
 }
 
@@ -50,7 +49,8 @@ function findingRow(parent: string, marker: Marker): Row {
   const unchecked = marker.state === "hypothesis";
   row.collapsibleState = rivals.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : vscode.TreeItemCollapsibleState.None;
   row.iconPath = unchecked && marker.severity ? severityIcons[marker.severity] : stateIcons[marker.state];
-  row.description = [!unchecked && marker.state, shortAddress(marker), rivals.length > 0 && counted(rivals.length, "rival")].filter(Boolean).join(" · ");
+  const standing = unchecked ? marker.challenge : marker.state;
+  row.description = [standing, shortAddress(marker), rivals.length > 0 && counted(rivals.length, "rival")].filter(Boolean).join(" · ");
   row.tooltip = tooltipOf(marker);
   row.accessibilityInformation = { label: `${marker.state}: ${nameOf(marker)}, ${addressOf(marker)}. ${plain(marker.why)}` };
   row.contextValue = `finding.${marker.state}`;

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { notify } from "./messages";
 import { userSetting } from "./settings";
-import { plain } from "./text";
+import { messageOf, plain } from "./text";
 
 function endpoint(): string {
   const address = userSetting("base_url");
@@ -17,8 +17,14 @@ function secretName(): string {
   return `api_key.v1:${endpoint()}`;
 }
 
+/** A locked key ring must not keep the other settings, such as excludes, from the server. */
 export async function storedKey(secrets: vscode.SecretStorage): Promise<string | undefined> {
-  return secrets.get(secretName());
+  try {
+    return await secrets.get(secretName());
+  } catch (error) {
+    notify("warning", `the editor's secret storage cannot be read, so no stored key is used: ${messageOf(error)}`);
+    return undefined;
+  }
 }
 
 export async function askForKey(secrets: vscode.SecretStorage): Promise<void> {

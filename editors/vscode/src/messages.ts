@@ -1,6 +1,6 @@
 // Notifications, each with the buttons that deal with it.
 import * as vscode from "vscode";
-import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
+import { LSPErrorCodes, MessageType, ResponseError, type ShowMessageParams } from "vscode-languageclient";
 import { messageOf, plain } from "./text";
 
 /** Button titles, and what each does. */
@@ -23,12 +23,26 @@ export function command(name: string, ...args: unknown[]): () => unknown {
   return () => vscode.commands.executeCommand(name, ...args);
 }
 
+/** The server's remedies name variables, for which the editor has commands. */
+function shortcutsFor(text: string): Actions {
+  return {
+    ...(text.includes("ISOLATE_MODEL") && { "Choose Model…": command("isolate.chooseModel") }),
+    ...(/\b[A-Z]+_API_KEY\b/.test(text) && { "Set API Key…": command("isolate.setKey") }),
+  };
+}
+
 /** Returns at once: a notification may stay on screen for ever. */
-export function notify(level: keyof typeof show, text: string, actions: Actions = {}): void {
+export function notify(level: keyof typeof show, text: string, offered: Actions = {}): void {
+  const actions = { ...offered, ...shortcutsFor(text) };
   void reporting(async () => {
     const chosen = await show[level](`isolate: ${plain(text, 700)}`, ...Object.keys(actions));
     await (chosen && actions[chosen]?.());
   });
+}
+
+export function relay({ type, message }: ShowMessageParams): void {
+  const level = type === MessageType.Error ? "error" : type === MessageType.Warning ? "warning" : "info";
+  notify(level, message.replace(/^isolate: /, ""));
 }
 
 /** Runs work that has no caller to fail to, and tells the user if it fails. */

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { keyOf } from "./editor-model";
 import { askForKey } from "./keys";
+import type { Server } from "./server";
 import { setUserSetting, userSetting } from "./settings";
 import { plain } from "./text";
 
@@ -9,8 +10,8 @@ interface Choice extends vscode.QuickPickItem {
   apply?: () => Promise<void>;
 }
 
-export async function chooseModel(secrets: vscode.SecretStorage): Promise<void> {
-  const choice = await vscode.window.showQuickPick(choices(secrets), {
+export async function chooseModel(server: Server, secrets: vscode.SecretStorage): Promise<void> {
+  const choice = await vscode.window.showQuickPick(choices(server, secrets), {
     title: "Model for deeper finds and reviews",
     placeHolder: "The code that a subagent reads is sent to this model",
     matchOnDescription: true,
@@ -18,12 +19,12 @@ export async function chooseModel(secrets: vscode.SecretStorage): Promise<void> 
   await choice?.apply?.();
 }
 
-async function choices(secrets: vscode.SecretStorage): Promise<Choice[]> {
+async function choices(server: Server, secrets: vscode.SecretStorage): Promise<Choice[]> {
   const current = userSetting("editor_model");
   const fromEditor = (await vscode.lm.selectChatModels()).map((model) => ({
     label: `$(${keyOf(model) === current ? "check" : "sparkle"}) ${plain(model.name)}`,
     description: plain(keyOf(model)),
-    apply: () => setUserSetting("editor_model", keyOf(model)),
+    apply: () => server.changeSettings(() => setUserSetting("editor_model", keyOf(model))),
   }));
   return [
     { label: "the editor's models, with no key", kind: vscode.QuickPickItemKind.Separator },
@@ -32,17 +33,17 @@ async function choices(secrets: vscode.SecretStorage): Promise<Choice[]> {
     {
       label: "$(server) Another model…",
       description: plain(userSetting("model")) || "a provider, or a server of your own",
-      apply: () => askForEndpoint(secrets),
+      apply: () => askForEndpoint(server, secrets),
     },
     {
       label: "$(circle-slash) None",
       description: "unless config.toml or the environment names one",
-      apply: () => nameModel("", ""),
+      apply: () => server.changeSettings(() => nameModel("", "")),
     },
   ];
 }
 
-async function askForEndpoint(secrets: vscode.SecretStorage): Promise<void> {
+async function askForEndpoint(server: Server, secrets: vscode.SecretStorage): Promise<void> {
   const model = await vscode.window.showInputBox({
     title: "Model",
     prompt: "provider/name, such as ollama/qwen3, or the name that your own server knows.",
@@ -61,7 +62,7 @@ async function askForEndpoint(secrets: vscode.SecretStorage): Promise<void> {
     validateInput: (text) => (/^(https?:\/\/\S+)?$/.test(text.trim()) ? undefined : "Enter an http or https URL."),
   });
   if (address !== undefined) {
-    await nameModel(model.trim(), address.trim());
+    await server.changeSettings(() => nameModel(model.trim(), address.trim()));
     await askForKey(secrets);
   }
 }

@@ -21,6 +21,8 @@ export interface Marker extends Place {
   state: State;
   confidence: Level;
   severity?: Level;
+  /** How a second subagent's attempt to refute it ended. */
+  challenge?: "held" | "refuted" | "untested";
   signature: string;
   why: string;
   check: string;

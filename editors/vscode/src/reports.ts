@@ -6,7 +6,7 @@ const language = "isolate-report";
 
 export interface Report {
   text: string;
-  /** Pieces of the text, and the file that each one opens. */
+  /** Each `path:line` in the text, and what it opens. */
   links?: Map<string, vscode.Uri>;
   buttons?: vscode.Command[];
 }
@@ -31,7 +31,7 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Docum
     this.update(title, report);
     const document = await vscode.workspace.openTextDocument(uriOf(title));
     await vscode.languages.setTextDocumentLanguage(document, language);
-    await vscode.window.showTextDocument(uriOf(title), { viewColumn: reportColumn() ?? vscode.ViewColumn.Beside, preserveFocus: true, preview: true });
+    await vscode.window.showTextDocument(uriOf(title), { viewColumn: reportColumn() ?? vscode.ViewColumn.Beside, preserveFocus: true, preview: false });
   }
 
   update(title: string, report: Report): void {
@@ -53,9 +53,9 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Docum
   provideDocumentLinks(document: vscode.TextDocument): vscode.DocumentLink[] {
     const text = document.getText();
     return [...(this.byTitle.get(document.uri.path)?.links ?? [])].flatMap(([label, target]) => {
-      const pattern = new RegExp(`(?<!\\S)${label.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}\\b`, "g");
+      const pattern = new RegExp(`(?<!\\S)${label.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(-\\d+)?\\b`, "g");
       return [...text.matchAll(pattern)].map(
-        ({ index }) => new vscode.DocumentLink(new vscode.Range(document.positionAt(index), document.positionAt(index + label.length)), target),
+        ({ index, 0: found }) => new vscode.DocumentLink(new vscode.Range(document.positionAt(index), document.positionAt(index + found.length)), target),
       );
     });
   }

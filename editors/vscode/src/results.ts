@@ -3,7 +3,7 @@ import { viewId } from "./hypotheses-view";
 import { showLocations } from "./locations";
 import { type Actions, command, notify } from "./messages";
 import type { Finished } from "./protocol";
-import { addressOf, counted, nameOf, plain } from "./text";
+import { addressOf, nameOf, plain } from "./text";
 
 export async function present(finished: Finished): Promise<void> {
   if (finished.job === "review") {
@@ -33,6 +33,6 @@ function presentReview({ markers, result }: Finished): void {
   if (result.status === "partial") {
     notify("warning", `the review is incomplete: ${result.receipt.reason}. ${result.answer}`, actions);
   } else {
-    notify("info", `${markers.length > 0 ? counted(markers.length, "finding") : "no findings"}. ${result.answer}`, actions);
+    notify("info", result.answer, actions);
   }
 }

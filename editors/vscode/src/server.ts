@@ -5,7 +5,7 @@ import { findBinary, openPathSetting } from "./binary";
 import { Client } from "./client";
 import { complete, describeEditorModel } from "./editor-model";
 import { storedKey } from "./keys";
-import { command, notify, Problem, reporting } from "./messages";
+import { command, notify, Problem, relay, reporting } from "./messages";
 import { completeRequest, didChangeHypotheses, didFinish, type Finished, type Group } from "./protocol";
 import { chosenSettings, section } from "./settings";
 import { messageOf } from "./text";
@@ -68,6 +68,14 @@ export class Server {
     });
   }
 
+  /** Jobs wait for the change, so that none goes to the model that was just replaced. */
+  changeSettings(change: () => Promise<void>): Promise<void> {
+    return this.inTurn(async () => {
+      await change();
+      await this.configure();
+    });
+  }
+
   async execute(name: string, argument: object): Promise<void> {
     const client = await this.ready();
     await client.sendRequest(lsp.ExecuteCommandRequest.type, { command: name, arguments: [argument] });
@@ -106,6 +114,7 @@ export class Server {
     });
     client.onNotification(didChangeHypotheses, ({ groups }) => this.hypotheses.fire(groups));
     client.onNotification(didFinish, (finished) => this.finished.fire(finished));
+    client.onNotification(lsp.ShowMessageNotification.type, relay);
     client.onRequest(completeRequest, complete);
     try {
       await client.start();

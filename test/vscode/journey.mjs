@@ -1,0 +1,176 @@
+// A user's first hour: find, choose a model, judge what came back, and review.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { withWindow } from "./code-server.mjs";
+import { assertStaysText, until } from "./workbench.mjs";
+
+const given = JSON.parse(process.argv[2]);
+const findTitle = "Find where something is implemented";
+
+await withWindow(given, async (w) => {
+  await w.step("the extension starts its own server", async () => {
+    await w.status(/^\s*isolate\s*$/);
+    await w.run("View: Show Isolate");
+    await w.see(".welcome-view-content", "spot-check");
+  });
+
+  await w.step("the quick pick previews, and Escape goes back", async () => {
+    await w.open(given.caller, 3);
+    await w.run("Isolate: Find Where Something");
+    await w.type(findTitle, "next delay");
+    await w.see(".quick-input-list .focused", given.name);
+    await w.picks("Choose a model").waitFor();
+    await w.code(given.quote);
+    await w.picture("quick pick");
+    await w.keyboard.press("Escape");
+    await w.cursorIn(given.caller, 3);
+    await w.gone(".tab", "back off");
+  });
+
+  await w.step("find from the palette, with Enter before the results", async () => {
+    await w.run("Isolate: Find Where Something");
+    await w.answer(findTitle, "Queue.drain");
+    await w.cursorIn("queue.js", 2);
+    await w.gutterMark("hypothesis");
+    await w.status(/read \S+, returned/);
+    await (await w.row("queue.js:2", "rival")).locator(".monaco-tl-twistie").click();
+    await (await w.row("urgent.js:4")).click();
+    await w.cursorIn("urgent.js", 4);
+  });
+
+  await w.step("a question among the workspace symbols", async () => {
+    await w.quickOpen("#?the-delay-that-comes-next", new RegExp(`1\\. ${given.name}`));
+    await w.picture("symbols");
+    await w.pick(/1\. /);
+    await w.cursorIn(given.target, given.targetLine);
+  });
+
+  await w.step("a review with no model offers to choose one", async () => {
+    await w.run("Isolate: Review This Module");
+    await w.notification("Choose Model…");
+  });
+
+  await w.step("find from the editor's menu", async () => {
+    await w.run("Notifications: Clear All Notifications");
+    await w.open(given.caller, 3);
+    await w.contextMenu(await w.see(".view-line span span", new RegExp(`^${given.name}$`)), "Find Where This Is Implemented");
+    await w.followAnswer(given.target);
+    await w.cursorIn(given.target, given.targetLine);
+  });
+
+  await w.step("a model is chosen, and its key stays out of the settings", async () => {
+    await w.run("Isolate: Choose Model");
+    await w.pick("Another model");
+    await w.answer(/^Model$/, "scripted");
+    await w.answer("Endpoint", given.modelURL);
+    await w.answer("API key", given.key);
+    await w.notification("is stored");
+    assert.deepEqual(JSON.parse(w.readSettings()), { "isolate.model": "scripted", "isolate.base_url": given.modelURL });
+  });
+
+  await w.step("find from a code action", async () => {
+    await w.open(given.caller, 2, 10);
+    await w.codeAction(given.question);
+    await w.followAnswer(given.target);
+    await w.cursorIn(given.target, given.targetLine);
+    await w.lens("Spot-check");
+  });
+
+  await w.step("a spot-check, then a confirmation", async () => {
+    await w.inline(await w.row(given.name), "Spot-Check");
+    await w.code(given.why);
+    await w.code(`${given.caller}:3`);
+    await w.picture("spot-check");
+    await w.inline(await w.row(given.name), "Confirm");
+    await w.row(given.name, "confirmed");
+    await w.gutterMark("confirmed");
+    await w.code("onfirmed");
+  });
+
+  await w.step("an edit makes it stale, and undo brings it back", async () => {
+    await w.open(given.target, given.targetLine + 1, 27);
+    await w.keyboard.type("0");
+    await w.row(given.name, "stale");
+    await w.gutterMark("stale");
+    await w.picture("stale");
+    await w.keyboard.press("Control+z");
+    await w.row(given.name, "confirmed");
+    await w.run("View: Close Editors in Other Groups");
+  });
+
+  await w.step("a deeper find opens its places in the peek view", async () => {
+    await w.run("Isolate: Find Where Something");
+    await w.type(findTitle, "throw away pending work");
+    await w.pick("a subagent on scripted");
+    await w.followAnswer("urgent.js");
+    await w.see(".peekview-widget .ref-tree", "queue.js", "urgent.js");
+    await w.picture("peek");
+    await w.keyboard.press("Escape");
+    await w.cursorIn("urgent.js", 4);
+  });
+
+  await w.step("a lens rejects a finding", async () => {
+    await w.row("UrgentQueue.drain", "urgent.js:4", "rival");
+    await (await w.lens("Reject")).click();
+    await w.gone(".sidebar .monaco-list-row", "UrgentQueue.drain", "rival");
+  });
+
+  await w.step("a running find can be cancelled", async () => {
+    await w.run("Isolate: Find Where Something");
+    await w.type(findTitle, given.endless);
+    await w.pick("a subagent on scripted");
+    await w.status("Finding", given.endless);
+    await until(() => existsSync(given.asked));
+    await w.picture("progress");
+    await w.inline(await w.see(".sidebar .composite.title"), "Cancel Running Jobs");
+    await until(() => existsSync(given.abandoned));
+    await w.gone(".statusbar-item", "Finding");
+  });
+
+  await w.step("a review from the Explorer, whose text stays text", async () => {
+    await w.run("View: Show Explorer");
+    await w.contextMenu(await w.row("réseau"), "Review This Module");
+    const summary = await w.notification("1 finding");
+    await w.picture("review");
+    await w.press(summary, "Show Findings");
+    const row = await w.row(given.fault);
+    await assertStaysText(row);
+    await row.hover();
+    await assertStaysText(await w.see(".monaco-hover", "high severity"));
+  });
+
+  await w.step("a review of my changes, and of a selection", async () => {
+    await w.run("Isolate: Clear Hypotheses");
+    await w.see(".welcome-view-content", "spot-check");
+    await w.run("Isolate: Review My Changes");
+    await w.row(given.fault);
+    await w.picture("changes");
+    await w.run("Isolate: Clear Hypotheses");
+    await w.see(".welcome-view-content", "spot-check");
+    await w.open(given.target, given.targetLine + 1, 3);
+    await w.keyboard.press("Shift+End");
+    await w.run("Isolate: Review Selection");
+    await w.row(given.fault);
+  });
+
+  await w.step("the review's replacement is a quick fix", async () => {
+    await w.open(given.target, given.targetLine + 1, 10);
+    await w.run("Show or Focus Hover");
+    await assertStaysText(await w.see(".monaco-hover", given.fault));
+    await w.picture("hover");
+    await w.codeAction("Apply the suggested fix");
+    await w.code(given.replacement);
+  });
+
+  await w.step("the status bar leads to the receipt", async () => {
+    await (await w.status(/read \S+, returned/)).click();
+    await w.code("Model: scripted");
+    await w.code("Files sent to the model:");
+  });
+
+  await w.step("the walkthrough opens", async () => {
+    await w.run("Welcome: Open Walkthrough");
+    await w.pick("Get Started with isolate-ls");
+    await w.see(".getting-started-step", "Check a hypothesis");
+  });
+});

@@ -1,0 +1,33 @@
+// node screenshot.mjs WORK OUTPUT: the part of screenshot.sh that plays the user.
+import { join } from "node:path";
+import { installExtension, withWindow } from "./code-server.mjs";
+
+const [work, output] = process.argv.slice(2);
+const extensions = join(work, "extensions");
+const settings = { "breadcrumbs.enabled": false, "editor.fontSize": 13, "editor.stickyScroll.enabled": false, "workbench.layoutControl.enabled": false };
+
+installExtension(extensions, join(work, "isolate-ls.vsix"));
+await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewport: { width: 1400, height: 640 } }, async (w) => {
+  const find = async (question) => {
+    await w.run("Isolate: Find Where Something");
+    await w.type("Find where something is implemented", question);
+    await w.see(".quick-input-list .focused", /\.go:\d+/);
+    await w.picture(question);
+    await w.keyboard.press("Enter");
+    await w.row(question);
+    return w.see('.sidebar .monaco-list-row[data-index="1"]');
+  };
+
+  await w.status(/^\s*isolate\s*$/);
+  await w.run("View: Show Isolate");
+  for (const question of ["redact secrets in text", "run the key command"]) {
+    await w.inline(await find(question), "Confirm");
+    await w.see('.sidebar .monaco-list-row[data-index="1"]', "confirmed");
+  }
+  await w.run("View: Close All Editors");
+  await w.inline(await find("how long to wait before a retry"), "Spot-Check");
+  await w.lens(/^\s*Confirm/);
+  await w.lens("Spot-check");
+  await w.code("(finding ");
+  await w.page.screenshot({ path: output });
+});

@@ -1,0 +1,203 @@
+// What a user can do and see in a VS Code window. All knowledge of its markup is here.
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+
+/** How long anything may take on a busy machine. Nothing waits this long unless it fails. */
+export const patience = 90_000;
+
+/** Waits for something outside the window. */
+export async function until(holds) {
+  const deadline = Date.now() + patience;
+  while (!holds()) {
+    if (Date.now() > deadline) {
+      throw new Error(`gave up waiting until ${holds}`);
+    }
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}
+
+/** The scripted models write a link, an icon, bold type and an image, which must show as typed. */
+export async function assertStaysText(element) {
+  assert.match(await element.innerText(), /command:isolate\.clear.*\(bug\).*<b>bold<\/b>/s);
+  assert.equal(await element.locator('a[href^="command:"], a[data-href^="command:"], .codicon-bug, b, img').count(), 0);
+}
+
+export class Workbench {
+  constructor(page, data) {
+    this.page = page;
+    this.keyboard = page.keyboard;
+    this.machineSettings = join(data, "Machine", "settings.json");
+  }
+
+  /** Names a part of a script in its output. With SCREENSHOTS set to a folder, its end is pictured there. */
+  async step(title, work) {
+    const started = Date.now();
+    console.log(title);
+    await work();
+    await this.picture(title);
+    console.log(`  done in ${Date.now() - started} ms`);
+  }
+
+  async picture(title) {
+    if (process.env.SCREENSHOTS) {
+      await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${title.replace(/\W+/g, "-")}.png`) });
+    }
+  }
+
+  async postMortem() {
+    const path = join(process.env.SCREENSHOTS ?? tmpdir(), `isolate-ls-${basename(process.argv[1], ".mjs")}-failure.png`);
+    await this.page.screenshot({ path });
+    return `\nThe window, pictured in ${path}, said:\n${await this.page.locator("body").innerText()}`;
+  }
+
+  /** Waits for the first visible element that matches and holds all the texts. */
+  async see(selector, ...texts) {
+    const found = this.all(selector, ...texts).first();
+    await found.waitFor();
+    return found;
+  }
+
+  gone(selector, ...texts) {
+    return this.all(selector, ...texts).first().waitFor({ state: "detached" });
+  }
+
+  all(selector, ...texts) {
+    return texts.reduce((found, hasText) => found.filter({ hasText }), this.page.locator(selector).filter({ visible: true }));
+  }
+
+  /** Repeats what VS Code drops when it is busy, such as a key press while the focus moves. */
+  async insist(act, outcome) {
+    const deadline = Date.now() + patience;
+    for (;;) {
+      try {
+        await act();
+        return await outcome.first().waitFor({ timeout: 4000 });
+      } catch (error) {
+        if (Date.now() > deadline) {
+          throw error;
+        }
+      }
+    }
+  }
+
+  status(...texts) {
+    return this.see(".statusbar-item", ...texts);
+  }
+
+  notification(...texts) {
+    return this.see(".notification-list-item", ...texts);
+  }
+
+  async press(notification, button) {
+    await notification.getByRole("button", { name: button, exact: true }).click();
+  }
+
+  picks(...texts) {
+    return this.all(".quick-input-list .monaco-list-row", ...texts);
+  }
+
+  async pick(...texts) {
+    await this.picks(...texts).first().click();
+  }
+
+  /** Types into the quick pick or input box that has this title. */
+  async type(title, text) {
+    await this.see(".quick-input-title", title);
+    await this.page.locator(".quick-input-box input").fill(text);
+  }
+
+  async answer(title, text) {
+    await this.type(title, text);
+    await this.keyboard.press("Enter");
+  }
+
+  async quickOpen(text, row) {
+    await this.insist(async () => {
+      await this.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(text, { timeout: 4000 });
+    }, this.picks(row));
+  }
+
+  async run(title) {
+    await this.quickOpen(`>${title}`, title);
+    await this.pick(title);
+  }
+
+  async open(path, line = 1, column = 1) {
+    await this.quickOpen(`${basename(path)}:${line}:${column}`, basename(path));
+    await this.pick(basename(path));
+    await this.cursorIn(path, line);
+  }
+
+  async cursorIn(path, line) {
+    await this.see(".editor-group-container.active .tab.active", basename(path));
+    await this.status(`Ln ${line},`);
+  }
+
+  async codeAction(title) {
+    const action = this.all(".action-widget .monaco-list-row", title);
+    await this.insist(async () => {
+      await this.keyboard.press("Escape");
+      await this.keyboard.press("Control+.");
+    }, action);
+    await this.picture(`menu ${title}`);
+    // The menu ignores the mouse until it has moved.
+    await action.first().hover({ force: true });
+    await action.first().click();
+  }
+
+  async contextMenu(target, title) {
+    const item = this.all(".monaco-menu .action-item", title);
+    await this.insist(() => target.click({ button: "right" }), item);
+    await item.first().hover();
+    await this.picture(`context ${title}`);
+    await this.keyboard.press("Enter");
+  }
+
+  /** A row of the side bar's tree. */
+  row(...texts) {
+    return this.see(".sidebar .monaco-list-row", ...texts);
+  }
+
+  async inline(row, title) {
+    await row.hover();
+    await row.getByRole("button", { name: title }).click();
+  }
+
+  /** Waits for text in an editor, which draws each space as one that does not break. */
+  code(text) {
+    return this.see(".editor-instance .view-lines", new RegExp(text.replace(/[^\w\s]/g, "\\$&").replace(/ /g, "\\s+")));
+  }
+
+  lens(title) {
+    return this.see(".codelens-decoration a", title);
+  }
+
+  gutterMark(state) {
+    return this.page.waitForFunction(
+      (image) => [...globalThis.document.querySelectorAll(".glyph-margin-widgets > *")].some((mark) => globalThis.getComputedStyle(mark).backgroundImage.includes(image)),
+      `${state}.svg`,
+    );
+  }
+
+  /** Where a remote window keeps the user's settings of machine scope. */
+  readSettings() {
+    return readFileSync(this.machineSettings, "utf8");
+  }
+
+  writeSettings(settings) {
+    mkdirSync(join(this.machineSettings, ".."), { recursive: true });
+    writeFileSync(this.machineSettings, JSON.stringify(settings));
+  }
+
+  /** A slow answer is offered and a prompt one shown. Which it is depends on the machine. */
+  async followAnswer(path) {
+    const offer = this.all(".notification-list-item", "hypothesis for");
+    await offer.or(this.all(".editor-group-container.active .tab.active", basename(path))).first().waitFor();
+    if (await offer.count()) {
+      await this.press(offer.first(), "Show");
+    }
+  }
+}
