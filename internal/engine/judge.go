@@ -95,7 +95,8 @@ func (j *job) decide(subject standing, related []standing, verdict finding.State
 			}
 		}
 		record.Anchors = distinct(anchors)
-		record.Symbol, record.Signature, record.Quote, record.Replacement = subject.Symbol, subject.Signature, subject.Quote, subject.Replacement
+		quote := subject.Document.Redacted()[subject.QuoteAt.Start:subject.QuoteAt.End]
+		record.Symbol, record.Signature, record.Quote, record.Replacement = subject.Symbol, subject.Signature, quote, subject.Replacement
 	} else if verdict == finding.Confirmed {
 		return record, nil, badInput("%s is stale, so there is nothing to confirm: %s Ask again, or reject it.", subject.ID, subject.trail.Note)
 	}

@@ -179,15 +179,6 @@ func (x *examination) aboutInputs() string {
 	return ""
 }
 
-// aboutForwarding is for a forwarder whose target was not found.
-func (x *examination) aboutForwarding() string {
-	c, forwards := forwardedCall(x.subject)
-	if !forwards {
-		return ""
-	}
-	return fmt.Sprintf("It only calls `%s`: the work is done there.", strings.TrimPrefix(c.qualifier+"."+c.name, "."))
-}
-
 // aboutOutcome names the last expression that is returned, unless it is a bare name.
 func (x *examination) aboutOutcome() string {
 	first, last := x.body()

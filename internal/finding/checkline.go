@@ -24,7 +24,7 @@ func (x *examination) checkLine() string {
 	}
 	for _, about := range []func() string{
 		func() string { return x.aboutRival(overload) }, x.aboutStanding, func() string { return x.aboutRival(deprecatedCopy) },
-		x.aboutForwarding, x.aboutComment, x.aboutDecorator, x.aboutCondition, func() string { return x.aboutRival(namesake) },
+		x.aboutComment, x.aboutDecorator, x.aboutCondition, func() string { return x.aboutRival(namesake) },
 		x.aboutGuard, x.aboutUse, x.aboutShape, x.aboutInputs, x.aboutOutcome,
 	} {
 		if line := about(); line != "" {

@@ -69,7 +69,7 @@ func TestFollow(t *testing.T) {
 			if now.State == finding.Stale {
 				got = stale
 			}
-			if got != c.want || got == stale && now.Note == "" || got != stale && now.Quote != c.quote {
+			if got != c.want || got == stale && now.Note == "" || now.Quote != c.quote {
 				t.Errorf("got %s, quote %q, note %q; want %s", got, now.Quote, now.Note, c.want)
 			}
 			if back := follow(t, f, anchor, before); back.State == finding.Stale || back.Range != f.Range {

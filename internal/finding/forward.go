@@ -52,19 +52,20 @@ func forwardedCall(d index.Definition) (call, bool) {
 // parseCall accepts a.b().c(…) and its like, but not arguments that hold code of their own.
 func parseCall(code []string) (c call, ok bool) {
 	depth, wantsName := 0, true
-	for _, text := range code {
+	for at, text := range code {
 		switch isWord := tokens.IsWordByte(text[0]); {
 		case text == "(":
 			depth++
 		case text == ")":
 			depth--
 		case depth > 0:
-			if slices.Contains([]string{"func", "function", "lambda", "for", ";"}, text) {
+			multiplies := text == "*" && tokens.IsWordByte(code[at-1][0])
+			if multiplies || slices.Contains([]string{"func", "function", "lambda", "for", ";", "+", "/", "%"}, text) {
 				return call{}, false
 			}
 		case isWord && wantsName:
 			c, wantsName = call{c.name, text}, false
-		case len(text) == 1 && strings.Contains(".:->$", text):
+		case len(text) == 1 && strings.ContainsAny(text, ".:->$"):
 			wantsName = true
 		default:
 			return call{}, false

@@ -21,7 +21,8 @@ type Trail struct {
 	Note string
 }
 
-// Place moves f, as it was remembered with anchor a, to the end of the trail.
+// Place moves f, as it was remembered with anchor a, to the end of the trail. A
+// stale finding keeps the quote that it had.
 func (t Trail) Place(a Anchor, f *Finding) {
 	f.Note = t.Note
 	if !t.Intact {
@@ -41,7 +42,7 @@ func (t Trail) Place(a Anchor, f *Finding) {
 	}
 	f.Signature, f.QuoteAt = t.Definition.Head(), t.quoteAt(a, f.Quote)
 	f.QuoteAt.End = f.QuoteAt.Start + quoteLength(source.Redacted()[f.QuoteAt.Start:f.QuoteAt.End])
-	if now := source.Redacted()[f.QuoteAt.Start:f.QuoteAt.End]; now != f.Quote {
+	if now := source.Redacted()[f.QuoteAt.Start:f.QuoteAt.End]; t.Intact && now != f.Quote {
 		// A replacement fits only the very text that it was written for.
 		f.Quote, f.Replacement = now, nil
 	}

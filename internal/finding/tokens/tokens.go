@@ -25,6 +25,8 @@ type Token struct {
 	nesting int
 }
 
+func (t Token) is(texts ...string) bool { return slices.Contains(texts, t.Text) }
+
 // Digest identifies a run of tokens.
 func Digest(tokens []Token) string {
 	var encoded []byte
@@ -183,11 +185,11 @@ func (l *lexer) startLine(t Token) int {
 	l.inDirective = l.directives && t.Text == "#"
 	switch l.layout {
 	case free:
-		if afterDirective || slices.Contains([]string{"return", "yield", "break", "continue"}, l.previous.Text) && t.Text != "}" {
+		if afterDirective || l.previous.is("return", "yield", "break", "continue") && t.Text != "}" {
 			return 1
 		}
 	case lines:
-		if t.Text != "." && !strings.Contains(")]}|", t.Text) && !strings.Contains(",([{=.&&||", l.previous.Text) {
+		if !t.is(".", ")", "]", "}", "|") && !l.previous.is("", ",", "(", "[", "{", "=", ".", "&", "&&", "|", "||") {
 			return 1
 		}
 	case indented:
@@ -224,7 +226,7 @@ func (l *lexer) trackBrackets(t Token) {
 	switch {
 	case t.Text == "(" || t.Text == "[" || t.Text == "{":
 		attached := l.previous.End == t.Start && l.previous.Text != "" && l.previous.Text != "return" &&
-			(IsWordByte(l.previous.Text[0]) || strings.Contains(")]>!", l.previous.Text))
+			(IsWordByte(l.previous.Text[0]) || l.previous.is(")", "]", ">", "!"))
 		l.open = append(l.open, bracket{tuple: l.tuples && (t.Text == "(" && !attached || t.Text == "[" && attached && l.previous.Text != "!")})
 	case last < 0:
 	case t.Text == ",":
