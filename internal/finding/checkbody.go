@@ -26,7 +26,7 @@ var (
 	trailingComment = regexp.MustCompile(`\s+(?:#|//|/\*).*`)
 	decorator       = regexp.MustCompile(`(?m)^\s*(@[\w.]+)`)
 	defaultValue    = regexp.MustCompile(`[(,] ?(\$?\w+)(?:: ?[^=,()]+?)? ?= ?([^,()>=][^,()]*)[,)]`)
-	calledName      = regexp.MustCompile(`([A-Za-z_]\w{3,})\(`)
+	calledName      = regexp.MustCompile(`(\.?)([A-Za-z_]\w{3,})\(`)
 	plainWrappers   = []string{"@staticmethod", "@classmethod", "@property", "@overload", "@abstractmethod", "@override", "@final", "@dataclass"}
 )
 
@@ -160,7 +160,7 @@ func (x *examination) aboutInputs() string {
 			continue
 		}
 		for _, match := range calledName.FindAllStringSubmatch(code, -1) {
-			named := d.Source.Named(match[1])
+			named := slices.DeleteFunc(d.Source.Named(match[2]), func(other index.Definition) bool { return match[1] == "." && other.Owner == "" })
 			if len(named) != 1 || named[0] == d || !named[0].Kind.Callable() || contains(d.Range, named[0].Range) {
 				continue
 			}

@@ -65,7 +65,7 @@ func TestRivalsAndCheckLines(t *testing.T) {
 		{"chain of forwarders", files{"a.go": "package p\nfunc Get(u string) error { return get(u, nil) }\nfunc get(u string, o any) error { return send(u) }\n", "b.go": "package p\nfunc send(u string) error {\n\tn++\n\treturn nil\n}\n"},
 			"a.go", "Get", "delegate b.go:2", "the work is done in send"},
 		{"forwarder to a library", files{"a.go": "package p\nfunc Has(s string) bool {\n\treturn strings.Contains(s, x)\n}\nfunc Contains() {}\n"}, "a.go", "Has", "", "`strings.Contains(s, x)`"},
-		{"arithmetic is no forwarding", files{"a.go": "package p\nfunc next(n int) int {\n\treturn most(n*2, 9)\n}\nfunc most() {}\n"}, "a.go", "next", "", "`most(n*2, 9)`"},
+		{"arithmetic is no forwarding", files{"a.go": "package p\nfunc next(n int) int {\n\treturn most(n*2, 9)\n}\nfunc most() {}\n"}, "a.go", "next", "", "part of the work to most"},
 		{"typedef is one body", files{"a.c": "typedef struct node { int a; } node;\n"}, "a.c", "int a", "", "node"},
 		{"named function value is one body", files{"a.js": "var a = function a() { n++; };\n"}, "a.js", "n++", "", "a.js"},
 		{"setter", files{"a.py": "class A:\n    @property\n    def n(self):\n        x = 1\n    @n.setter\n    def n(self, v):\n        x = 2\n"}, "a.py", "x = 1", "", "a.py"},
