@@ -38,10 +38,11 @@ const quietSettings = {
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
 };
 
-const offlineChromium = [
+const chromiumFlags = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-gpu",
+  "--disable-lcd-text",
   "--disable-quic",
   "--disable-sync",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -70,7 +71,7 @@ async function addressOf(server) {
 }
 
 /** Opens a folder in a new window, lets `use` work in it, and stops all that it started. */
-export async function withWindow({ extensions, root, trusted = true, settings, keybindings = [], viewport, scale = 1 }, use) {
+export async function withWindow({ extensions, root, trusted = true, settings, keybindings = [], viewport }, use) {
   const data = mkdtempSync(join(tmpdir(), "code"));
   writeJSON(join(data, "User", "settings.json"), { ...quietSettings, ...settings });
   writeJSON(join(data, "User", "keybindings.json"), keybindings);
@@ -86,8 +87,8 @@ export async function withWindow({ extensions, root, trusted = true, settings, k
   await once(server, "spawn");
 
   const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-  const [address, browser] = await Promise.all([addressOf(server), chromium.launch({ executablePath, args: offlineChromium })]);
-  const page = await browser.newPage({ viewport: viewport ?? { width: 1400, height: 850 }, deviceScaleFactor: scale });
+  const [address, browser] = await Promise.all([addressOf(server), chromium.launch({ executablePath, args: chromiumFlags })]);
+  const page = await browser.newPage({ viewport: viewport ?? { width: 1400, height: 850 } });
   page.setDefaultTimeout(patience);
   const workbench = new Workbench(page, data);
   try {

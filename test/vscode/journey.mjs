@@ -47,7 +47,7 @@ await withWindow(given, async (w) => {
 
   await w.step("a review with no model offers to choose one", async () => {
     await w.run("Isolate: Review This Module");
-    await w.notification("Choose Model…");
+    await w.notification("a review needs a model", "Choose Model…");
   });
 
   await w.step("find from the editor's menu", async () => {
@@ -169,6 +169,7 @@ await withWindow(given, async (w) => {
   });
 
   await w.step("the walkthrough opens", async () => {
+    await w.run("View: Close Editors in Other Groups");
     await w.run("Welcome: Open Walkthrough");
     await w.pick("Get Started with isolate-ls");
     await w.see(".getting-started-step", "Check a hypothesis");

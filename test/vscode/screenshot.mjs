@@ -4,10 +4,10 @@ import { installExtension, withWindow } from "./code-server.mjs";
 
 const [work, output] = process.argv.slice(2);
 const extensions = join(work, "extensions");
-const settings = { "breadcrumbs.enabled": false, "editor.fontSize": 13, "editor.stickyScroll.enabled": false, "workbench.layoutControl.enabled": false };
+const settings = { "breadcrumbs.enabled": false, "editor.fontSize": 12, "editor.stickyScroll.enabled": false, "workbench.layoutControl.enabled": false };
 
 installExtension(extensions, join(work, "isolate-ls.vsix"));
-await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewport: { width: 1400, height: 640 } }, async (w) => {
+await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewport: { width: 1500, height: 560 } }, async (w) => {
   const find = async (question) => {
     await w.run("Isolate: Find Where Something");
     await w.type("Find where something is implemented", question);
@@ -26,8 +26,11 @@ await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewpor
   }
   await w.run("View: Close All Editors");
   await w.inline(await find("how long to wait before a retry"), "Spot-Check");
-  await w.lens(/^\s*Confirm/);
+  await w.page.mouse.move(200, 450);
+  await w.gone(".monaco-hover");
+  await w.see(".codelens-decoration .codicon-check");
+  await w.see(".detected-link");
+  await w.see(".view-line .mtkb", "Hypothesis:");
   await w.lens("Spot-check");
-  await w.code("(finding ");
   await w.page.screenshot({ path: output });
 });

@@ -4,7 +4,8 @@ import type { Client } from "./client";
 import { activeFile, goTo } from "./locations";
 import { command, reporting } from "./messages";
 import { Preview } from "./preview";
-import { type Answer, type FindParams, findRequest, type Marker, statusRequest } from "./protocol";
+import { type Answer, type FindParams, findRequest, type Marker } from "./protocol";
+import type { Server } from "./server";
 import { userSetting } from "./settings";
 import { addressOf, messageOf, nameOf, plain } from "./text";
 import { manageTrust } from "./trust";
@@ -18,9 +19,9 @@ interface Row extends vscode.QuickPickItem {
   run?: () => unknown;
 }
 
-export async function pickAndFind(client: Client, onAnswer: (answer: Answer) => void): Promise<void> {
-  const { folders } = await client.sendRequest(statusRequest);
-  new FindPicker(client, folders.find((folder) => folder.model)?.model, onAnswer).show();
+export async function pickAndFind(server: Server, onAnswer: (answer: Answer) => void): Promise<void> {
+  const { folders } = await server.status();
+  new FindPicker(await server.ready(), folders.find((folder) => folder.model)?.model, onAnswer).show();
 }
 
 class FindPicker {

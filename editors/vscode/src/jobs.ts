@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { pickAndFind } from "./find-picker";
 import { activeFile } from "./locations";
+import { command, Problem } from "./messages";
 import type { Answer, FindParams, ReviewParams } from "./protocol";
 import type { Server } from "./server";
 import { requireTrust, requireTrustToDelegate } from "./trust";
@@ -20,7 +21,7 @@ export async function find(server: Server, argument: unknown, onAnswer: (answer:
     requireTrustToDelegate(argument);
     await server.execute("isolate.find", argument);
   } else {
-    await pickAndFind(await server.ready(), onAnswer);
+    await pickAndFind(server, onAnswer);
   }
 }
 
@@ -33,7 +34,7 @@ export async function findAtCursor(server: Server): Promise<void> {
 }
 
 export async function review(server: Server, argument: unknown): Promise<void> {
-  requireTrust("a review");
+  await requireReviewer(server);
   const params: ReviewParams = ownArgument(argument) ?? { uri: (argument instanceof vscode.Uri ? argument : requireFile()).toString() };
   await server.execute("isolate.review", params);
 }
@@ -48,10 +49,19 @@ export async function reviewSelection(server: Server): Promise<void> {
 }
 
 export async function reviewChanges(server: Server, argument: unknown): Promise<void> {
-  requireTrust("a review");
+  await requireReviewer(server);
   // The Source Control view passes its repository.
   const root = argument instanceof Object && "rootUri" in argument && argument.rootUri instanceof vscode.Uri ? argument.rootUri : undefined;
   await server.execute("isolate.reviewChanges", ownArgument(argument) ?? { uri: (root ?? activeFile())?.toString() });
+}
+
+/** A folder's error is left for the review itself to report. */
+async function requireReviewer(server: Server): Promise<void> {
+  requireTrust("a review");
+  const { folders } = await server.status();
+  if (folders.length > 0 && folders.every(({ model, error }) => !model && !error)) {
+    throw new Problem("a review needs a model, and none is named.", { "Choose Model…": command("isolate.chooseModel") });
+  }
 }
 
 function requireFile(): vscode.Uri {

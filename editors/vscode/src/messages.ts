@@ -23,10 +23,10 @@ export function command(name: string, ...args: unknown[]): () => unknown {
   return () => vscode.commands.executeCommand(name, ...args);
 }
 
-/** The server's remedies name variables, for which the editor has commands. */
+/** A remedy that names a variable or a command gets a button for it. */
 function shortcutsFor(text: string): Actions {
   return {
-    ...(text.includes("ISOLATE_MODEL") && { "Choose Model…": command("isolate.chooseModel") }),
+    ...(/ISOLATE_MODEL|Isolate: Choose Model/.test(text) && { "Choose Model…": command("isolate.chooseModel") }),
     ...(/\b[A-Z]+_API_KEY\b/.test(text) && { "Set API Key…": command("isolate.setKey") }),
   };
 }
@@ -40,9 +40,18 @@ export function notify(level: keyof typeof show, text: string, offered: Actions 
   });
 }
 
+let lastRelayed: string | undefined;
+
+/** Shows a message of the server's. */
 export function relay({ type, message }: ShowMessageParams): void {
   const level = type === MessageType.Error ? "error" : type === MessageType.Warning ? "warning" : "info";
-  notify(level, message.replace(/^isolate: /, ""));
+  lastRelayed = message.replace(/^isolate: /, "");
+  notify(level, lastRelayed);
+}
+
+/** Whether the server's last message has already given this reason. */
+export function wasRelayed(reason: string): boolean {
+  return lastRelayed !== undefined && plain(reason, Infinity).includes(lastRelayed);
 }
 
 /** Runs work that has no caller to fail to, and tells the user if it fails. */

@@ -1,8 +1,8 @@
 // Presents the end of a job, and never takes the cursor from someone who has moved on.
 import { viewId } from "./hypotheses-view";
 import { showLocations } from "./locations";
-import { type Actions, command, notify } from "./messages";
-import type { Finished } from "./protocol";
+import { type Actions, command, notify, wasRelayed } from "./messages";
+import type { Finished, Receipt } from "./protocol";
 import { addressOf, nameOf, plain } from "./text";
 
 export async function present(finished: Finished): Promise<void> {
@@ -18,7 +18,7 @@ async function presentFind({ question, prompt, markers, result }: Finished): Pro
   const asked = `"${plain(question, 60)}"`;
   const [best] = markers;
   if (result.status === "partial") {
-    notify("warning", `the search for ${asked} was cut short: ${result.receipt.reason}`, best && { "Show the Index's Guesses": show });
+    notify("warning", `the search for ${asked} was cut short${because(result.receipt)}`, best && { "Show the Index's Guesses": show });
   } else if (result.status === "not_found" || !best) {
     notify("info", `nothing fits ${asked}. ${result.answer}`, best && { "Show Weak Guesses": show });
   } else if (prompt) {
@@ -31,8 +31,12 @@ async function presentFind({ question, prompt, markers, result }: Finished): Pro
 function presentReview({ markers, result }: Finished): void {
   const actions: Actions = markers.length > 0 ? { "Show Findings": command(`${viewId}.focus`) } : {};
   if (result.status === "partial") {
-    notify("warning", `the review is incomplete: ${result.receipt.reason}. ${result.answer}`, actions);
+    notify("warning", `the review is incomplete${because(result.receipt)} ${result.answer}`, actions);
   } else {
     notify("info", result.answer, actions);
   }
+}
+
+function because({ reason }: Receipt): string {
+  return wasRelayed(reason) ? "." : `: ${reason.replace(/\.$/, "")}.`;
 }

@@ -6,7 +6,7 @@ import { Client } from "./client";
 import { complete, describeEditorModel } from "./editor-model";
 import { storedKey } from "./keys";
 import { command, notify, Problem, relay, reporting } from "./messages";
-import { completeRequest, didChangeHypotheses, didFinish, type Finished, type Group } from "./protocol";
+import { completeRequest, didChangeHypotheses, didFinish, type Finished, type Group, type Status, statusRequest } from "./protocol";
 import { chosenSettings, section } from "./settings";
 import { messageOf } from "./text";
 
@@ -79,6 +79,10 @@ export class Server {
   async execute(name: string, argument: object): Promise<void> {
     const client = await this.ready();
     await client.sendRequest(lsp.ExecuteCommandRequest.type, { command: name, arguments: [argument] });
+  }
+
+  async status(): Promise<Status> {
+    return (await this.ready()).sendRequest(statusRequest);
   }
 
   async cancelJobs(): Promise<void> {

@@ -1,6 +1,6 @@
 // The status bar item with the last receipt, and the report behind it.
 import * as vscode from "vscode";
-import { type Answer, type Status, statusRequest } from "./protocol";
+import type { Answer, Status } from "./protocol";
 import type { Report } from "./reports";
 import type { Server } from "./server";
 import { plain } from "./text";
@@ -31,7 +31,7 @@ export class StatusBar {
   }
 
   async report(): Promise<Report> {
-    const { version, folders } = await (await this.server.ready()).sendRequest(statusRequest);
+    const { version, folders } = await this.server.status();
     const sections = [
       section("Server:", [`isolate-ls ${version}`, this.server.binary]),
       ...folders.map(folderSection),
