@@ -84,6 +84,16 @@ func (f *flagSet) usages() string {
 	return text.String()
 }
 
+func (f *flagSet) declareSave() {
+	f.Func("save", "write the result to `FILE` as a Markdown note, and print only its path and one line", func(value string) error {
+		if f.options.Save = value; value == "" {
+			return errors.New("it must name a file")
+		}
+		return nil
+	})
+	f.BoolVar(&f.options.Overwrite, "overwrite", false, "let --save replace a file")
+}
+
 func (f *flagSet) declareNoCache(noCache *bool) {
 	f.BoolVar(noCache, "no-cache", false, "do not reuse an earlier answer")
 }

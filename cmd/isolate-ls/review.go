@@ -44,6 +44,7 @@ func declareReview(flags *flagSet) action {
 	flags.BoolVar(&request.DryRun, "dry-run", false, "show what would be sent, and send nothing")
 	flags.declareNoCache(&request.NoCache)
 	flags.declareFormat(cli.Text, cli.JSON, cli.Vimgrep, cli.SARIF, cli.GitHub)
+	flags.declareSave()
 	flags.declareTrace()
 
 	return func(ctx context.Context, terminal cli.Terminal, paths []string) int {

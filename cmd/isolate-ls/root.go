@@ -36,6 +36,7 @@ func declareRoot(flags *flagSet) action {
 	flags.declareNoCache(&request.NoCache)
 	flags.declareFormat(cli.Text, cli.JSON, cli.Vimgrep)
 	flags.BoolVar(&request.Explain, "explain", false, "show each signal's share of the index's scores")
+	flags.declareSave()
 	flags.declareTrace()
 	stdio := flags.Bool("stdio", false, "run the language server on stdin and stdout")
 	showVersion := flags.Bool("version", false, "print the version")
@@ -59,7 +60,7 @@ func declareRoot(flags *flagSet) action {
 }
 
 func serve(ctx context.Context, terminal cli.Terminal, flags *flagSet, asked bool) int {
-	for _, name := range []string{"root", "in", "hint", "fact", "format", "explain", "trace", "stakes", "no-cache"} {
+	for _, name := range []string{"root", "in", "hint", "fact", "format", "explain", "trace", "stakes", "no-cache", "save", "overwrite"} {
 		if flags.Changed(name) {
 			return terminal.Fail(fmt.Errorf("--%s needs --query", name))
 		}

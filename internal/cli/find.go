@@ -24,7 +24,7 @@ func (t Terminal) Find(ctx context.Context, options Options, request engine.Find
 	if err != nil {
 		return t.Fail(err)
 	}
-	status := t.print(t.render(result, e.Workspace().Root(), options.Format), statusOfFind(result))
+	status := t.deliver(e, options, request.Query, result, t.render(result, e.Workspace().Root(), options.Format), statusOfFind(result))
 	if result.WantsModel {
 		t.Warn(engine.ModelAdvice)
 	}

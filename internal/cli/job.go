@@ -23,6 +23,9 @@ type Options struct {
 	Settings map[string]any
 	// TraceFile, if set, is where the subagents' transcripts are written.
 	TraceFile string
+	// Save, if set, is the note that takes the result. Overwrite lets it replace a file.
+	Save      string
+	Overwrite bool
 }
 
 func (t Terminal) absolute(path string) string {
@@ -47,7 +50,7 @@ func (t Terminal) openEngine(options Options) (*engine.Engine, error) {
 	for _, warning := range e.Warnings() {
 		t.Warn(warning)
 	}
-	return e, nil
+	return e, t.checkSave(e, options)
 }
 
 // pathsIn reads each path from the working folder, as a shell completes it, if

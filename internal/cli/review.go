@@ -64,7 +64,7 @@ func (t Terminal) Review(ctx context.Context, options Options, request engine.Re
 	if request.DryRun {
 		status = exitClean
 	}
-	status = t.print(t.renderReview(result, e, options.Format, reviewOptions.Version), status)
+	status = t.deliver(e, options, "Review", result, t.renderReview(result, e, options.Format, reviewOptions.Version), status)
 	if options.Format != Text && options.Format != JSON {
 		t.Warn(result.Answer)
 	}

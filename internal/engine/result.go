@@ -3,6 +3,7 @@ package engine
 import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/review"
+	"isolate-ls/internal/subagent"
 )
 
 // Schema is the version of Result's JSON. Fields are only ever added.
@@ -36,6 +37,20 @@ type Result struct {
 	Status   Status            `json:"status"`
 	Answer   string            `json:"answer"`
 	Findings []finding.Finding `json:"findings"`
+	// Fields holds the values that an ask named, as far as the model gave them.
+	Fields map[string]string `json:"fields,omitempty"`
+	// Text is the body of a map, or a command's output.
+	Text string `json:"text,omitempty"`
+	// Saved is the note that holds the whole result: root-relative, or absolute if it is elsewhere.
+	Saved string `json:"saved,omitempty"`
+	// Results are a fleet's, in input order. Each has its Line there, its
+	// Question, and an Error if it could not be asked.
+	Results  []*Result `json:"results,omitempty"`
+	Line     int       `json:"line,omitempty"`
+	Question string    `json:"question,omitempty"`
+	Error    string    `json:"error,omitempty"`
+	// Run describes the command that was run.
+	Run *RunInfo `json:"run,omitempty"`
 	// PassedOver is the index's best matches that a model saw and did not report.
 	PassedOver []finding.Place `json:"passed_over,omitempty"`
 	// Review says what a review covered.
@@ -46,6 +61,13 @@ type Result struct {
 	Warnings []string `json:"-"`
 	// WantsModel is set when a model would have been asked, had one been named.
 	WantsModel bool `json:"-"`
+}
+
+// RunInfo says how a command ended, and which file has all its output.
+type RunInfo struct {
+	Command  []string `json:"command"`
+	ExitCode int      `json:"exit_code"`
+	Log      string   `json:"log"`
 }
 
 // Receipt accounts for a job: what was chosen, read, returned and spent.
@@ -73,4 +95,17 @@ type ModelReceipt struct {
 	OutputTokens *int   `json:"output_tokens"`
 	// Cost is in the currency of the user's prices; nil if none are set.
 	Cost *float64 `json:"cost,omitempty"`
+}
+
+// returnedTokens also counts the parts that only some jobs return.
+func (r *Result) returnedTokens() int {
+	size := len(r.Text) + len(r.Saved) + len(r.Question) + len(r.Error)
+	for name, value := range r.Fields {
+		size += len(name) + len(value)
+	}
+	tokens := r.estimateTokens() + subagent.EstimateTokens(size)
+	for _, each := range r.Results {
+		tokens += each.returnedTokens()
+	}
+	return tokens
 }
