@@ -135,8 +135,7 @@ await withWindow(given, async (w) => {
     await w.press(summary, "Show Findings");
     const row = await w.row(given.fault);
     await assertStaysText(row);
-    await row.hover();
-    await assertStaysText(await w.see(".monaco-hover", "high severity"));
+    await assertStaysText(await w.hover(row, "high severity"));
   });
 
   await w.step("a review of my changes, and of a selection", async () => {
@@ -151,12 +150,12 @@ await withWindow(given, async (w) => {
     await w.keyboard.press("Shift+End");
     await w.run("Isolate: Review Selection");
     await w.row(given.fault);
+    await w.notification("Reviewed 1 line ");
   });
 
   await w.step("the review's replacement is a quick fix", async () => {
     await w.open(given.target, given.targetLine + 1, 10);
-    await w.run("Show or Focus Hover");
-    await assertStaysText(await w.see(".monaco-hover", given.fault));
+    await assertStaysText(await w.hover(await w.see(".view-line span span", /^min$/), given.fault));
     await w.picture("hover");
     await w.codeAction("Apply the suggested fix");
     await w.code(given.replacement);

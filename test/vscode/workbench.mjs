@@ -156,6 +156,16 @@ export class Workbench {
     await this.keyboard.press("Enter");
   }
 
+  /** Rests the mouse on something until a hover with this text is up. */
+  async hover(target, text) {
+    const hover = this.all(".monaco-hover", text);
+    await this.insist(async () => {
+      await this.page.mouse.move(0, 0);
+      await target.hover();
+    }, hover);
+    return hover.first();
+  }
+
   /** A row of the side bar's tree. */
   row(...texts) {
     return this.see(".sidebar .monaco-list-row", ...texts);

@@ -7,7 +7,7 @@ import { Preview } from "./preview";
 import { type Answer, type FindParams, findRequest, type Marker } from "./protocol";
 import type { Server } from "./server";
 import { userSetting } from "./settings";
-import { addressOf, messageOf, nameOf, plain } from "./text";
+import { folderOf, messageOf, nameOf, plain, shortAddress } from "./text";
 import { manageTrust } from "./trust";
 
 /** More rows would cover the preview, which is in the middle of the editor. */
@@ -86,7 +86,7 @@ class FindPicker {
       const { markers, result } = await this.client.sendRequest(findRequest, params, token);
       const rows = markers.map((marker, rank) => ({
         label: nameOf(marker),
-        description: addressOf(marker) + (result.status === "not_found" ? " · a weak guess" : ""),
+        description: [shortAddress(marker), result.status === "not_found" && "a weak guess", folderOf(marker)].filter(Boolean).join(" · "),
         marker,
         run: () => this.keep(query, marker, rank),
       }));

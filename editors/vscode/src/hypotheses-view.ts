@@ -1,10 +1,9 @@
 // The Hypotheses view: questions, their findings, and each finding's rivals.
-import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
 import { cursorAt, toLocation } from "./locations";
-import type { Group, Level, Marker, Place, Rival, State } from "./protocol";
-import { addressOf, counted, nameOf, plain } from "./text";
+import type { Group, Level, Marker, Rival, State } from "./protocol";
+import { addressOf, counted, nameOf, plain, shortAddress } from "./text";
 
 export const viewId = "isolate.hypotheses";
 
@@ -72,11 +71,6 @@ function rivalRow(id: string, rival: Rival): Row {
   row.tooltip = `${addressOf(rival)} · rival: ${plain(rival.relation)}`;
   row.command = open(rival.location);
   return row;
-}
-
-/** A side bar is narrow; the tooltip has the whole path. */
-function shortAddress(place: Place): string {
-  return addressOf({ ...place, path: posix.basename(place.path) });
 }
 
 function open(location: Location): vscode.Command {

@@ -40,15 +40,23 @@ export class SpotCheck {
   }
 }
 
-function reportOf({ marker, text }: Check): Report {
-  const links = [marker, ...(marker.rivals ?? []), ...(marker.callers ?? [])].map((place): [string, vscode.Uri] => {
+function reportOf(check: Check): Report {
+  const { marker } = check;
+  const links = new Map<string, vscode.Uri>();
+  let { text } = check;
+  for (const place of [marker, ...(marker.rivals ?? []), ...(marker.callers ?? [])]) {
+    const address = `${place.path}:${place.start_line}`;
+    // Deep paths would bury the names of the rivals and callers.
+    const short = address.replace(/^(?:[^/]+\/){2,}(?=[^/]+\/[^/]+$)/, "…/");
+    const label = place === marker || links.has(short) ? address : short;
+    text = text.replaceAll(`, ${address}`, () => `, ${label}`);
     const { uri, range } = toLocation(place.location);
-    return [`${place.path}:${place.start_line}`, uri.with({ fragment: `L${range.start.line + 1}` })];
-  });
+    links.set(label, uri.with({ fragment: `L${range.start.line + 1}` }));
+  }
   const verdicts = [
     { state: "confirmed", title: "$(check) Confirm", command: "isolate.confirm" },
     { state: "rejected", title: "$(close) Reject", command: "isolate.reject" },
   ];
   const buttons = verdicts.filter(({ state }) => state !== marker.state).map(({ title, command }) => ({ title, command, arguments: [{ id: marker.id }] }));
-  return { text, links: new Map(links), buttons };
+  return { text, links, buttons };
 }

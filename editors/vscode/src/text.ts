@@ -1,4 +1,5 @@
 // Text from a file or a model stays text wherever it is shown.
+import { posix } from "node:path";
 import type { Place } from "./protocol";
 
 /**
@@ -18,6 +19,15 @@ export function nameOf(place: Place): string {
 
 export function addressOf(place: Place): string {
   return plain(`${place.path}:${place.start_line}`);
+}
+
+/** For a narrow row, which would cut a long path before the file's name. */
+export function shortAddress(place: Place): string {
+  return addressOf({ ...place, path: posix.basename(place.path) });
+}
+
+export function folderOf({ path }: Place): string {
+  return path.includes("/") ? plain(posix.dirname(path)) : "";
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
