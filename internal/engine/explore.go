@@ -10,8 +10,8 @@ import (
 	"isolate-ls/internal/subagent"
 )
 
-// A runner is a kind of run: subagent.Explore or subagent.Quick.
-type runner func(context.Context, subagent.Task) (*subagent.Outcome, error)
+// A runFunc is a kind of run: subagent.Explore or subagent.Quick.
+type runFunc func(context.Context, subagent.Task) (*subagent.Outcome, error)
 
 // explore runs a subagent through the answer cache, and accounts for it. It is
 // safe to call side by side, and fails only if ctx is cancelled.
@@ -19,7 +19,7 @@ func (j *job) explore(ctx context.Context, task subagent.Task, noCache bool) (*s
 	return j.runCached(ctx, subagent.Explore, task, noCache)
 }
 
-func (j *job) runCached(ctx context.Context, run runner, task subagent.Task, noCache bool) (*subagent.Outcome, error) {
+func (j *job) runCached(ctx context.Context, run runFunc, task subagent.Task, noCache bool) (*subagent.Outcome, error) {
 	profile := j.profile(ctx)
 	if _, timed := ctx.Deadline(); !timed {
 		var cancel context.CancelFunc
@@ -52,7 +52,7 @@ func (j *job) runCached(ctx context.Context, run runner, task subagent.Task, noC
 
 // replay returns the stored run's outcome on today's code, or nil if that run
 // would now go differently.
-func (j *job) replay(ctx context.Context, run runner, task subagent.Task) (*subagent.Outcome, error) {
+func (j *job) replay(ctx context.Context, run runFunc, task subagent.Task) (*subagent.Outcome, error) {
 	stored := j.answers().Replay(task.Model)
 	task.Model, task.Meter, task.Progress = stored, &subagent.Meter{}, nil
 	outcome, err := run(ctx, task)

@@ -17,10 +17,13 @@ func newCrowdedRig(t *testing.T, script func(modeltest.Request) modeltest.Reply)
 	return r
 }
 
-// Both replies have the form of SmolLM2-1.7B-Instruct's.
+// The replies have the form of SmolLM2-1.7B-Instruct's.
 func TestGuessedPicksLeaveTheIndexsAnswer(t *testing.T) {
 	for _, pick := range []func(string) string{
 		func(string) string { return `{ "picks": [5, 2, 3, 1], "answer": "These." }` },
+		func(choices string) string {
+			return `{"picks": [` + numberOf(choices, "net/more1.go") + `], "answer": "redial"}`
+		},
 		func(choices string) string {
 			return `{ "picks": [` + numberOf(choices, "net/more1.go") + `, ` + numberOf(choices, "net/more2.go") + `], "answer": "net/more1.go" }`
 		},

@@ -126,7 +126,7 @@ func (s *session) acceptPicks(reply string, hits []index.Hit) error {
 	if out.Dropped > 0 && len(out.Findings) == 0 {
 		return shortfall("the model picked numbers that were not on offer")
 	}
-	if sign := signOfGuessing(out.Findings, answer); sign != "" {
+	if sign := signOfGuessing(out.Findings, hits, answer); sign != "" {
 		return shortfall("the model's picks look like guesses: " + sign)
 	}
 	s.conclude(answer)
@@ -135,16 +135,21 @@ func (s *session) acceptPicks(reply string, hits []index.Hit) error {
 
 // signOfGuessing says how a reply shows that the model did not follow the task,
 // or returns "". Such a model's picks are no better than the index's order.
-func signOfGuessing(picked []finding.Finding, answer string) string {
-	echoes := func(f finding.Finding) bool {
-		path, _, _ := strings.Cut(strings.TrimSpace(answer), ":")
-		return path == f.Path && len(strings.Fields(answer)) == 1
+func signOfGuessing(picked []finding.Finding, offered []index.Hit, answer string) string {
+	answer = strings.TrimSpace(answer)
+	isName := func(d index.Definition) bool { return answer != "" && (answer == d.Name || answer == d.Label()) }
+	isPath := func(d index.Definition) bool { return answer == d.Source.Path }
+	anyPicked := func(is func(index.Definition) bool) bool {
+		return slices.ContainsFunc(picked, func(f finding.Finding) bool { return is(f.Definition) })
 	}
+	namesAnOffer := slices.ContainsFunc(offered, func(hit index.Hit) bool { return isName(hit.Definition) || isPath(hit.Definition) })
 	switch {
 	case len(picked) > quickPicks:
 		return fmt.Sprintf("it made %d when %d were allowed", len(picked), quickPicks)
-	case len(picked) > 1 && slices.ContainsFunc(picked, echoes):
+	case len(picked) > 1 && anyPicked(isPath):
 		return "it made several, and only copied a path as its answer"
+	case namesAnOffer && !anyPicked(isName) && !anyPicked(isPath):
+		return "its answer is a place that it did not pick"
 	}
 	return ""
 }
