@@ -15,7 +15,7 @@ import (
 // layers goes from the bottom up. A package imports only its own and lower layers.
 var layers = [][]string{
 	{"internal/workspace", "internal/model"},
-	{"internal/config", "internal/index"},
+	{"internal/config", "internal/index", "internal/process"},
 	{"internal/finding"},
 	{"internal/subagent"},
 	{"internal/cache", "internal/review"},
@@ -31,13 +31,13 @@ var only = map[string][]string{
 	"github.com/smacker/go-tree-sitter": {"internal/index"},
 	"github.com/sourcegraph/go-diff":    {"internal/review"},
 	"net/http":                          {"internal/model"},
-	"os/exec":                           {"internal/model", "internal/review/git"},
+	"os/exec":                           {"internal/model", "internal/review/git", "internal/process"},
 }
 
 // never maps a folder to what it may not import: a subagent has no way to
 // write, run or connect, and these layers read files only through the gate.
 var never = map[string][]string{
-	"internal/subagent":     {"os", "net", "syscall", "io/ioutil"},
+	"internal/subagent":     {"os", "net", "syscall", "io/ioutil", "isolate-ls/internal/process"},
 	"internal/index/syntax": {"os"},
 	"internal/index/words":  {"os"},
 }

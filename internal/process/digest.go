@@ -1,0 +1,162 @@
+package process
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/workspace"
+)
+
+const (
+	// FullBytes is the most output that is returned whole.
+	FullBytes = 32 << 10
+
+	failureBytes, tailBytes = 20 << 10, 8 << 10
+	linesBefore, linesAfter = 6, 12
+	// lineBytes is how much of a longer line is looked at and shown.
+	lineBytes = 1 << 10
+	// marginBytes are read around an excerpt, to know a secret that it cuts through.
+	marginBytes = 16 << 10
+)
+
+var (
+	// failureWords spare most lines the pattern, which is far slower.
+	failureWords = bytes.Split([]byte("FAIL,rror,ERROR,panic,fatal,Traceback,Exception,.go:,not ok,●,✖"), []byte(","))
+	failureLine  = regexp.MustCompile(`^\s*(--- FAIL|FAIL\b|ERROR\b|not ok\b|panic:|Traceback |● |✖ |\S+\.go:\d+:\d+: )` +
+		`|\b(error|fatal)(\[\w+\]| [A-Z]+\d+)?:|(Error|Exception)(: |( \[\w+\]): )|: \w*Error$|\bFAILED\b|\[ERROR\]|panicked at`)
+)
+
+// A Log is a command's output, to be read at any place.
+type Log struct{ *io.SectionReader }
+
+// A stretch is a range of a log, from the start of its line number line.
+type stretch struct {
+	start, end int64
+	line       int
+}
+
+// LastLine returns the last line that says something, plain and redacted.
+func (l Log) LastLine() (string, error) {
+	text, err := l.excerpt(max(0, l.Size()-lineBytes), l.Size())
+	text = strings.TrimSpace(text)
+	return strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:]), err
+}
+
+// Failure returns the output, plain and redacted: whole up to FullBytes, and
+// else the first failures among their neighbours, and the tail.
+func (l Log) Failure(ctx context.Context) (string, error) {
+	if l.Size() <= FullBytes {
+		return l.excerpt(0, l.Size())
+	}
+	stretches, err := l.worthReading(ctx)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	var shown int64
+	for _, s := range stretches {
+		if s.start > shown {
+			fmt.Fprintf(&text, "[… %d bytes left out; the log goes on at line %d]\n", s.start-shown, s.line)
+		}
+		excerpt, err := l.excerpt(s.start, s.end)
+		if err != nil {
+			return "", err
+		}
+		text.WriteString(strings.TrimSuffix(excerpt, "\n") + "\n")
+		shown = s.end
+	}
+	return text.String(), nil
+}
+
+// worthReading reads the log once, in constant memory.
+func (l Log) worthReading(ctx context.Context) ([]stretch, error) {
+	const gapBytes = 64 // what the note of a gap costs
+	var chosen, recent []stretch
+	room, following, tailStart := int64(failureBytes), 0, l.Size()-tailBytes
+	choose := func(s stretch) {
+		room -= s.end - s.start
+		if last := len(chosen) - 1; last >= 0 && chosen[last].end >= s.start {
+			chosen[last].end = s.end
+		} else {
+			chosen, room = append(chosen, s), room-gapBytes
+		}
+	}
+	// The tail starts with a whole line, unless that would lose most of it.
+	tail := stretch{start: tailStart, end: l.Size()}
+	err := l.eachLine(ctx, func(line stretch, next int64, text []byte) bool {
+		if tail.line = line.line; next > tailStart {
+			if next-tailStart < lineBytes {
+				tail.start, tail.line = next, line.line+1
+			} else {
+				return false
+			}
+		}
+		switch {
+		case room <= 0:
+		case isFailure(text):
+			for _, s := range append(recent, line) {
+				choose(s)
+			}
+			recent, following = recent[:0], linesAfter
+		case following > 0:
+			choose(line)
+			following--
+		default:
+			recent = append(slices.Delete(recent, 0, max(0, len(recent)+1-linesBefore)), line)
+		}
+		return next <= tailStart
+	})
+	if len(chosen) == 0 { // with no failure to go by, the start is the best guess
+		choose(stretch{end: tailBytes, line: 1})
+	}
+	choose(tail)
+	return chosen, err
+}
+
+func isFailure(line []byte) bool {
+	hasWord := slices.ContainsFunc(failureWords, func(word []byte) bool { return bytes.Contains(line, word) })
+	return hasWord && failureLine.MatchString(strings.TrimSuffix(clean(line), "\n"))
+}
+
+// eachLine visits the first lineBytes of each line, until visit returns false.
+// next is where the following line starts.
+func (l Log) eachLine(ctx context.Context, visit func(line stretch, next int64, text []byte) bool) error {
+	reader := bufio.NewReaderSize(io.NewSectionReader(l, 0, l.Size()), 64<<10)
+	var text []byte
+	for line := (stretch{line: 1}); line.start < l.Size(); line.line++ {
+		piece, err := reader.ReadSlice('\n')
+		text = append(text[:0], piece[:min(len(piece), lineBytes)]...)
+		next := line.start + int64(len(piece))
+		for errors.Is(err, bufio.ErrBufferFull) {
+			piece, err = reader.ReadSlice('\n')
+			next += int64(len(piece))
+		}
+		if err != nil && (!errors.Is(err, io.EOF) || next < l.Size()) {
+			return err
+		}
+		line.end = line.start + int64(len(text))
+		if ctx.Err() != nil || !visit(line, next, text) {
+			break
+		}
+		line.start = next
+	}
+	return ctx.Err()
+}
+
+// excerpt cleans before it redacts, as a colour may stand inside a secret.
+func (l Log) excerpt(start, end int64) (string, error) {
+	from := max(0, start-marginBytes)
+	raw := make([]byte, min(l.Size(), end+marginBytes)-from)
+	if _, err := io.ReadFull(io.NewSectionReader(l, from, int64(len(raw))), raw); err != nil {
+		return "", err
+	}
+	before, text, after := clean(raw[:start-from]), clean(raw[start-from:end-from]), clean(raw[end-from:])
+	return workspace.Redact(before + text + after)[len(before):][:len(text)], nil
+}

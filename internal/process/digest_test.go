@@ -1,0 +1,93 @@
+package process
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func failureOf(t *testing.T, output string) string {
+	t.Helper()
+	text, err := Log{io.NewSectionReader(strings.NewReader(output), 0, int64(len(output)))}.Failure(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestOutputBecomesPlainText(t *testing.T) {
+	got := failureOf(t, "\x1b]0;title\a\x1b[31mred\x1b[0m\r\n10%\r100%\n\tbell\a \xff \u202e\n")
+	if want := "red\n100%\n\tbell\ufffd \ufffd \ufffd\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLongOutputKeepsTheFailuresAndTheTail(t *testing.T) {
+	noise := strings.Repeat("--- PASS: TestErrorHandling (0.00s)\n", 5000)
+	for name, test := range map[string]struct {
+		output string
+		want   []string
+	}{
+		"a failure":  {noise + "why\n--- FAIL: TestOne\nmore\n" + noise + "end", []string{"why\n--- FAIL: TestOne\nmore\n", "at line 4996]", "end\n"}},
+		"no failure": {"start\n" + noise + "end\n", []string{"start\n", "left out", "end\n"}},
+		"one line":   {"error: " + strings.Repeat("é", 1<<20) + "end", []string{"error: é", "left out", "éend\n"}},
+		"all fail":   {"error: first\n" + strings.Repeat("error: more\n", 1<<16) + "end\n", []string{"error: first\n", "end\n"}},
+	} {
+		got := failureOf(t, test.output)
+		for _, part := range test.want {
+			if !strings.Contains(got, part) || len(got) > FullBytes {
+				t.Errorf("%s: want %q in at most %d bytes, got %d:\n%.300s", name, part, FullBytes, len(got), got)
+			}
+		}
+	}
+}
+
+func TestASecretIsMaskedThoughCutOrColoured(t *testing.T) {
+	const body = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7x9Zq3Lm8Kp2W\n"
+	key := "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Repeat(body, 200) + "-----END PRIVATE KEY-----\n"
+	got := failureOf(t, strings.Repeat("noise\n", 10_000)+key+"https://me:\x1b[1mhunter2x9\x1b[0m@example.com\n")
+	if strings.Contains(got, "BEGIN") || strings.Contains(got, "MIIE") || !strings.Contains(got, "https://me:*********@") {
+		t.Errorf("the tail is\n%s", got[len(got)-400:])
+	}
+}
+
+func TestMentions(t *testing.T) {
+	for output, want := range map[string][2]string{
+		"./a.go:7:2: undefined: x":                 {"./a.go", "undefined: x"},
+		"src/a.ts(7,2): error TS2304: no x":        {"src/a.ts", "error TS2304: no x"},
+		"[ERROR] /p/A.java:[7,2] no symbol":        {"/p/A.java", "[ERROR] /p/A.java:[7,2] no symbol"},
+		`  File "my app/a.py", line 7, in f`:       {"my app/a.py", `File "my app/a.py", line 7, in f`},
+		"error[E0425]: no x\n --> src/a.rs:7:2":    {"src/a.rs", "error[E0425]: no x"},
+		"at f (file:///p/a.js:7:2)":                {"/p/a.js", "at f (file:///p/a.js:7:2)"},
+		"12:30:01 panicked at src/a.rs:7:2:\nboom": {"src/a.rs", "boom"},
+	} {
+		got := Mentions(output)
+		if len(got) != 1 || got[0].Line != 7 || !slices.Contains(got[0].Paths, want[0]) || got[0].Message != want[1] {
+			t.Errorf("%q gives %+v", output, got)
+		}
+	}
+}
+
+func TestOldLogsArePruned(t *testing.T) {
+	folder := t.TempDir()
+	ages := map[string]time.Duration{"0-expired.log": logExpiry + time.Hour, "1-surplus.log": 2 * logInUse, "2-in-use.log": 0, "other.txt": 2 * logExpiry}
+	for count := range keptLogs - 1 {
+		ages["3-"+strings.Repeat("x", count)+".log"] = 2 * logInUse
+	}
+	for name, age := range ages {
+		path, then := filepath.Join(folder, name), time.Now().Add(-age)
+		if os.WriteFile(path, nil, 0o600) != nil || os.Chtimes(path, then, then) != nil {
+			t.Fatal("cannot write", path)
+		}
+	}
+	prune(folder)
+	for name := range ages {
+		if _, err := os.Stat(filepath.Join(folder, name)); (err != nil) != (name < "2") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
