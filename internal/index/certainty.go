@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
@@ -100,6 +101,12 @@ func implementsAsAsked(q *question, best *candidate) bool {
 func isClearLeader(q *question, candidates []*candidate) bool {
 	best := candidates[0]
 	if !best.Kind.Callable() || best.Declaration || best.signals[signalNameFit] == 0 || best.covered < sureCoverage*q.mass() {
+		return false
+	}
+	hasNamesake := slices.ContainsFunc(candidates, func(other *candidate) bool {
+		return strings.EqualFold(other.Name, best.Name) && other.contests(best.Definition) && other.covered >= best.covered
+	})
+	if hasNamesake {
 		return false
 	}
 	next := slices.IndexFunc(candidates, func(other *candidate) bool { return other != best && !other.repeats(best) })

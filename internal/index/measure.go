@@ -63,32 +63,16 @@ func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate 
 	}
 
 	var candidates []*candidate
+	var mention float64
 	for _, u := range unitsOf(source) {
 		if c := m.measure(u, &file); c != nil {
-			candidates = append(candidates, c)
+			candidates, mention = append(candidates, c), max(mention, c.signals[signalMention])
 		}
 	}
-	noteFellows(candidates)
-	return candidates
-}
-
-// noteFellows gives the candidates of one file what they say of it together: a
-// file with several good matches is likelier to be about the subject.
-func noteFellows(candidates []*candidate) {
-	const fellows = 5
-	var mention, company float64
-	matching := make([]float64, len(candidates))
-	for at, c := range candidates {
-		mention = max(mention, c.signals[signalMention])
-		matching[at] = c.signals[signalText] + c.signals[signalName] + c.signals[signalNearness]
-	}
-	slices.Sort(matching)
-	for _, mass := range matching[max(0, len(matching)-fellows):] {
-		company += mass / fellows
-	}
 	for _, c := range candidates {
-		c.signals[signalFileMention], c.signals[signalCompany] = mention, company
+		c.signals[signalFileMention] = mention
 	}
+	return candidates
 }
 
 // measure returns nil for a definition that has nothing to do with the question.
@@ -110,14 +94,16 @@ func (m *measurer) measure(u unit, file *fileEvidence) *candidate {
 	s[signalComment] = m.tally.addMatches(matchesWithin(matches, u.Doc)).presence(q)
 	s[signalNearness] = m.nearness(matches)
 	if q.titleConcepts > 0 {
-		s[signalTitle] = m.tally.addMatches(matches).add(c.around...).titlePresence(q)
-		s[signalTitleName] = m.tally.add(name...).add(c.around...).titlePresence(q)
+		s[signalTitle] = m.tally.add(name...).add(c.around...).titlePresence(q)
 	}
 	if len(name) > 0 {
-		s[signalName] = m.tally.add(name...).presence(q)
 		s[signalNameFit] = m.fitOf(u.Name)
 		for _, mentioned := range m.mentions[words.Fold(u.Name)] {
-			s[signalMention] = max(s[signalMention], mentioned.weight*mentioned.fit(u.Source.Path, u.Symbol))
+			fit := mentioned.fit(u.Source.Path, u.Symbol)
+			s[signalMention] = max(s[signalMention], mentioned.weight*fit)
+			if q.shape == shapeName && !mentioned.qualifier && !u.Kind.Prose() {
+				s[signalExactName] = max(s[signalExactName], fit*fit)
+			}
 		}
 	}
 	s[signalImplements] = truth(m.implementers[u.Symbol])

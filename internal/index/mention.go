@@ -119,14 +119,35 @@ func (m *mention) fit(file string, symbol *syntax.Symbol) float64 {
 }
 
 // ownedBy reports whether the mention's qualifier is the symbol's type, or
-// the file or folder that makes its module.
+// if it has none the file or folder that makes its module.
 func (m *mention) ownedBy(file string, symbol *syntax.Symbol) bool {
 	for component := range strings.SplitSeq(strings.TrimSuffix(symbol.Qualified, symbol.Name), ".") {
 		if words.Fold(component) == m.owner {
 			return true
 		}
 	}
+	return symbol.Owner == "" && m.namesModuleOf(file)
+}
+
+func (m *mention) namesModuleOf(file string) bool {
 	return words.Fold(fileStem(file)) == m.owner || words.Fold(path.Base(path.Dir(file))) == m.owner
+}
+
+// filesOfQualified returns the files that declare a bare qualified name, such
+// as io.Reader, in the module that it gives. Both words may be too common to
+// bring them up.
+func (v *View) filesOfQualified(q *question, scope Scope) (files []int) {
+	for _, m := range q.mentions {
+		if q.shape != shapeName || m.qualifier || m.owner == "" {
+			continue
+		}
+		for file, p := range v.filesNaming(m.name, scope) {
+			if p.has(postingDeclared) && m.namesModuleOf(v.files[file].Path) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 var folderModules = words.Set("__init__ index init mod")

@@ -69,7 +69,7 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed := v.shortlist(q, query.Scope, files)
+	listed := v.shortlist(q, query.Scope, append(files, v.filesOfQualified(q, query.Scope)...))
 	candidates, err := v.measureAll(ctx, q, listed, implementers)
 	if err != nil {
 		return nil, err

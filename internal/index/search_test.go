@@ -76,6 +76,8 @@ func TestRanking(t *testing.T) {
 		{"a name in another style", "CalculateChecksum", "calculate_checksum", sure},
 		{"a name with a typo", "calculate_chekcsum", "calculate_checksum", sure},
 		{"a qualified name", "GiftCart.totalPrice", "GiftCart.total_price", sure},
+		{"a name in its module", "invoice.format_row", "format_row", sure},
+		{"a declaration, by its qualified name", "Dialer.Dial", "Dialer.Dial", unsure},
 		{"a name with two definitions", "total_price", "Cart.total_price", unsure},
 		{"a type", "Pool", "Pool", sure},
 		{"a place", "shop/cart.py:3", "Cart.add_item", sure},

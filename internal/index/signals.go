@@ -8,18 +8,16 @@ const (
 	// How much of the question is in each part of the definition.
 	signalText signal = iota
 	signalCoverage
-	signalName
 	signalOwner
 	signalComment
 	signalPath
 	signalTitle
-	signalTitleName
-	signalCompany
 	signalNearness
 	// How much of a name is in the question.
 	signalNameFit
 	signalFileNameFit
 	// Exact evidence.
+	signalExactName
 	signalMention
 	signalFileMention
 	signalMessage
