@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/overview"
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/subagent"
+	"isolate-ls/internal/subagent/tools"
+)
+
+const (
+	// summaryWords is about two lines.
+	summaryWords      = 28
+	parallelSummaries = 4
+	// A summary is written from this many file names, and the outlines of this many files.
+	summaryNames, summaryFiles = 40, 6
+	// summaryDocBytes is how much of a definition's comment is shown.
+	summaryDocBytes = 120
+)
+
+// summariseParts gives each part a subagent, and says in result how that went.
+func (j *job) summariseParts(ctx context.Context, parts []*overview.Part, noCache bool, result *Result) error {
+	profile := j.profile(ctx)
+	timed, cancel := j.bounded(ctx, profile)
+	defer cancel()
+	shortfalls := make([]string, len(parts))
+	var group errgroup.Group
+	group.SetLimit(parallelSummaries)
+	for at, part := range parts {
+		group.Go(func() error {
+			task := j.task(subagent.Summariser, subagent.Brief{Goal: part.Name, Contract: subagent.Contract{Words: summaryWords}}, profile)
+			task.Brief.Material = task.ToolBox(timed).NewPage()
+			j.writePart(ctx, task.Brief.Material, part)
+			outcome, err := j.runCached(timed, subagent.Summarise, task, noCache)
+			if err != nil {
+				return err
+			}
+			if part.Summary, shortfalls[at] = outcome.Answer, outcome.Shortfall; outcome.Shortfall != "" {
+				j.warnOnce(outcome.Warning())
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	result.Receipt = Receipt{Depth: DepthQuick, Reason: "the summaries are a model's, and unchecked"}
+	missing := 0
+	for _, shortfall := range shortfalls {
+		if shortfall != "" {
+			missing++
+			result.Status, result.Receipt.Reason = Partial, fmt.Sprintf("%d of %d summaries are missing: %s", missing, len(parts), shortfall)
+		}
+	}
+	return nil
+}
+
+// writePart shows a part, and nothing that an edit elsewhere could change, such as line numbers.
+func (j *job) writePart(ctx context.Context, page *tools.Page, part *overview.Part) {
+	if d := part.Section; d.Source != nil {
+		page.Note("A section of %s:", d.Source.Path)
+		excerptStart(page, d.Source, d.Range, page.Limit())
+		page.Note("Revision %08x", uint32(part.Digest))
+		return
+	}
+	page.Note("Part %s, revision %08x, with %d files. The largest:", part.Name, uint32(part.Digest), len(part.Files))
+	page.Note("%s", tools.Shorten(strings.Join(part.Files[:min(len(part.Files), summaryNames)], " "), page.Limit()/4))
+	files := part.Files[:min(len(part.Files), summaryFiles)]
+	share := page.Limit() * 3 / 4 / len(files)
+	for _, file := range files {
+		// One that has vanished since the walk has nothing to show.
+		if source, err := j.view.Source(ctx, file); err == nil {
+			page.Note("\n%s:", file)
+			writeGist(page, source, share)
+		}
+	}
+}
+
+// writeGist adds a short file whole, and of a longer one its signatures and their comments.
+func writeGist(page *tools.Page, source *index.Source, room int) {
+	if len(source.Text) <= room || !syntax.IsCode(source.Language) || source.AsText {
+		excerptStart(page, source, syntax.Span{End: len(source.Text)}, room)
+		return
+	}
+	for _, symbol := range source.Symbols {
+		if symbol.Kind != syntax.Constant && symbol.Kind != syntax.Variable && room > 0 {
+			room -= excerptStart(page, source, symbol.Doc, summaryDocBytes)
+			room -= excerptStart(page, source, symbol.Signature, summaryDocBytes)
+		}
+	}
+}
+
+// excerptStart adds up to limit bytes of span, and returns how many.
+func excerptStart(page *tools.Page, source *index.Source, span syntax.Span, limit int) int {
+	size := len(strings.ToValidUTF8(source.Text[span.Start:min(span.End, span.Start+limit)], ""))
+	if size > 0 {
+		page.Excerpt(source, syntax.Span{Start: span.Start, End: span.Start + size})
+	}
+	return size
+}

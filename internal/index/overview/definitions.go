@@ -1,0 +1,105 @@
+package overview
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+)
+
+// A ranked is a definition with how much it is used.
+type ranked struct {
+	index.Definition
+	usage int
+}
+
+func byUsage(a, b ranked) int {
+	return cmp.Or(b.usage-a.usage, (b.Range.End-b.Range.Start)-(a.Range.End-a.Range.Start))
+}
+
+// describe parses the files that seem to define a part's most used names, and lists those.
+func (s *survey) describe(ctx context.Context, view *index.View, part *Part, files []*file) error {
+	promise := map[*file]int{}
+	for _, f := range files {
+		for _, name := range f.declared {
+			promise[f] = max(promise[f], s.usage(f, name))
+		}
+	}
+	likely := slices.SortedStableFunc(slices.Values(files), func(a, b *file) int { return cmp.Or(promise[b]-promise[a], b.Lines-a.Lines) })
+	var definitions []ranked
+	for _, f := range likely[:min(len(likely), parsedFiles)] {
+		source, err := view.Source(ctx, f.Path)
+		if err != nil {
+			continue // it has vanished since the walk, or ctx has ended
+		}
+		if f.Path == part.Name {
+			part.about = aboutSource(source)
+		}
+		if isCode(f.Path) {
+			definitions = append(definitions, s.topLevel(f, source)...)
+		} else if sections := sectionsOf(source, -1); len(files) == 1 {
+			part.items, part.inOrder = headingItems(unwrap(sections)), true
+		} else {
+			part.items = append(part.items, headingItems(sections[:min(1, len(sections))])...)
+		}
+	}
+	slices.SortStableFunc(definitions, byUsage)
+	for _, d := range definitions {
+		if len(part.items) < maxItems && !slices.ContainsFunc(part.items, func(known item) bool { return known.name == d.Name }) {
+			part.items = append(part.items, itemOf(d.Definition, d.Name))
+		}
+	}
+	if folder, isFolder := strings.CutSuffix(strings.TrimSuffix("./"+part.Name, "*"), "/"); isFolder {
+		part.about = aboutFolder(view, cmp.Or(strings.TrimPrefix(folder, "./"), "."), files)
+	}
+	return ctx.Err()
+}
+
+// topLevel returns a file's definitions that are no members of a type defined there.
+func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) {
+	for at := range source.Symbols {
+		d := source.Definition(at)
+		nested := d.Parent >= 0 && source.Symbols[d.Parent].Kind != syntax.Module
+		onlyDeclared := d.Declaration && (d.Kind.Callable() && f.language != "go" || familyOf(f.language) == "c")
+		if nested || onlyDeclared || d.Kind.Prose() || d.Kind == syntax.Impl || d.Test && f.Role != index.RoleTest ||
+			d.Owner != "" && f.language == "go" || d.Name == "_" || d.Name == "init" || d.Kind == syntax.Module && f.language != "elixir" && f.language != "ruby" {
+			continue
+		}
+		usage := 0
+		if d.Owner != "" && d.Parent < 0 {
+			usage = s.memberUsage(f, d.Name)
+		} else if !isPrivate(d) {
+			usage = s.usage(f, keyOf(d.Name))
+		}
+		if d.Kind == syntax.Constant || d.Kind == syntax.Variable || d.Kind == syntax.Macro {
+			usage /= 3 // a value says less about a part than a type or a function does
+		}
+		definitions = append(definitions, ranked{d, usage})
+	}
+	return definitions
+}
+
+func isPrivate(d index.Definition) bool {
+	switch familyOf(d.Source.Language) {
+	case "c":
+		return strings.HasPrefix(d.Head(), "static ") && !strings.HasSuffix(d.Source.Path, ".h")
+	case "rust":
+		return !strings.HasPrefix(d.Head(), "pub") && d.Kind != syntax.Macro
+	}
+	return strings.HasPrefix(d.Name, "_")
+}
+
+// memberUsage counts the files within reach that call a member of this name on anything.
+func (s *survey) memberUsage(home *file, name string) (count int) {
+	exported := home.language != "go" || strings.IndexFunc(name, unicode.IsUpper) == 0
+	for _, f := range s.spelling[qualified(0, keyOf(name))] {
+		if f != home && (f.seesBare(home) || exported && f.reaches(home)) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,146 @@
+package overview
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+)
+
+const (
+	// lineBytes is about what a definition or a section takes, without a summary.
+	lineBytes     = 110
+	maxTitleBytes = 110
+)
+
+func (m *Map) outlineFile(ctx context.Context, view *index.View, f index.File) error {
+	source, err := view.Source(ctx, f.Path)
+	if err != nil {
+		return err
+	}
+	m.ReadBytes = len(source.Text)
+	m.whole = &Part{
+		Name: f.Path, Files: []string{f.Path}, Digest: source.Hash,
+		size: counted(f.Lines, "lines") + " of " + source.Language, about: aboutSource(source),
+	}
+	if syntax.IsCode(source.Language) && !source.AsText {
+		m.outlineCode(takeSurvey(ctx, view, f.Path, []index.File{f}), source)
+		m.shown = min(len(m.parts), m.Bytes/lineBytes)
+	} else {
+		m.outlineDocument(source)
+		m.shown = min(len(m.parts), m.Bytes/(lineBytes+m.summaryRoom()))
+	}
+	if len(m.parts) == 0 {
+		m.caveat = fmt.Sprintf("It has no %s to list.", m.noun)
+	}
+	if len(m.parts) == 0 || m.parts[0].Section.Source == nil {
+		m.Subjects = []*Part{m.whole}
+	}
+	if m.settle(); m.Subjects == nil {
+		m.Subjects = m.parts[:m.shown]
+	}
+	return nil
+}
+
+func (m *Map) outlineCode(s *survey, source *index.Source) {
+	f := s.own[0]
+	f.part = m.whole
+	m.noun, m.legend, m.ReadBytes = "definitions", "Definitions, most used first, with their members:", s.readBytes
+	if f.mainLine > 0 {
+		m.entries = []item{{f.Path, f.mainLine, "main"}}
+	}
+	definitions := s.topLevel(f, source)
+	members := map[string][]ranked{}
+	for at := range source.Symbols {
+		d := source.Definition(at)
+		if !d.Kind.Callable() || d.Owner == "" || d.Test || slices.ContainsFunc(definitions, func(top ranked) bool { return top.Definition == d }) {
+			continue
+		}
+		member := ranked{d, s.memberUsage(f, d.Name)}
+		if slices.ContainsFunc(definitions, func(top ranked) bool { return top.Name == d.Owner }) {
+			members[d.Owner] = append(members[d.Owner], member)
+		} else if d.Parent < 0 || source.Symbols[d.Parent].Kind == syntax.Impl {
+			definitions = append(definitions, member) // its type is in another file
+		}
+	}
+	slices.SortStableFunc(definitions, byUsage)
+	for _, d := range definitions {
+		part := &Part{
+			Name: fmt.Sprintf("%s:%d", f.Path, itemOf(d.Definition, "").line), title: clip(d.Head(), maxTitleBytes),
+			about: firstSentence(source.Redacted()[d.Doc.Start:d.Doc.End]), label: d.Qualified, inOrder: true,
+		}
+		slices.SortStableFunc(members[d.Name], byUsage)
+		for _, member := range members[d.Name] {
+			part.items = append(part.items, itemOf(member.Definition, member.Name))
+		}
+		m.parts = append(m.parts, part)
+	}
+}
+
+func (m *Map) outlineDocument(source *index.Source) {
+	m.noun, m.legend = "sections", "Sections, with their subsections:"
+	sections := unwrap(sectionsOf(source, -1))
+	for at := range source.Symbols {
+		// The last match is the innermost.
+		if d := source.Definition(at); m.Line > 0 && d.Kind == syntax.Section {
+			if start, end := d.Lines(); start <= m.Line && m.Line <= end {
+				m.whole, sections = sectionPart(d), sectionsOf(source, at)
+			}
+		}
+	}
+	for _, section := range sections {
+		m.parts = append(m.parts, sectionPart(section.Definition))
+		m.parts[len(m.parts)-1].items = headingItems(sectionsOf(source, section.number))
+	}
+}
+
+func sectionPart(d index.Definition) *Part {
+	start, end := d.Lines()
+	return &Part{
+		Name: fmt.Sprintf("%s:%d", d.Source.Path, start), Section: d, Digest: xxhash.Sum64String(d.Source.Text[d.Range.Start:d.Range.End]), inOrder: true,
+		title: headingOf(d), size: counted(end-start+1, "lines"), about: firstSentence(d.Source.Redacted()[d.Signature.End:d.Range.End]),
+	}
+}
+
+// A section is a heading with its number among its file's symbols.
+type section struct {
+	index.Definition
+	number int
+}
+
+// sectionsOf returns the sections right below the symbol parent, or with -1 those at the top.
+func sectionsOf(source *index.Source, parent int) (sections []section) {
+	for at := parent + 1; at < len(source.Symbols) && source.Symbols[at].Parent >= parent; at++ {
+		if d := source.Definition(at); d.Kind == syntax.Section && d.Parent == parent {
+			sections = append(sections, section{d, at})
+		}
+	}
+	return sections
+}
+
+// unwrap goes below a title that holds the whole document.
+func unwrap(sections []section) []section {
+	for len(sections) == 1 {
+		below := sectionsOf(sections[0].Source, sections[0].number)
+		if len(below) == 0 {
+			break
+		}
+		sections = below
+	}
+	return sections
+}
+
+func headingOf(d index.Definition) string {
+	return clip(syntax.Unmarked(d.Source.Redacted()[d.NameAt.Start:d.NameAt.End]), maxTitleBytes)
+}
+
+func headingItems(sections []section) (items []item) {
+	for _, each := range sections {
+		items = append(items, itemOf(each.Definition, headingOf(each.Definition)))
+	}
+	return items
+}

@@ -1,0 +1,198 @@
+package overview
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"isolate-ls/internal/index"
+)
+
+const (
+	// partBytes is about what a part takes, without a summary.
+	partBytes = 300
+	// parsedFiles is how many files of a part are parsed for its definitions.
+	parsedFiles = 4
+	maxItems    = 12
+)
+
+func (m *Map) outlineFolder(ctx context.Context, view *index.View, files []index.File) error {
+	own, aside := mainFiles(files)
+	s := takeSurvey(ctx, view, m.Path, own)
+	wanted := max(2, m.Bytes/(partBytes+m.summaryRoom()))
+	groups := divide(m.Path, s.own, wanted)
+	members := map[*Part][]*file{}
+	for _, g := range groups {
+		part := partOf(g)
+		m.parts, members[part] = append(m.parts, part), g.files
+	}
+	m.order(members, s.link(members))
+
+	m.whole = &Part{Name: cmp.Or(m.Path, ".") + "/", size: sizeOf(own) + " of " + languagesOf(s.own)}
+	m.whole.about = aboutFolder(view, cmp.Or(m.Path, "."), s.own)
+	m.noun, m.legend = "parts", "Parts, with what they import (→) and their most used definitions:"
+	if !slices.ContainsFunc(own, func(f index.File) bool { return isCode(f.Path) }) {
+		m.legend = "Parts, with their headings:"
+	}
+	m.entries, m.asides, m.ReadBytes = entryPoints(view, m.Path, s), m.describeAside(aside), s.readBytes
+	if s.unread > 0 {
+		m.caveat = fmt.Sprintf("Uses and imports are from a sample: %d of %d files were not read.", s.unread, len(s.all))
+	}
+	m.shown = min(len(m.parts), wanted)
+	var work errgroup.Group
+	for _, part := range m.parts[:m.shown] {
+		work.Go(func() error { return s.describe(ctx, view, part, members[part]) })
+	}
+	if err := work.Wait(); err != nil {
+		return err
+	}
+	m.settle()
+	m.Subjects = m.parts[:m.shown]
+	return nil
+}
+
+// mainFiles picks the source code. Where there is next to none, as in a folder
+// of tests or documents, it picks the kind that there is most of.
+func mainFiles(files []index.File) (own, aside []index.File) {
+	lines := map[index.Role]int{}
+	for _, f := range files {
+		lines[roleOf(f)] += f.Lines + 1
+	}
+	role := index.RoleSource
+	if lines[role] == 0 || lines[role]*20 < lines[index.RoleDocument] {
+		role = mostCommon(lines)[0]
+	}
+	for _, f := range files {
+		if roleOf(f) == role {
+			own = append(own, f)
+		} else {
+			aside = append(aside, f)
+		}
+	}
+	return own, aside
+}
+
+// roleOf counts as data what no parser reads, such as a Makefile or a style sheet.
+func roleOf(f index.File) index.Role {
+	if f.Role == index.RoleSource && !isCode(f.Path) {
+		return index.RoleData
+	}
+	return f.Role
+}
+
+func mostCommon[K cmp.Ordered](counts map[K]int) []K {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+}
+
+func sizeOf(files []index.File) string {
+	lines := 0
+	for _, f := range files {
+		lines += f.Lines
+	}
+	return counted(len(files), "files") + ", " + counted(lines, "lines")
+}
+
+// languagesOf names those with at least a tenth of the leader's lines.
+func languagesOf(files []*file) string {
+	lines := map[string]int{}
+	for _, f := range files {
+		lines[f.language] += f.Lines
+	}
+	names := mostCommon(lines)
+	least := lines[names[0]] / 10
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return lines[name] < least }), ", ")
+}
+
+func partOf(g *group) *Part {
+	part := &Part{Name: g.name(), size: counted(g.lines, "lines")}
+	if !g.isFile {
+		part.size = counted(len(g.files), "files") + ", " + part.size
+	}
+	for _, f := range slices.SortedStableFunc(slices.Values(g.files), func(a, b *file) int { return b.Lines - a.Lines }) {
+		f.part, part.Files, part.Digest = part, append(part.Files, f.Path), part.Digest*31+f.digest
+	}
+	return part
+}
+
+// link says what each part needs, most imported first, and returns how many files import each.
+func (s *survey) link(members map[*Part][]*file) (importers map[*Part]int) {
+	owners := map[string]*Part{}
+	for _, f := range s.own {
+		owners[f.Path] = f.part
+		for folder := f.folder; folder != "." && strings.HasPrefix(folder+"/", f.part.Name); folder = path.Dir(folder) {
+			owners[folder] = f.part
+		}
+		if strings.HasSuffix(f.part.Name, "*") {
+			owners[f.folder] = f.part
+		}
+	}
+	importers = map[*Part]int{}
+	for part, files := range members {
+		counts := map[*Part]int{}
+		for _, f := range files {
+			needed := map[*Part]bool{}
+			for _, target := range f.imports {
+				if other := owners[target]; other != nil && other != part && !needed[other] {
+					needed[other] = true
+					counts[other]++
+					importers[other]++
+				}
+			}
+		}
+		part.needs = slices.SortedFunc(maps.Keys(counts), func(a, b *Part) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a.Name, b.Name)) })
+	}
+	// The files of one Go package import nothing from each other, but their names tell.
+	for _, f := range s.own {
+		if f.language == "go" && f.part.Name == f.Path {
+			users := map[*file]bool{}
+			for _, name := range f.declared {
+				s.users(f, name, func(user *file) { users[user] = true })
+			}
+			importers[f.part] = len(users)
+		}
+	}
+	return importers
+}
+
+// order puts first the parts that are both large and much imported.
+func (m *Map) order(members map[*Part][]*file, importers map[*Part]int) {
+	weights := map[*Part]float64{}
+	for part, files := range members {
+		lines := 0
+		for _, f := range files {
+			lines += f.Lines
+		}
+		weights[part] = float64(lines) * math.Sqrt(float64(1+importers[part]))
+	}
+	slices.SortStableFunc(m.parts, func(a, b *Part) int { return cmp.Compare(weights[b], weights[a]) })
+}
+
+// describeAside names each kind of file that is no part, with the folder that holds most of it.
+func (m *Map) describeAside(files []index.File) (asides []string) {
+	prefix := strings.TrimPrefix(m.Path+"/", "/")
+	folders, totals := map[index.Role]map[string]int{}, map[index.Role]int{}
+	for _, f := range files {
+		role := roleOf(f)
+		if totals[role]++; folders[role] == nil {
+			folders[role] = map[string]int{}
+		}
+		if first, _, deeper := strings.Cut(f.Path[len(prefix):], "/"); deeper {
+			folders[role][prefix+first+"/"]++
+		}
+	}
+	for _, role := range slices.Sorted(maps.Keys(totals)) {
+		aside := counted(totals[role], role.String()+" files")
+		if homes := mostCommon(folders[role]); len(homes) > 0 && folders[role][homes[0]]*2 > totals[role] {
+			aside += fmt.Sprintf(" (%d in %s)", folders[role][homes[0]], homes[0])
+		}
+		asides = append(asides, aside)
+	}
+	return asides
+}

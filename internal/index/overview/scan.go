@@ -1,0 +1,183 @@
+package overview
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/index/words"
+)
+
+const (
+	// maxStatementBytes bounds an import that runs over several lines.
+	maxStatementBytes = 2000
+	// maxDeclared bounds the work on a file of tables.
+	maxDeclared = 1000
+)
+
+var (
+	mainFunction = regexp.MustCompile(`^(func main\(\)|(pub )?(async )?fn main\(|(int |fun )?main ?\(.*[^;]$|if __name__ ==|(public )?static .*\b[mM]ain\()`)
+	importStarts = words.Set("import from use using include require require_relative alias mod pub export")
+	quotedModule = regexp.MustCompile(`(?:\bfrom|\bimport|\brequire(?:_relative)?|\binclude)[ (]*["'<]([^"'>\s]+)["'>]`)
+	pythonImport = regexp.MustCompile(`^(?:from ([\w.]+) import \(?([\w, ]*)|import ([\w.]+))`)
+	dottedImport = regexp.MustCompile(`^(?:import|using|use|alias) (?:static )?([\w.\\]+)`)
+	rustUse      = regexp.MustCompile(`^(?:pub(?:\(\w+\))? )?(?:use ([^;]+);|mod (\w+);)`)
+	rustToken    = regexp.MustCompile(`\w+|[{},]`)
+)
+
+// scan notes a source file's names, imports and main function, line by line.
+func (f *file) scan(text []byte, seen map[uint64]struct{}) {
+	family := familyOf(f.language)
+	// Elsewhere, top-level definitions are often indented in a namespace.
+	topLevelIndent := 4
+	if slices.Contains([]string{"go", "python", "javascript", "rust", "c", "lua"}, f.language) || family == "javascript" {
+		topLevelIndent = 0
+	}
+	at, number, inGoImports, isScript := 0, 0, false, false
+	for line := range bytes.Lines(text) {
+		code := bytes.TrimLeft(line, " \t")
+		indent, rest := len(line)-len(code), text[at+len(line)-len(code):]
+		at, number, code = at+len(line), number+1, bytes.TrimSpace(code)
+		if len(code) == 0 || isComment(code, family) {
+			isScript = isScript || bytes.HasPrefix(code, []byte("//go:build ")) && !bytes.Contains(code, []byte("!")) && f.mentions == nil
+			continue
+		}
+		if family == "go" {
+			inGoImports = f.noteGoImport(code, inGoImports)
+		} else if len(code) < maxStatementBytes {
+			f.noteImport(family, code, rest[:min(len(rest), maxStatementBytes)])
+		}
+		if f.mainLine == 0 && !isScript && (indent == 0 || topLevelIndent > 0) && bytes.Contains(code, []byte("ain")) && mainFunction.Match(code) {
+			f.mainLine = number
+		}
+		f.noteNames(code, indent <= topLevelIndent, seen)
+	}
+}
+
+func isComment(code []byte, family string) bool {
+	return code[0] == '#' && family != "c" || bytes.HasPrefix(code, []byte("//")) || bytes.HasPrefix(code, []byte("/*")) ||
+		bytes.HasPrefix(code, []byte("* ")) || bytes.HasPrefix(code, []byte("--"))
+}
+
+// noteNames leaves out what is in double quotes or a trailing comment.
+func (f *file) noteNames(code []byte, topLevel bool, seen map[uint64]struct{}) {
+	note := func(key uint64) {
+		if _, known := seen[key]; !known {
+			seen[key], f.mentions = struct{}{}, append(f.mentions, key)
+		}
+	}
+	var previous words.Word
+	keywordEnd, quoted := 0, false
+	for word, ok := words.Next(code, 0); ok; word, ok = words.Next(code, word.End) {
+		gap := code[previous.End:word.Start]
+		for at, sign := range gap {
+			if sign == '"' {
+				quoted = !quoted
+			} else if sign == '/' && !quoted && at+1 < len(gap) && (gap[at+1] == '/' || gap[at+1] == '*') {
+				return
+			}
+		}
+		switch {
+		case quoted:
+		case bytes.HasSuffix(gap, []byte(".")) || bytes.HasSuffix(gap, []byte("->")):
+			note(qualified(previous.Hash, word.Hash))
+			note(qualified(0, word.Hash))
+		default:
+			note(word.Hash)
+		}
+		if topLevel && !quoted && len(f.declared) < maxDeclared {
+			if words.Declares(string(code[word.Start:word.End])) {
+				keywordEnd = word.End
+			} else if f.declares(code, word, keywordEnd) {
+				f.declared = append(f.declared, word.Hash)
+			}
+		}
+		previous = word
+	}
+}
+
+// declares leaves out Go's methods and C's prototypes, which define no top-level name.
+func (f *file) declares(code []byte, word words.Word, keywordEnd int) bool {
+	if familyOf(f.language) == "c" && bytes.HasSuffix(code, []byte(");")) || bytes.HasPrefix(code, []byte("func (")) || bytes.HasPrefix(code, []byte("impl")) {
+		return false
+	}
+	return words.LooksDeclared(code, word, keywordEnd)
+}
+
+func (f *file) noteGoImport(code []byte, inBlock bool) (stillInBlock bool) {
+	if !inBlock && !bytes.HasPrefix(code, []byte("import ")) {
+		return false
+	}
+	if fields := bytes.Split(code, []byte(`"`)); len(fields) > 2 {
+		f.specifiers = append(f.specifiers, string(fields[1]))
+	}
+	return inBlock && code[0] != ')' || bytes.HasSuffix(code, []byte("("))
+}
+
+// noteImport adds what a line imports, with slashes. rest is the text from that line on.
+func (f *file) noteImport(family string, code, rest []byte) {
+	first, _ := words.Next(code, 0)
+	if !importStarts[string(code[first.Start:first.End])] && !bytes.Contains(code, []byte("require")) && !bytes.HasPrefix(code, []byte("} from")) {
+		return
+	}
+	switch family {
+	case "python":
+		if found := pythonImport.FindSubmatch(code); found != nil {
+			f.specifiers = append(f.specifiers, pythonModules(string(found[1])+string(found[3]), string(found[2]))...)
+		}
+	case "rust":
+		if found := rustUse.FindSubmatch(rest); found != nil && found[2] != nil {
+			f.specifiers = append(f.specifiers, "self/"+string(found[2]))
+		} else if found != nil {
+			f.specifiers = append(f.specifiers, rustPaths(string(found[1]))...)
+		}
+	case "javascript", "c", "ruby", "lua":
+		if found := quotedModule.FindSubmatch(code); found != nil && family == "lua" {
+			f.specifiers = append(f.specifiers, strings.ReplaceAll(string(found[1]), ".", "/"))
+		} else if found != nil {
+			f.specifiers = append(f.specifiers, string(found[1]))
+		}
+	default:
+		if found := dottedImport.FindSubmatch(code); found != nil {
+			f.specifiers = append(f.specifiers, strings.NewReplacer(".", "/", `\`, "/").Replace(string(found[1])))
+		}
+	}
+}
+
+// pythonModules gives a path for each imported name, as any may be a module.
+func pythonModules(module, names string) (paths []string) {
+	bare := strings.TrimLeft(module, ".")
+	base := strings.ReplaceAll(bare, ".", "/")
+	if dots := len(module) - len(bare); dots > 0 {
+		base = "./" + strings.Repeat("../", dots-1) + base
+	}
+	for name := range strings.SplitSeq(names, ",") {
+		name, _, _ = strings.Cut(strings.TrimSpace(name), " ")
+		paths = append(paths, base+"/"+name)
+	}
+	return paths
+}
+
+// rustPaths spells out a tree such as a::{b, c::d}.
+func rustPaths(tree string) (paths []string) {
+	var components []string
+	open := []int{0}
+	for _, token := range append(rustToken.FindAllString(tree, -1), ",") {
+		switch depth := open[len(open)-1]; token {
+		case "{":
+			open = append(open, len(components))
+		case ",", "}":
+			if len(components) > depth {
+				paths = append(paths, strings.Join(components, "/"))
+			}
+			if token == "}" && len(open) > 1 {
+				open = open[:len(open)-1]
+			}
+			components = components[:open[len(open)-1]]
+		default:
+			components = append(components, token)
+		}
+	}
+	return paths
+}

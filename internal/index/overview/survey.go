@@ -1,0 +1,189 @@
+package overview
+
+import (
+	"context"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
+)
+
+// maxSurveyBytes bounds the reading. Beyond it, an even sample of files is read.
+const maxSurveyBytes = 64 << 20
+
+// A file is what a reading without a parser learnt of one.
+type file struct {
+	index.File
+	language, folder string
+	digest           uint64
+	// mentions and declared hold the keys of the names that it spells, and of those that it seems to define.
+	mentions, declared []uint64
+	specifiers         []string
+	// imports holds the files and folders that specifiers lead to.
+	imports  []string
+	mainLine int
+	part     *Part
+}
+
+// A survey knows which files use which names.
+type survey struct {
+	// own are the files being mapped, and all adds those outside that may use them.
+	own, all          []*file
+	spelling          map[uint64][]*file
+	modules           *modules
+	readBytes, unread int
+}
+
+func takeSurvey(ctx context.Context, view *index.View, scope string, own []index.File) *survey {
+	s := &survey{spelling: map[uint64][]*file{}, modules: findModules(view)}
+	size := 0
+	for _, f := range slices.Concat(own, possibleUsers(view, scope)) {
+		s.all = append(s.all, &file{File: f, language: syntax.LanguageOf(f.Path), folder: path.Dir(f.Path)})
+		size += int(f.Size)
+	}
+	s.own = s.all[:len(own)]
+	var sample []*file
+	for _, f := range s.all {
+		if xxhash.Sum64String(f.Path)%uint64(size+1) < maxSurveyBytes {
+			sample, s.readBytes = append(sample, f), s.readBytes+int(f.Size)
+		}
+	}
+	s.unread = len(s.all) - len(sample)
+	s.read(ctx, view, sample)
+	for _, f := range sample {
+		for _, key := range f.mentions {
+			s.spelling[key] = append(s.spelling[key], f)
+		}
+		f.mentions = nil
+	}
+	return s
+}
+
+// possibleUsers asks the word index for the source outside scope that names it, as an import must.
+func possibleUsers(view *index.View, scope string) []index.File {
+	if scope == "" {
+		return nil
+	}
+	naming := map[string]bool{}
+	for _, name := range []string{stem(scope), path.Base(path.Dir(scope))} {
+		for _, f := range view.FilesWithAll([]string{name}) {
+			naming[f.Path] = true
+		}
+	}
+	return slices.DeleteFunc(view.Files(nil), func(f index.File) bool {
+		return !naming[f.Path] || f.Role != index.RoleSource || !isCode(f.Path) || index.Scope{scope}.Contains(f.Path)
+	})
+}
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// read passes over a file that has vanished since the walk: it uses nothing now.
+func (s *survey) read(ctx context.Context, view *index.View, files []*file) {
+	var group sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		group.Go(func() {
+			var buffer []byte
+			seen := map[uint64]struct{}{}
+			for at := worker; at < len(files) && ctx.Err() == nil; at += workers {
+				f := files[at]
+				text, err := view.Snapshot().Scan(f.File.File, &buffer)
+				if f.digest = xxhash.Sum64(text); err == nil && syntax.IsCode(f.language) {
+					clear(seen)
+					f.scan(text, seen)
+					f.imports = s.modules.resolveAll(f)
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+// keyOf is the key of a name that stands alone.
+func keyOf(name string) uint64 {
+	word, _ := words.Next(name, 0)
+	return word.Hash
+}
+
+// qualified is the key of qualifier.name; with no qualifier, of a member of anything.
+func qualified(qualifier, name uint64) uint64 { return (qualifier+1)*0x9e3779b97f4a7c15 ^ name }
+
+// users visits the other files that use a top-level name of home.
+func (s *survey) users(home *file, name uint64, visit func(*file)) {
+	module := stem(home.Path)
+	if home.language == "go" {
+		module = s.modules.goName(home.folder)
+	} else if isFacade(home.Path) {
+		module = path.Base(home.folder)
+	}
+	for _, f := range s.spelling[name] {
+		if f != home && f.seesBare(home) && !slices.Contains(f.declared, name) {
+			visit(f)
+		}
+	}
+	for _, f := range s.spelling[qualified(keyOf(module), name)] {
+		if f != home && f.reaches(home) {
+			visit(f)
+		}
+	}
+}
+
+// seesBare reports whether a name that stands alone in f can be one of home's.
+func (f *file) seesBare(home *file) bool {
+	switch familyOf(home.language) {
+	case "go":
+		return f.folder == home.folder
+	case "python", "javascript", "rust", "lua":
+		return f.reaches(home)
+	}
+	return familyOf(f.language) == familyOf(home.language)
+}
+
+// reaches reports whether f imports home, or a package that may pass its names on.
+func (f *file) reaches(home *file) bool {
+	return slices.ContainsFunc(f.imports, func(target string) bool {
+		if home.language == "go" {
+			return target == home.folder
+		}
+		if isFacade(target) {
+			target = path.Dir(target)
+		}
+		return index.Scope{target}.Contains(home.Path)
+	})
+}
+
+// outsideWeight is how much more a use from another part says than one from within.
+const outsideWeight = 4
+
+func (s *survey) usage(home *file, name uint64) (score int) {
+	s.users(home, name, func(f *file) {
+		if score++; f.part != home.part {
+			score += outsideWeight - 1
+		}
+	})
+	return score
+}
+
+func familyOf(language string) string {
+	switch language {
+	case "typescript", "tsx":
+		return "javascript"
+	case "cpp":
+		return "c"
+	case "kotlin", "scala":
+		return "java"
+	}
+	return language
+}
+
+var facades = []string{"__init__", "index", "mod", "lib", "init"}
+
+// isFacade reports whether a file stands for its folder.
+func isFacade(file string) bool { return slices.Contains(facades, stem(file)) && isCode(file) }
