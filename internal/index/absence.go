@@ -28,8 +28,7 @@ func (v *View) judgeAbsence(q *question, candidates []*candidate) (missing []str
 	for number, c := range q.concepts {
 		if !c.joined && c.sources == 0 && !c.hasRelatives && !best.has(number) {
 			missing = append(missing, c.word)
-			// A number is an example, and plain English is only phrasing.
-			telling = telling || !strings.ContainsAny(c.word[:1], "0123456789") && !words.IsEveryday(c.word)
+			telling = telling || v.setsApart(q, &c)
 		}
 	}
 	s := &best.signals
@@ -44,6 +43,19 @@ func (v *View) judgeAbsence(q *question, candidates []*candidate) (missing []str
 	// A small code base lacks most words, so a missing one proves less.
 	proof := min(1, float64(v.sourceWords)/ampleWords)
 	return missing, covered == 0 || telling && s[signalMention] == 0 && covered < proof*absentCoverage*q.mass()
+}
+
+// setsApart reports whether a missing word is the question's subject. A number
+// is only an example, and plain English only phrasing. Where there are hints,
+// the question and a hint must agree on the word.
+func (v *View) setsApart(q *question, c *concept) bool {
+	for _, prefix := range [...]string{"re", "un"} {
+		if root, derived := strings.CutPrefix(c.word, prefix); derived && v.spreadOf(words.TermOf(words.Stem(root))).sources > 0 {
+			return false
+		}
+	}
+	agreed := !q.hinted || c.inQuestion && c.inHint
+	return agreed && !strings.ContainsAny(c.word[:1], "0123456789") && !words.IsEveryday(c.word)
 }
 
 // mass is that of all the words that the question really has.

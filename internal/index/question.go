@@ -50,6 +50,8 @@ type question struct {
 	// asksFor marks the roles that the query names, which are then not demoted.
 	asksFor           [roleCount]bool
 	wantsImplementers bool
+	// hinted is set once hints are being read.
+	hinted bool
 	// narrowing is the concepts after "for" or the like, which pick among implementers.
 	narrowing []int
 }
@@ -60,7 +62,8 @@ type concept struct {
 	weight float64
 	forms  []form
 	// joined marks a guess that two of the query's words are one in the code.
-	joined bool
+	joined             bool
+	inQuestion, inHint bool
 	// rarity and sources, the source files that have it, are filled in when files are ranked.
 	rarity  float64
 	sources int
@@ -108,6 +111,7 @@ func parseQuestion(text string, hints []string) *question {
 		q.noteRequests(text)
 	}
 	for _, hint := range hints {
+		q.hinted = true
 		q.addText(hint, 1)
 	}
 	for at := range q.concepts {
@@ -204,6 +208,7 @@ func (q *question) addConcept(word string, weight float64, joined bool) int {
 	}
 	c := &q.concepts[at]
 	c.weight += weight
+	c.inQuestion, c.inHint = c.inQuestion || !q.hinted, q.hinted
 	c.joined = c.joined && joined
 	return at
 }

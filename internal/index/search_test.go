@@ -125,6 +125,9 @@ func TestWhatIsNotThereIsNeverSure(t *testing.T) {
 			t.Errorf("%q is not absent", query)
 		}
 	}
+	if ranking := ranked(t, view, index.Query{Text: "the shopper's tally", Hints: []string{"cart total price subtotal"}}); ranking.Absent {
+		t.Errorf("words that the question and its hint do not share made it absent: %q", ranking.Missing)
+	}
 	if ranking := ranked(t, view, index.Query{Text: "somebody somewhere decides the total price"}); ranking.Absent {
 		t.Errorf("plain English made it absent: %q", ranking.Missing)
 	}
