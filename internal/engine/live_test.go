@@ -18,7 +18,7 @@ func TestLiveFind(t *testing.T) {
 		t.Run(string(depth), func(t *testing.T) {
 			r := newRig(t, nil)
 			r.env["ISOLATE_MODEL"], r.env["ISOLATE_BASE_URL"] = os.Getenv("ISOLATE_MODEL"), os.Getenv("ISOLATE_BASE_URL")
-			r.env["ISOLATE_LOOPBACK_ONLY"], r.env["ISOLATE_MAX_TURNS"], r.env["ISOLATE_TIMEOUT"] = "true", "3", "20m"
+			r.env["ISOLATE_LOOPBACK_ONLY"], r.env["ISOLATE_MAX_TURNS"], r.env["ISOLATE_TIMEOUT"] = "true", "2", "20m"
 			var trace bytes.Buffer
 			result := r.find(FindRequest{Depth: depth, Trace: subagent.NewTrace(&trace)})
 			t.Logf("%s: %s\n%s\n%s", result.Status, result.Answer, result.Receipt, &trace)
