@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
 )
 
 // evidence returns the line that best shows why the candidate was picked.
@@ -42,17 +43,27 @@ func (s *Source) TrimmedLine(line int) syntax.Span {
 	return syntax.Span{Start: start, End: start + len(strings.TrimRight(text, " \t"))}
 }
 
+// matchedWords names the question's words that the candidate has, and the
+// code's own word where only a relative is there: "folder (as dir)".
 func (c *candidate) matchedWords(q *question) []string {
-	var found []int32
+	var closest []match
 	for _, m := range c.matches {
-		if !q.concepts[m.concept].joined && !slices.Contains(found, m.concept) {
-			found = append(found, m.concept)
+		at := slices.IndexFunc(closest, func(other match) bool { return other.concept == m.concept })
+		if at < 0 && !q.concepts[m.concept].joined {
+			closest = append(closest, m)
+		} else if at >= 0 && m.likeness > closest[at].likeness {
+			closest[at] = m
 		}
 	}
-	slices.SortStableFunc(found, func(a, b int32) int { return cmp.Compare(q.concepts[b].mass(), q.concepts[a].mass()) })
-	matched := make([]string, len(found))
-	for at, number := range found {
-		matched[at] = q.concepts[number].word
+	worth := func(m match) float64 { return q.concepts[m.concept].mass() * float64(m.likeness) }
+	slices.SortStableFunc(closest, func(a, b match) int { return cmp.Compare(worth(b), worth(a)) })
+	matched := make([]string, len(closest))
+	for at, m := range closest {
+		matched[at] = q.concepts[m.concept].word
+		if m.likeness < 1 {
+			word, _ := words.Next(c.Source.Text, int(m.offset))
+			matched[at] += " (as " + c.Source.Redacted()[word.Start:word.End] + ")"
+		}
 	}
 	return matched
 }

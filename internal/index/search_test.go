@@ -145,6 +145,13 @@ func TestScopeAndExclusion(t *testing.T) {
 	}
 }
 
+func TestAMatchThroughASynonymSaysSo(t *testing.T) {
+	matched := ranked(t, indexed(t, shopFiles(t)), index.Query{Text: "rmtree the folder"}).Hits[0].Matched
+	if want := []string{"rmtree", "folder (as rm_tmp_dir)"}; !slices.Equal(matched, want) {
+		t.Errorf("got %q, want %q", matched, want)
+	}
+}
+
 func TestSharesAddUpToTheScore(t *testing.T) {
 	hit := ranked(t, indexed(t, shopFiles(t)), index.Query{Text: "parse a route"}).Hits[0]
 	var sum float64
