@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"isolate-ls/internal/cli"
+	"isolate-ls/internal/finding"
 )
 
 // A flagSet declares flags that are checked as they are parsed, and collects
@@ -96,4 +97,25 @@ func (f *flagSet) declareSave() {
 
 func (f *flagSet) declareNoCache(noCache *bool) {
 	f.BoolVar(noCache, "no-cache", false, "do not reuse an earlier answer")
+}
+
+func (f *flagSet) declareScope(in *[]string) {
+	f.StringArrayVar(in, "in", nil, "look only in `PATH`; repeatable")
+}
+
+func (f *flagSet) declareContract() {
+	f.count("top", "return at most `N` findings (default 5)")
+	f.count("max-words", "allow `N` words in all the model's prose (default 120)")
+	f.choice("depth", "how far to go (default auto)", []string{"auto", "index", "quick", "deep"},
+		func(value string) { f.options.Settings["depth"] = value })
+}
+
+// declareBrief declares what a query and a question share.
+func (f *flagSet) declareBrief(in, hints, facts *[]string, stakes *finding.Level) {
+	f.declareScope(in)
+	f.StringArrayVar(hints, "hint", nil, "a search in the `WORDS` that the code may use; repeatable")
+	f.StringArrayVar(facts, "fact", nil, "`TEXT` that the subagent may take as known; repeatable")
+	f.declareContract()
+	f.choice("stakes", "high has a second subagent try to refute each finding", []string{"low", "high"},
+		func(value string) { *stakes = finding.Level(value) })
 }

@@ -33,7 +33,7 @@ type command struct {
 type action func(ctx context.Context, terminal cli.Terminal, arguments []string) int
 
 // commands lists the named commands, in the order of the help.
-var commands = slices.Concat(mapCommands, reviewCommands, runCommands, verdictCommands, upkeepCommands)
+var commands = slices.Concat(askCommands, mapCommands, reviewCommands, runCommands, verdictCommands, upkeepCommands)
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

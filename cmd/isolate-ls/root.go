@@ -11,7 +11,6 @@ import (
 	"isolate-ls/internal/cli"
 	"isolate-ls/internal/config"
 	"isolate-ls/internal/engine"
-	"isolate-ls/internal/finding"
 	"isolate-ls/internal/lsp"
 )
 
@@ -24,15 +23,7 @@ func declareRoot(flags *flagSet) action {
 	var request engine.FindRequest
 	flags.StringVar(&request.Query, "query", "", "a question, keywords, a name or an error message as `TEXT`; - reads stdin")
 	flags.declareRoot()
-	flags.StringArrayVar(&request.In, "in", nil, "look only in `PATH`; repeatable")
-	flags.StringArrayVar(&request.Hints, "hint", nil, "a search in the `WORDS` that the code may use; repeatable")
-	flags.StringArrayVar(&request.Facts, "fact", nil, "`TEXT` that the subagent may take as known; repeatable")
-	flags.count("top", "return at most `N` findings (default 5)")
-	flags.count("max-words", "allow `N` words in all the model's prose (default 120)")
-	flags.choice("depth", "how far to go (default auto)", []string{"auto", "index", "quick", "deep"},
-		func(value string) { flags.options.Settings["depth"] = value })
-	flags.choice("stakes", "high has a second subagent try to refute each finding", []string{"low", "high"},
-		func(value string) { request.Stakes = finding.Level(value) })
+	flags.declareBrief(&request.In, &request.Hints, &request.Facts, &request.Stakes)
 	flags.declareNoCache(&request.NoCache)
 	flags.declareFormat(cli.Text, cli.JSON, cli.Vimgrep)
 	flags.BoolVar(&request.Explain, "explain", false, "show each signal's share of the index's scores")

@@ -67,6 +67,12 @@ func (t Terminal) renderText(result *engine.Result, root string) string {
 			s.line(plain(result.Answer), "\n")
 		}
 	}
+	s.findings(result)
+	return s.out.String()
+}
+
+// findings writes all that follows a result's answer.
+func (s *sheet) findings(result *engine.Result) {
 	endsInBlank := false
 	for at, f := range result.Findings {
 		fromIndex := result.Receipt.Depth == engine.DepthIndex || result.Status == engine.Partial
@@ -88,7 +94,6 @@ func (t Terminal) renderText(result *engine.Result, root string) string {
 		s.line()
 	}
 	s.line(s.paint(dim, plain(result.Receipt.String())))
-	return s.out.String()
 }
 
 func (s *sheet) place(place finding.Place) string {

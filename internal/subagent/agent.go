@@ -2,30 +2,57 @@
 // in and a checked report comes out; the transcript never leaves.
 package subagent
 
-import _ "embed"
+import "embed"
 
 // Agent is a kind of subagent. Its prompt is the same for every run, so that
 // providers can cache it; all that varies is in the brief.
 type Agent struct {
-	Name   string
-	Prompt string
+	Name, Description string
+	Prompt            string
 	// Reviews says that its findings are faults, placed at their quoted lines.
 	Reviews bool
+	// Withheld names the read-only tools that it does not have.
+	Withheld []string
+	// These lower a run's limits, unless they are 0.
+	MaxTurns, MaxWords, Top int
+	// Ignored names what its file asks for and never gets, such as hooks.
+	Ignored []string
 }
 
+//go:embed agents/*.md
+var builtInFiles embed.FS
+
+// The built-in agents. Finder looks for where something is implemented, Asker
+// answers any question, and Reviewer looks for faults in its brief's material.
 var (
-	//go:embed agents/find.md
-	findPrompt string
-	//go:embed agents/searches.md
-	searchesPrompt string
-	//go:embed agents/pick.md
-	pickPrompt string
-	//go:embed agents/review.md
-	reviewPrompt string
+	Finder   = builtIn("find")
+	Asker    = builtIn("ask")
+	Reviewer = reviewing(builtIn("review"))
+
+	searchesPrompt = builtIn("searches").Prompt
+	pickPrompt     = builtIn("pick").Prompt
 )
 
-// Finder looks for where something is implemented.
-var Finder = Agent{Name: "find", Prompt: findPrompt}
+func builtIn(name string) Agent {
+	text, err := builtInFiles.ReadFile("agents/" + name + ".md")
+	if err != nil {
+		panic(err)
+	}
+	agent, err := ParseAgent(name+".md", string(text))
+	if err != nil {
+		panic(err)
+	}
+	return agent
+}
 
-// Reviewer looks for faults in the material of its brief.
-var Reviewer = Agent{Name: "review", Prompt: reviewPrompt, Reviews: true}
+func reviewing(agent Agent) Agent {
+	agent.Reviews = true
+	return agent
+}
+
+// Instructed returns a custom agent ready to run. Its file was written for
+// another program, and says nothing of our tools or of the report.
+func (a Agent) Instructed() Agent {
+	a.Prompt = Asker.Prompt + "\nYour role follows. Keep to it as far as your tools and the report allow.\n\n" + a.Prompt
+	return a
+}

@@ -16,6 +16,8 @@ import (
 type Brief struct {
 	Goal  string
 	Facts []string
+	// Sufficient says what the caller would take for a whole answer.
+	Sufficient string
 	// Hints are searches that the caller suggests.
 	Hints []string
 	// Files are root-relative files that the caller has in mind.
@@ -56,10 +58,13 @@ func (b Brief) Opening(ctx context.Context, box *tools.Box) (*tools.Page, error)
 // writeRequest adds the caller's own words. A pasted log may hold a key too.
 func (b Brief) writeRequest(page *tools.Page) {
 	page.Note("Goal: %s", workspace.Redact(b.Goal))
+	if b.Sufficient != "" {
+		page.Note("Enough is: %s", workspace.Redact(b.Sufficient))
+	}
 	for _, list := range []struct {
 		title string
 		items []string
-	}{{"Known already", b.Facts}, {"Suggested searches", b.Hints}, {"Files", b.Files}} {
+	}{{"Known already", b.Facts}, {"Suggested searches", b.Hints}, {"Files", b.Files}, {"Fields to report", b.Contract.Fields}} {
 		if len(list.items) > 0 {
 			page.Note("%s:\n- %s", list.title, workspace.Redact(strings.Join(list.items, "\n- ")))
 		}

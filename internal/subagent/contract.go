@@ -13,6 +13,8 @@ type Contract struct {
 	Findings int
 	// Words bounds all the model's prose together.
 	Words int
+	// Fields names the values that are wanted back.
+	Fields []string
 }
 
 // maxWordRunes stops a blob, or a script without spaces, from passing as one word.

@@ -18,6 +18,7 @@ var reportTool = model.Tool{
 	Name:        "report",
 	Description: "End the run with your answer.",
 	Schema: json.RawMessage(`{"type":"object","properties":{"answer":{"type":"string","description":"One or two sentences."},` +
+		`"fields":{"type":"object","description":"Only if the brief names fields: each one's value.","additionalProperties":{"type":"string"}},` +
 		`"findings":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},` +
 		`"quote":{"type":"string","description":"Copied exactly from the file."},"why":{"type":"string"},` +
 		`"confidence":{"type":"string","enum":["high","medium","low"]},` +
@@ -33,6 +34,8 @@ const maxClaims = 200
 type report struct {
 	Answer string  `json:"answer"`
 	Claims []claim `json:"findings"`
+	// Fields is read only if some were asked for.
+	Fields json.RawMessage `json:"fields"`
 }
 
 type claim struct {
@@ -48,16 +51,14 @@ type claim struct {
 
 func parseReport(arguments json.RawMessage) (*report, error) {
 	var loose struct {
-		Answer   *string         `json:"answer"`
+		Answer   json.RawMessage `json:"answer"`
 		Findings json.RawMessage `json:"findings"`
+		Fields   json.RawMessage `json:"fields"`
 	}
-	if json.Unmarshal(arguments, &loose) != nil || loose.Answer == nil && loose.Findings == nil {
+	if json.Unmarshal(arguments, &loose) != nil || loose.Answer == nil && loose.Findings == nil && loose.Fields == nil {
 		return nil, errors.New(`call report with {"answer": text, "findings": [{"path", "quote", "why"}]}`)
 	}
-	r := &report{}
-	if loose.Answer != nil {
-		r.Answer = *loose.Answer
-	}
+	r := &report{Answer: valueText(loose.Answer), Fields: loose.Fields}
 	// Small models send the list as a string, or one finding with no list.
 	var inner string
 	if json.Unmarshal(loose.Findings, &inner) == nil && inner != "" {
@@ -72,6 +73,26 @@ func parseReport(arguments json.RawMessage) (*report, error) {
 		return nil, errors.New(`findings must be a list of {"path", "quote", "why"}, each a string`)
 	}
 	return r, nil
+}
+
+// valueText returns a JSON value as text, as models send a count as a number
+// and several names as a list.
+func valueText(value json.RawMessage) string {
+	var text string
+	var items []json.RawMessage
+	switch {
+	case json.Unmarshal(value, &text) == nil:
+		return text
+	case json.Unmarshal(value, &items) == nil:
+		texts := make([]string, len(items))
+		for at, item := range items {
+			if json.Unmarshal(item, &texts[at]) != nil {
+				texts[at] = string(item)
+			}
+		}
+		return strings.Join(texts, ", ")
+	}
+	return string(value)
 }
 
 // accept checks a report against the snapshot and cuts it to the contract.

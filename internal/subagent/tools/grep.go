@@ -26,6 +26,9 @@ func (b *Box) grep(ctx context.Context, args arguments, page *Page) error {
 	if err != nil {
 		return err
 	}
+	if b.Counts && len(files) > 0 {
+		page.Note("Total: %s", b.countMatches(ctx, pattern, files))
+	}
 	perFile := grepLinesPerFile
 	if len(files) == 1 {
 		perFile = grepLines
@@ -47,6 +50,20 @@ func (b *Box) grep(ctx context.Context, args arguments, page *Page) error {
 		page.Note("No line matches. Try a shorter pattern, or search.")
 	}
 	return nil
+}
+
+// countMatches bounds its work, as a snapshot keeps every file that is read.
+func (b *Box) countMatches(ctx context.Context, pattern *index.Pattern, files []string) string {
+	const maxCountedBytes = 32 << 20
+	lines, size := 0, 0
+	for _, file := range files {
+		document, err := b.View.Snapshot().Read(file)
+		if err != nil || size > maxCountedBytes || ctx.Err() != nil {
+			return fmt.Sprintf("%d files match; their lines could not all be counted", len(files))
+		}
+		lines, size = lines+len(pattern.Lines(document.Redacted())), size+len(document.Text)
+	}
+	return fmt.Sprintf("%d matching lines in %d files", lines, len(files))
 }
 
 // matches adds the lines at offsets under their definitions, and counts those added.

@@ -26,6 +26,10 @@ type Box struct {
 	Scope index.Scope
 	// MaxBytes bounds each call's output; 0 means DefaultBytes.
 	MaxBytes int
+	// Withheld names the tools that may not be called.
+	Withheld []string
+	// Counts has grep count all its matches, which takes reading every file that has one.
+	Counts bool
 }
 
 type tool struct {
@@ -57,6 +61,15 @@ var all = []tool{
 			{"start_line", "integer", "", false}, {"end_line", "integer", "", false}}, (*Box).read},
 	{"refs", "A name's definitions, implementers, overrides and callers.",
 		[]parameter{{"symbol", "string", "Such as redial or Pool.redial", true}}, (*Box).refs},
+}
+
+// Names returns the names of all the tools.
+func Names() []string {
+	names := make([]string, len(all))
+	for at, t := range all {
+		names[at] = t.name
+	}
+	return names
 }
 
 // Declarations describes the tools to a model.
@@ -109,10 +122,15 @@ const maxErrorRunes = 600
 
 func (b *Box) dispatch(ctx context.Context, call model.ToolCall, page *Page) error {
 	at := slices.IndexFunc(all, func(t tool) bool { return t.name == call.Name })
-	if at < 0 {
-		usages := make([]string, len(all))
-		for at, t := range all {
-			usages[at] = t.usage()
+	if at < 0 || slices.Contains(b.Withheld, call.Name) {
+		var usages []string
+		for _, t := range all {
+			if !slices.Contains(b.Withheld, t.name) {
+				usages = append(usages, t.usage())
+			}
+		}
+		if len(usages) == 0 {
+			return errors.New("your only tool is report")
 		}
 		return fmt.Errorf("there is no tool %q. You can only read, with %s, and end with report",
 			Shorten(call.Name, 40), strings.Join(usages, ", "))

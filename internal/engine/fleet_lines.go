@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"isolate-ls/internal/finding"
+	"isolate-ls/internal/workspace"
+)
+
+// A briefLine is one line of a fleet, numbered as in its file.
+type briefLine struct {
+	number int
+	text   string
+}
+
+// A writtenBrief is a line in JSON. Goal and Query are other names for Question.
+type writtenBrief struct {
+	Question   string        `json:"question"`
+	Goal       string        `json:"goal"`
+	Query      string        `json:"query"`
+	Agent      string        `json:"agent"`
+	Sufficient string        `json:"sufficient"`
+	Fields     []string      `json:"fields"`
+	Facts      []string      `json:"facts"`
+	Hints      []string      `json:"hints"`
+	Files      []string      `json:"files"`
+	In         []string      `json:"in"`
+	Depth      Depth         `json:"depth"`
+	Top        int           `json:"top"`
+	MaxWords   int           `json:"max_words"`
+	Stakes     finding.Level `json:"stakes"`
+}
+
+func splitBriefs(lines string) (briefs []briefLine, err error) {
+	if len(lines) > MaxFleetBytes {
+		return nil, badInput("the fleet is over the limit of %d MiB", MaxFleetBytes>>20)
+	}
+	number := 0
+	for line := range strings.Lines(lines) {
+		if number++; strings.TrimSpace(line) != "" {
+			briefs = append(briefs, briefLine{number, strings.TrimSpace(line)})
+		}
+		if len(briefs) > maxFleetBriefs {
+			return nil, badInput("the fleet is over the limit of %d briefs", maxFleetBriefs)
+		}
+	}
+	if len(briefs) == 0 {
+		return nil, badInput("the fleet is empty: write one brief a line")
+	}
+	return briefs, nil
+}
+
+func (l briefLine) request() (AskRequest, error) {
+	if !strings.HasPrefix(l.text, "{") {
+		return AskRequest{Question: l.text}, nil
+	}
+	var b writtenBrief
+	decoder := json.NewDecoder(strings.NewReader(l.text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&b); err != nil {
+		return AskRequest{}, explainJSON(err)
+	}
+	request := AskRequest{
+		Question: cmp.Or(b.Question, b.Goal, b.Query), Agent: b.Agent, Sufficient: b.Sufficient, Fields: b.Fields,
+		Facts: b.Facts, Hints: b.Hints, Files: b.Files, In: b.In, Depth: b.Depth, Top: b.Top, MaxWords: b.MaxWords, Stakes: b.Stakes,
+	}
+	switch {
+	case decoder.InputOffset() < int64(len(l.text)):
+		return request, errors.New("there is more after the JSON object")
+	case b.Question+b.Goal+b.Query != request.Question:
+		return request, errors.New("give only one of question, goal and query")
+	}
+	return request, nil
+}
+
+// explainJSON speaks of the line's keys, not of Go's types.
+func explainJSON(err error) error {
+	if wrong := (*json.UnmarshalTypeError)(nil); errors.As(err, &wrong) {
+		wanted := map[reflect.Kind]string{reflect.Slice: "a list of texts", reflect.Int: "a whole number"}[wrong.Type.Kind()]
+		return fmt.Errorf("%s has a %s where it needs %s", wrong.Field, wrong.Value, cmp.Or(wanted, "text"))
+	}
+	if key, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
+		return fmt.Errorf("there is no key %s: use question, agent, sufficient, fields, facts, hints, files, in, depth, top, max_words or stakes", oneLine(key))
+	}
+	return fmt.Errorf("it is not one JSON object: %w", err)
+}
+
+// titleOf stands for a brief beside its result. A pasted log may hold a key.
+func titleOf(question string) string { return oneLine(workspace.Redact(question)) }

@@ -1,0 +1,152 @@
+package subagent
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/model"
+)
+
+// Details is what an answer has besides its Outcome.
+type Details struct {
+	// Fields holds those of the contract's fields that the model filled in.
+	Fields map[string]string
+	// Unbacked lists the answer's figures that the model was never shown.
+	Unbacked []string
+}
+
+var (
+	// figure leaves out single digits, which nobody needs a tool to count to.
+	figure      = regexp.MustCompile(`\b(?:\d{1,3}(?:,\d{3})+|\d{2,})\b`)
+	shownFigure = regexp.MustCompile(`\d+(?:[,_]\d{3})*\d*`)
+	ungrouped   = strings.NewReplacer(",", "", "_", "").Replace
+)
+
+// Ask explores with only the agent's tools, and checks the report's fields and
+// figures too. It fails only if ctx is cancelled.
+func Ask(ctx context.Context, task Task) (*Outcome, Details, error) {
+	w := &witness{Model: task.Model, withheld: task.Agent.Withheld, figures: map[string]bool{}}
+	task.Model = w
+	outcome, err := run(ctx, task, func(s *session, ctx context.Context) error {
+		s.box.Withheld, s.box.Counts = task.Agent.Withheld, true
+		return (&explorer{session: s, answered: map[string]int{}}).explore(ctx)
+	})
+	if err != nil {
+		return nil, Details{}, err
+	}
+	r := reportIn(w.last)
+	if r == nil || outcome.Dropped > 0 && len(outcome.Findings) == 0 {
+		return outcome, Details{}, nil
+	}
+	fields := task.Brief.Contract.fitFields(outcome, r.Fields)
+	return outcome, Details{Fields: fields, Unbacked: w.unseen(outcome.Answer, fields)}, nil
+}
+
+// A witness offers a model only its agent's tools, and notes what passes.
+type witness struct {
+	model.Model
+	withheld []string
+	figures  map[string]bool
+	read     int
+	last     model.Reply
+}
+
+func (w *witness) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
+	request.Tools = slices.DeleteFunc(slices.Clone(request.Tools), func(t model.Tool) bool { return slices.Contains(w.withheld, t.Name) })
+	w.note(request.System)
+	for _, message := range request.Messages[w.read:] {
+		if message.Role != model.Assistant {
+			w.note(message.Text)
+		}
+	}
+	w.read = len(request.Messages)
+	reply, err := w.Model.Complete(ctx, request)
+	w.last = reply
+	return reply, err
+}
+
+func (w *witness) note(text string) {
+	for _, written := range shownFigure.FindAllString(text, -1) {
+		w.figures[ungrouped(written)] = true
+		for _, part := range strings.Split(written, ",") {
+			w.figures[part] = true
+		}
+	}
+}
+
+func (w *witness) unseen(answer string, fields map[string]string) (unseen []string) {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		answer += " " + fields[name]
+	}
+	for _, written := range figure.FindAllString(answer, -1) {
+		if !w.figures[ungrouped(written)] && !slices.Contains(unseen, written) {
+			unseen = append(unseen, written)
+		}
+	}
+	return unseen
+}
+
+// fitFields keeps the fields that were asked for, and has them share the
+// contract's words with the outcome's prose.
+func (c Contract) fitFields(out *Outcome, reported json.RawMessage) map[string]string {
+	if len(c.Fields) == 0 {
+		return nil
+	}
+	// Small models send the object as a string.
+	var given map[string]json.RawMessage
+	if json.Unmarshal([]byte(valueText(reported)), &given) != nil {
+		return nil
+	}
+	values := make([]string, len(c.Fields))
+	var prose []*string
+	for at, name := range c.Fields {
+		values[at], prose = valueText(lookUpField(given, name)), append(prose, &values[at])
+	}
+	prose = append(prose, &out.Answer)
+	for at := range out.Findings {
+		prose = append(prose, &out.Findings[at].Why)
+	}
+	c.Fit(prose...)
+	fields := map[string]string{}
+	for at, name := range c.Fields {
+		if values[at] != "" {
+			fields[name] = values[at]
+		}
+	}
+	return fields
+}
+
+// lookUpField forgives another case or separator in a name.
+func lookUpField(given map[string]json.RawMessage, name string) json.RawMessage {
+	if value, exact := given[name]; exact {
+		return value
+	}
+	plain := strings.NewReplacer(" ", "", "_", "", "-", "").Replace
+	for _, written := range slices.Sorted(maps.Keys(given)) {
+		if strings.EqualFold(plain(written), plain(name)) {
+			return given[written]
+		}
+	}
+	return nil
+}
+
+// Counting returns a model whose replies the meter also records, for a run that
+// spends another meter's budget and has a receipt of its own.
+func (m *Meter) Counting(inner model.Model) model.Model { return countedModel{inner, m} }
+
+type countedModel struct {
+	model.Model
+	meter *Meter
+}
+
+func (c countedModel) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
+	reply, err := c.Model.Complete(ctx, request)
+	if err == nil {
+		c.meter.record(reply.Usage, 0)
+	}
+	return reply, err
+}
