@@ -19,7 +19,7 @@ func (c *candidate) evidence(q *question) syntax.Span {
 		return source.TrimmedLine(source.Line(c.echo.Start))
 	}
 	bestLine, bestMass := source.Line(max(c.Range.Start, c.NameAt.Start)), 0.0
-	if q.shape == shapeName && c.signals[signalMention] > 0 {
+	if c.signals[signalExactName] > 0 || c.signals[signalImplements] > 0 {
 		return source.TrimmedLine(bestLine)
 	}
 	tally := newTally(len(q.concepts))

@@ -43,8 +43,8 @@ type Ranking struct {
 	Shape string
 	// Sure says why the first hit needs no second opinion; empty if it does.
 	Sure string
-	// Missing lists the query's words that occur nowhere, and Absent says that
-	// without them the hits are only guesses.
+	// Missing lists the query's words that no source file has, and Absent says
+	// that without them the hits are only guesses.
 	Missing []string
 	Absent  bool
 	// ReadBytes is the size of the files that the second stage read.

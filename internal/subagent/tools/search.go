@@ -26,7 +26,7 @@ func (b *Box) search(ctx context.Context, args arguments, page *Page) error {
 func (p *Page) Ranking(ranking *index.Ranking) {
 	const maxMissing = 8
 	if missing := ranking.Missing; len(missing) > 0 && ranking.Shape != "report" {
-		p.Note("No file has the words: %s.", strings.Join(missing[:min(len(missing), maxMissing)], ", "))
+		p.Note("No source file has the words: %s.", strings.Join(missing[:min(len(missing), maxMissing)], ", "))
 	}
 	if len(ranking.Hits) == 0 {
 		p.Note("Nothing matches. Try other words, or grep.")
