@@ -175,9 +175,14 @@ func (r *roster) named(name string) (knownAgent, bool) {
 
 // choose also gives the problems, as one of them may be why a name is unknown.
 func (r *roster) choose(name string) (knownAgent, error) {
-	agent, known := r.named(name)
-	if known {
+	if agent, known := r.named(name); known {
 		return agent, nil
+	}
+	// GitHub's own users know an agent by its file.
+	for _, agent := range r.agents {
+		if agent.source != builtInSource && subagent.AgentNameOfFile(agent.source) == subagent.AgentName(name) {
+			return agent, nil
+		}
 	}
 	names := make([]string, len(r.agents))
 	for at, a := range r.agents {
@@ -187,5 +192,5 @@ func (r *roster) choose(name string) (knownAgent, error) {
 	if len(r.problems) > 0 {
 		message += ". Not loaded: " + strings.Join(r.problems, "; ")
 	}
-	return agent, &InputError{message}
+	return knownAgent{}, &InputError{message}
 }

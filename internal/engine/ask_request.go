@@ -17,7 +17,7 @@ const (
 )
 
 // agentMention does not take a scoped package such as @types/node for a name.
-var agentMention = regexp.MustCompile(`^@([\pL\pN._-]+)(?:[\s:,]+|$)`)
+var agentMention = regexp.MustCompile(`^@([\pL\pN._#+-]+)(?:[\s:,]+|$)`)
 
 // AskRequest is any question whose answer is short and whose reading is long.
 type AskRequest struct {

@@ -64,7 +64,7 @@ func (n *note) result(level, question string, r *Result) {
 		n.paragraph("Error", r.Error)
 		return
 	}
-	if r.Status != Found {
+	if r.Status != Found && len(r.Results) == 0 {
 		n.add("**%s.**", map[Status]string{NotFound: "Not found", Partial: "Cut short"}[r.Status])
 	}
 	n.paragraph("", r.Answer)

@@ -28,7 +28,7 @@ var (
 	// looseValue is what other programs accept though YAML does not: prose with
 	// a colon in it, and a bare star.
 	looseValue = regexp.MustCompile(`(?m)^(?:(?:description|argument-hint):[ \t]+[^\s"'|>].*|tools:[ \t]+\*[ \t]*)$`)
-	notInName  = regexp.MustCompile(`[^\pL\pN._-]+`)
+	notInName  = regexp.MustCompile(`[^\pL\pN._#+-]+`)
 )
 
 // ignoredKeys would run something, or choose where code is sent.
@@ -55,7 +55,7 @@ func ParseAgent(file, text string) (Agent, error) {
 }
 
 func parseAgent(base, text string) (Agent, error) {
-	agent := Agent{Name: strings.TrimSuffix(strings.TrimSuffix(base, ".md"), ".agent"), Prompt: text}
+	agent := Agent{Name: AgentNameOfFile(base), Prompt: text}
 	promptLine := 1
 	switch match := frontMatter.FindStringSubmatch(text); {
 	case match != nil:
@@ -83,6 +83,11 @@ func parseAgent(base, text string) (Agent, error) {
 // AgentName returns the one word by which an agent is chosen: "API Docs" is api-docs.
 func AgentName(written string) string {
 	return strings.Trim(notInName.ReplaceAllString(strings.ToLower(written), "-"), "-.")
+}
+
+// AgentNameOfFile returns the name that a file gives its agent by default.
+func AgentNameOfFile(file string) string {
+	return AgentName(strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".md"), ".agent"))
 }
 
 func (a *Agent) configure(header string) error {
