@@ -13,10 +13,11 @@ import (
 const (
 	kindFind   protocol.CodeActionKind = "isolate.find"
 	kindReview protocol.CodeActionKind = "isolate.review"
+	kindMap    protocol.CodeActionKind = "isolate.map"
 	kindMarker protocol.CodeActionKind = "isolate.marker"
 )
 
-var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindMarker, kindFind, kindReview}
+var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindMarker, kindFind, kindReview, kindMap}
 
 // titleSubjectLength is how many characters of a query a title shows.
 const titleSubjectLength = 48
@@ -33,7 +34,7 @@ func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
 	automatic := params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic
 	actions := s.markerActions(address, doc, params.Range, automatic)
 	if !automatic {
-		actions = slices.Concat(actions, findActions(address, doc, params.Range), reviewActions(address, params.Range))
+		actions = slices.Concat(actions, findActions(address, doc, params.Range), reviewActions(address, params.Range), mapActions(address))
 		if len(s.markers.all()) > 0 {
 			actions = append(actions, commandAction(kindMarker, "Clear isolate's markers", commandClear, struct{}{}))
 		}
@@ -96,7 +97,7 @@ var markerVerbs = map[string]string{commandCheck: "Spot-check", commandConfirm: 
 
 // label tells a marker from others on the same lines.
 func (m marker) label() string {
-	if m.Job == jobReview {
+	if m.isFault() {
 		return quoted(m.Why)
 	}
 	return fmt.Sprintf("`%s` for %s", clip(nameOf(m.Place), titleSubjectLength), quoted(m.Question))

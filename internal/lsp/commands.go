@@ -23,6 +23,11 @@ const (
 	commandFind          = "isolate.find"
 	commandReview        = "isolate.review"
 	commandReviewChanges = "isolate.reviewChanges"
+	commandAsk           = "isolate.ask"
+	commandMap           = "isolate.map"
+	commandRun           = "isolate.run"
+	commandFleet         = "isolate.fleet"
+	commandSave          = "isolate.save"
 	commandCheck         = "isolate.check"
 	commandConfirm       = "isolate.confirm"
 	commandReject        = "isolate.reject"
@@ -34,6 +39,11 @@ var Commands = []Command{
 	{Name: commandFind, Title: "Find where something is implemented", start: taking((*server).startFind)},
 	{Name: commandReview, Title: "Review this module", start: taking((*server).startReview)},
 	{Name: commandReviewChanges, Title: "Review my changes", start: taking((*server).startReviewOfChanges)},
+	{Name: commandAsk, Title: "Ask a question", start: asCommand((*server).askJob)},
+	{Name: commandMap, Title: "Map this module", start: asCommand((*server).mapJob)},
+	{Name: commandRun, Title: "Run a command", start: asCommand((*server).runJob)},
+	{Name: commandFleet, Title: "Ask each line as a fleet", start: asCommand((*server).fleetJob)},
+	{Name: commandSave, Title: "Save the last result as a note", start: taking((*server).startSave)},
 	{Name: commandCheck, Title: "Spot-check a finding", start: taking((*server).startCheck)},
 	{Name: commandConfirm, Title: "Confirm a finding", start: taking(judging(finding.Confirmed))},
 	{Name: commandReject, Title: "Reject a finding", start: taking(judging(finding.Rejected))},

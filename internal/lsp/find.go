@@ -36,7 +36,7 @@ func (s *server) findAndWait(params *findParams) (any, error) {
 
 func (s *server) findJob(l *lookup) *job {
 	return &job{
-		kind: jobFind, title: "Finding " + quoted(l.request.Query), editor: l.editor,
+		kind: jobFind, title: "Finding " + quoted(l.request.Query), root: l.roots[0], editor: l.editor,
 		run: func(ctx context.Context, step func(string), candidates func(*answer)) (*answer, error) {
 			l.request.Progress, l.candidates = step, candidates
 			return s.look(ctx, l)

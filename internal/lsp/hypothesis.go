@@ -55,8 +55,11 @@ func (s *server) diagnostic(m marker) protocol.Diagnostic {
 // claim says what a marker asserts, what has become of it, and what to verify.
 func (m marker) claim() []string {
 	headline := fmt.Sprintf("%s answers %s (%s confidence). %s", nameOf(m.Place), quoted(m.Question), m.Confidence, m.Why)
-	if m.Job == jobReview {
+	switch m.Job {
+	case jobReview:
 		headline = fmt.Sprintf("%s (%s severity)", m.Why, m.Severity)
+	case jobRun:
+		headline = fmt.Sprintf("%s (from %s)", m.Why, quoted(m.Question))
 	}
 	lines := []string{oneLine(stateLabels[m.State] + ": " + headline)}
 	for _, detail := range [][2]string{{"Note", m.Note}, {"Challenge", string(m.Challenge)}, {"Check", m.Check}} {

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,13 +9,16 @@ import (
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/finding"
 	"isolate-ls/internal/workspace"
 )
 
-// A job is a find or a review, ready to run as a command or as a request.
+// A job is one of the engine's, ready to run as a command or as a request.
 type job struct {
 	kind, title string
-	editor      editorState
+	// root is the folder that it works in, or the first of several.
+	root   string
+	editor editorState
 	// run calls candidates if it has something to show before a model is asked.
 	run func(ctx context.Context, step func(string), candidates func(*answer)) (*answer, error)
 }
@@ -24,19 +28,33 @@ type answer struct {
 	*engine.Result
 	job, question string
 	scopes        map[*workspace.Document]*scope
+	// page is nil if markers and a message say it all.
+	page *page
 }
 
-// An outcome is the response to isolate/find and isolate/review.
+// allFindings includes those of a fleet's briefs. Each has its job and question.
+func (a *answer) allFindings() (findings []finding.Finding) {
+	for _, result := range append([]*engine.Result{a.Result}, a.Results...) {
+		for _, f := range result.Findings {
+			f.Job, f.Question = a.job, cmp.Or(result.Question, a.question)
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// An outcome is the response to a request that waits for a job.
 type outcome struct {
 	// Locations and Markers have one entry for each finding, in the same order.
 	Locations []protocol.Location `json:"locations"`
 	Markers   []marker            `json:"markers"`
 	Result    *engine.Result      `json:"result"`
 	Receipt   string              `json:"receipt"`
+	Page      *page               `json:"page,omitempty"`
 }
 
 func (s *server) outcomeOf(found *answer) outcome {
-	o := outcome{Locations: []protocol.Location{}, Markers: s.markersOf(found), Result: found.Result, Receipt: oneLine(found.Receipt.String())}
+	o := outcome{Locations: []protocol.Location{}, Markers: s.markersOf(found), Result: found.Result, Receipt: oneLine(found.Receipt.String()), Page: found.page}
 	for _, m := range o.Markers {
 		o.Locations = append(o.Locations, m.Cursor)
 	}
@@ -109,6 +127,7 @@ func (s *server) runWithProgress(ctx context.Context, j *job, token protocol.Pro
 	found, err := j.run(ctx, progress.report, candidates)
 	if err == nil {
 		last = found.Receipt.String()
+		s.last.Store(&lastResult{found, j.root})
 	} else if errors.Is(err, context.Canceled) {
 		last = "Cancelled"
 	}

@@ -8,11 +8,23 @@ import (
 	"isolate-ls/internal/finding"
 )
 
-// The jobs whose findings become markers, as the engine names them.
+// The jobs, as the engine names them.
 const (
 	jobFind   = "find"
 	jobReview = "review"
+	jobAsk    = "ask"
+	jobFleet  = "fleet"
+	jobMap    = "map"
+	jobRun    = "run"
 )
+
+// markedAs is the job that a kind's findings are remembered under.
+func markedAs(kind string) string {
+	if kind == jobFleet {
+		return jobAsk
+	}
+	return kind
+}
 
 // A marker is a finding placed in the editor. Its JSON is what plugins get.
 type marker struct {
@@ -58,16 +70,18 @@ func (s *server) newMarker(in *scope, f finding.Finding) marker {
 // markersOf places an answer's findings, in their order.
 func (s *server) markersOf(found *answer) []marker {
 	placed := []marker{}
-	for _, f := range found.Findings {
-		f.Job, f.Question = found.job, found.question
+	for _, f := range found.allFindings() {
 		placed = append(placed, s.newMarker(found.scopes[f.Document], f))
 	}
 	return placed
 }
 
-// underlined is the name of what was found, or the lines that a review quotes.
+// isFault tells a marker that reports a fault from one that answers a question.
+func (m marker) isFault() bool { return m.Job == jobReview || m.Job == jobRun }
+
+// underlined is the name of what was found, or the lines that are at fault.
 func (m marker) underlined() protocol.Range {
-	if m.Job == jobReview {
+	if m.isFault() {
 		return m.Location.Range
 	}
 	return m.Cursor.Range

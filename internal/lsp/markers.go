@@ -10,8 +10,8 @@ import (
 	"isolate-ls/internal/finding"
 )
 
-// markers are the findings on show: those of the last find, those of the last
-// review, and all that were confirmed.
+// markers are the findings on show: those of the last job of each kind,
+// and all that were confirmed.
 type markers struct {
 	// changing is held from a change to the end of its publication, so that the
 	// editor ends on the latest. It guards all but shown.
@@ -86,7 +86,7 @@ func (s *server) mark(mine *turn, found []marker) (marked bool) {
 			next = append(next, m)
 		}
 		for _, m := range shown {
-			replaced := m.latest && m.Job == mine.job
+			replaced := m.latest && m.Job == markedAs(mine.job)
 			m.latest = m.latest && !replaced
 			if indexOfMarker(next, m.key()) < 0 && (!replaced || m.State == finding.Confirmed) {
 				next = append(next, m)
@@ -130,8 +130,9 @@ func (s *server) clearMarkers(*struct{}) error {
 
 // unmarkFolder also stops the running jobs, which may be reading that folder.
 func (s *server) unmarkFolder(root string) {
-	s.markers.takeTurn(jobFind, nil)
-	s.markers.takeTurn(jobReview, nil)
+	for _, kind := range []string{jobFind, jobReview, jobAsk, jobFleet, jobMap, jobRun} {
+		s.markers.takeTurn(kind, nil)
+	}
 	s.changeMarkers(func(shown []marker) []marker {
 		return slices.DeleteFunc(shown, func(m marker) bool { return m.root == root })
 	})

@@ -11,6 +11,12 @@ import (
 const (
 	methodFind       = "isolate/find"
 	methodReview     = "isolate/review"
+	methodAsk        = "isolate/ask"
+	methodMap        = "isolate/map"
+	methodRun        = "isolate/run"
+	methodFleet      = "isolate/fleet"
+	methodSave       = "isolate/save"
+	methodAgents     = "isolate/agents"
 	methodCheck      = "isolate/check"
 	methodHypotheses = "isolate/hypotheses"
 	methodStatus     = "isolate/status"

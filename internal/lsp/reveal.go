@@ -33,6 +33,8 @@ func (s *server) reveal(end ending) {
 	switch {
 	case end.Job == jobReview:
 		s.offer(reviewSummary(end.Question, end.Result), places)
+	case end.Job != jobFind:
+		s.revealPage(end)
 	case len(places) > 0 && s.client.showDocument && end.Prompt && end.Result.Status != engine.NotFound:
 		s.jump(places[0])
 	default:

@@ -86,7 +86,7 @@ func (s *server) reviewJob(params *reviewParams) (*job, error) {
 		}
 		return found, nil
 	}
-	return &job{kind: jobReview, title: "Reviewing " + clip(subject, titleSubjectLength), editor: editor, run: run}, nil
+	return &job{kind: jobReview, title: "Reviewing " + clip(subject, titleSubjectLength), root: roots[0], editor: editor, run: run}, nil
 }
 
 // request also says in a few words what is reviewed.

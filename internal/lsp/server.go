@@ -15,6 +15,7 @@ import (
 	"log"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -74,6 +75,7 @@ type server struct {
 	markers   markers
 	follower  follower
 	watcher   watcher
+	last      atomic.Pointer[lastResult]
 	cancels   sync.Map // request ID or progress token → context.CancelFunc
 	said      sync.Map // the messages that are shown only once
 

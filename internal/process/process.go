@@ -36,7 +36,7 @@ type Command struct {
 	Stdin io.Reader
 }
 
-// Interrupt, as the cause of a context's end, is a signal to pass on.
+// An Interrupt is a signal to pass on, given as the cause of a context's end.
 type Interrupt struct{ Signal os.Signal } //nolint:errname // a cause, which is never returned
 
 func (i Interrupt) Error() string { return i.Signal.String() }

@@ -41,6 +41,10 @@ func TestPluginReviewsAndAppliesTheFix(t *testing.T) {
 	scenario(t, "review", map[string]any{"settings": harness.Settings(harness.Reviewer(t))})
 }
 
+func TestPluginMapsAsksSavesAndRuns(t *testing.T) {
+	scenario(t, "pages", map[string]any{"settings": harness.Settings(harness.Model(t))})
+}
+
 func TestPluginCancelsAJob(t *testing.T) {
 	silent := modeltest.NewServer(t, func(request modeltest.Request) modeltest.Reply {
 		<-request.Context.Done()

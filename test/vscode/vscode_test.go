@@ -148,6 +148,16 @@ func TestInRealVSCode(t *testing.T) {
 		}
 	})
 
+	t.Run("map, ask, save, fleet and run", func(t *testing.T) {
+		s := newStage(t)
+		s.environ = append(s.environ, "ISOLATE_MODEL=scripted", "ISOLATE_BASE_URL="+s.model.URL)
+		workspacetest.WriteTo(t, s.root, map[string]string{".claude/agents/timing.md": "---\nname: timing\ndescription: Knows delays\n---\nMind the clock.\n"})
+		s.play(t, "pages.mjs", extensions)
+		if !slices.ContainsFunc(s.model.Requests(), func(r modeltest.Request) bool { return strings.Contains(string(r.Body), "Mind the clock.") }) {
+			t.Error("the agent's prompt did not reach the model")
+		}
+	})
+
 	t.Run("an untrusted workspace, then the editor's model, then faults", func(t *testing.T) {
 		s := newStage(t)
 		s.environ = append(s.environ, "ISOLATE_MODEL=from-the-environment", "ISOLATE_BASE_URL="+s.model.URL, "ISOLATE_DEPTH=deep")

@@ -7,6 +7,7 @@ import * as jobs from "./jobs";
 import { askForKey } from "./keys";
 import { reporting } from "./messages";
 import { chooseModel } from "./model-picker";
+import * as pages from "./page-jobs";
 import type { Group } from "./protocol";
 import { Reports } from "./reports";
 import { present } from "./results";
@@ -35,6 +36,12 @@ export function activate(context: vscode.ExtensionContext): void {
     "isolate.review": (argument) => jobs.review(server, argument),
     "isolate.reviewSelection": () => jobs.reviewSelection(server),
     "isolate.reviewChanges": (argument) => jobs.reviewChanges(server, argument),
+    "isolate.ask": (argument) => pages.ask(server, argument),
+    "isolate.askAgent": () => pages.askAgent(server),
+    "isolate.map": (argument) => pages.map(server, argument),
+    "isolate.run": () => pages.run(server),
+    "isolate.fleet": () => pages.fleet(server),
+    "isolate.save": () => pages.save(server),
     "isolate.check": onFinding((id) => spotCheck.show(id)),
     "isolate.confirm": onFinding((id) => server.execute("isolate.confirm", { id })),
     "isolate.reject": onFinding((id) => server.execute("isolate.reject", { id })),
@@ -60,7 +67,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     server.onDidFinish((finished) => {
       statusBar.showAnswer(finished);
-      void reporting(() => present(finished));
+      void reporting(() => present(finished, reports));
     }),
   );
   void reporting(() => server.ready());

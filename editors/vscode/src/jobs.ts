@@ -8,7 +8,7 @@ import type { Server } from "./server";
 import { requireTrust, requireTrustToDelegate } from "./trust";
 
 /** Code actions and key bindings pass the server's own object. Menus pass one of VS Code's. */
-function ownArgument(argument: unknown): object | undefined {
+export function ownArgument(argument: unknown): object | undefined {
   return argument instanceof Object && Object.getPrototypeOf(argument) === Object.prototype ? argument : undefined;
 }
 

@@ -6,6 +6,11 @@ export function toLocation({ uri, range: { start, end } }: lsp.Location): vscode
   return new vscode.Location(vscode.Uri.parse(uri), new vscode.Range(start.line, start.character, end.line, end.character));
 }
 
+/** What a link in a report opens. */
+export function linkTo({ uri, range }: lsp.Location): vscode.Uri {
+  return vscode.Uri.parse(uri).with({ fragment: `L${range.start.line + 1}` });
+}
+
 /** A cursor and not a selection, which the next key would replace. */
 export function cursorAt(location: lsp.Location): vscode.Range {
   const { start } = toLocation(location).range;

@@ -58,6 +58,17 @@ export interface Finished extends Answer {
   question: string;
   /** It came soon and the user has not typed since, so it may move the cursor. */
   prompt: boolean;
+  page?: Page;
+}
+
+export interface Page {
+  text: string;
+  links: { label: string; location: Location }[];
+}
+
+export interface Agents {
+  agents: { name: string; description: string; source: string }[];
+  problems: string[];
 }
 
 export interface Check {
@@ -110,6 +121,7 @@ export interface Completion {
 
 export const findRequest = new RequestType<FindParams, Answer, void>("isolate/find");
 export const checkRequest = new RequestType<{ id: string }, Check, void>("isolate/check");
+export const agentsRequest = new RequestType<{ uri?: string }, Agents, void>("isolate/agents");
 export const statusRequest = new RequestType0<Status, void>("isolate/status");
 export const completeRequest = new RequestType<Conversation, Completion, void>("isolate/complete");
 export const didChangeHypotheses = new NotificationType<{ groups: Group[] }>("isolate/didChangeHypotheses");

@@ -1,15 +1,30 @@
 // Presents the end of a job, and never takes the cursor from someone who has moved on.
 import { viewId } from "./hypotheses-view";
-import { showLocations } from "./locations";
+import { linkTo, showLocations } from "./locations";
 import { type Actions, command, notify, wasRelayed } from "./messages";
 import type { Finished, Receipt } from "./protocol";
+import type { Reports } from "./reports";
 import { addressOf, nameOf, plain } from "./text";
 
-export async function present(finished: Finished): Promise<void> {
+export async function present(finished: Finished, reports: Reports): Promise<void> {
   if (finished.job === "review") {
     presentReview(finished);
-  } else {
+  } else if (finished.job === "find") {
     await presentFind(finished);
+  } else {
+    await presentPage(finished, reports);
+  }
+}
+
+const pageTitles: Record<string, string> = { ask: "Answer", map: "Map", run: "Failed command", fleet: "Fleet" };
+
+async function presentPage({ job, page, result }: Finished, reports: Reports): Promise<void> {
+  const title = pageTitles[job] ?? job;
+  if (page) {
+    await reports.show(title, { text: page.text, links: new Map(page.links.map(({ label, location }) => [label, linkTo(location)])) });
+  } else {
+    await reports.close(title);
+    notify("info", result.answer);
   }
 }
 

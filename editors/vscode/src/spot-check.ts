@@ -1,6 +1,6 @@
 // Shows a finding's evidence beside its code.
 import type * as vscode from "vscode";
-import { goTo, toLocation } from "./locations";
+import { goTo, linkTo } from "./locations";
 import { type Check, checkRequest, type Group, type Marker } from "./protocol";
 import { codeColumn, type Report, type Reports } from "./reports";
 import type { Server } from "./server";
@@ -50,8 +50,7 @@ function reportOf(check: Check): Report {
     const short = address.replace(/^(?:[^/]+\/){2,}(?=[^/]+\/[^/]+$)/, "…/");
     const label = place === marker || links.has(short) ? address : short;
     text = text.replaceAll(`, ${address}`, () => `, ${label}`);
-    const { uri, range } = toLocation(place.location);
-    links.set(label, uri.with({ fragment: `L${range.start.line + 1}` }));
+    links.set(label, linkTo(place.location));
   }
   const verdicts = [
     { state: "confirmed", title: "$(check) Confirm", command: "isolate.confirm" },

@@ -18,6 +18,30 @@ local function selected_text(lines)
   return table.concat(vim.api.nvim_buf_get_lines(0, lines[1] - 1, lines[2], false), "\n")
 end
 
+---Only a leading % is expanded: expand() would run a name in backticks.
+---@param text string
+---@return string
+local function absolute(text)
+  local path = text:find("^%%[:%l]*$") and vim.fn.expand(text) or text:gsub("\\ ", " ")
+  return vim.fs.abspath(vim.fs.normalize(path))
+end
+
+---Acts on the text that was typed, else asks for it.
+---@param text string
+---@param prompt string
+---@param act fun(text: string)
+local function with_text(text, prompt, act)
+  if text ~= "" then
+    act(text)
+    return
+  end
+  vim.ui.input({ prompt = prompt }, function(typed)
+    if typed and typed ~= "" then
+      act(typed)
+    end
+  end)
+end
+
 function M.find(call, command)
   local argument, query = { uri = client.uri() }, call.text
   while query:find("^%-%-depth=") or query:find("^%-%-stakes=") do
@@ -46,10 +70,7 @@ end
 function M.review(call, command)
   local argument = { uri = client.uri() }
   if call.text ~= "" then
-    -- Only a leading % is expanded: expand() would run a name in backticks.
-    local path = call.text:find("^%%[:%l]*$") and vim.fn.expand(call.text)
-      or call.text:gsub("\\ ", " ")
-    argument.uri = vim.uri_from_fname(vim.fs.abspath(vim.fs.normalize(path)))
+    argument.uri = vim.uri_from_fname(absolute(call.text))
   elseif not argument.uri then
     messages.error("this buffer is not a file: name a file or a folder to review")
     return
@@ -70,6 +91,39 @@ function M.changes(call, command)
     argument.diff = call.text
   end
   client.execute(command, argument)
+end
+
+function M.ask(call, command)
+  with_text(call.text, "Ask: ", function(question)
+    client.execute(command, { question = question, uri = client.uri() })
+  end)
+end
+
+function M.map(call, command)
+  local path = call.text ~= "" and call.text or client.uri() and "%:p:h" or "."
+  client.execute(command, { path = absolute(path), uri = client.uri() })
+end
+
+---The command is never taken from a buffer, a range or an option.
+function M.run(call, command)
+  with_text(call.text, "Run: ", function(line)
+    client.execute(command, { line = line, uri = client.uri() })
+  end)
+end
+
+function M.fleet(call, command)
+  local first, last = unpack(call.lines or { 1, -1 })
+  local lines = vim.api.nvim_buf_get_lines(0, first - 1, last, false)
+  -- The blank lines make each brief's number that of its line in the buffer.
+  local text = ("\n"):rep(first - 1) .. table.concat(lines, "\n")
+  client.execute(command, { lines = text, uri = client.uri() })
+end
+
+function M.save(call, command)
+  with_text(call.text, "Save the note as: ", function(text)
+    local path, overwrites = text:gsub("^%-%-overwrite%s+", "")
+    client.execute(command, { path = absolute(path), overwrite = overwrites > 0 })
+  end)
 end
 
 ---Acts on the finding that is named, else the one at the cursor, else asks.

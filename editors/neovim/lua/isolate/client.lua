@@ -18,6 +18,8 @@ end
 ---@return vim.lsp.Client?
 local function start(buffer)
   local attached = vim.lsp.get_clients({ name = "isolate", bufnr = buffer })[1]
+  -- A page belongs to the server that made it.
+  attached = attached or vim.lsp.get_client_by_id(vim.b[buffer].isolate_client or -1)
   if attached then
     return attached
   end
@@ -59,6 +61,18 @@ end
 ---@return string?
 function M.uri()
   return is_file(0) and vim.uri_from_bufnr(0) or nil
+end
+
+---The agents, each as @NAME. Completion cannot be deferred, so this alone waits.
+---@return string[]
+function M.agents()
+  local client = binary.runnable() and start(vim.api.nvim_get_current_buf())
+  local reply = client
+    and client.initialized
+    and client:request_sync("isolate/agents", M.uri() and { uri = M.uri() } or vim.empty_dict())
+  return vim.tbl_map(function(agent)
+    return "@" .. agent.name
+  end, reply and reply.result and reply.result.agents or {})
 end
 
 ---Runs one of the server's commands. Its results come as notifications.

@@ -20,6 +20,12 @@ local function finding_ids()
   end, require("isolate.findings").all())
 end
 
+---@param lead string
+---@return string[]
+local function files(lead)
+  return vim.fn.getcompletion(lead, "file")
+end
+
 ---@type isolate.Subcommand[]
 M.list = {
   {
@@ -36,9 +42,7 @@ M.list = {
     title = "Review this module",
     command = "isolate.review",
     ranged = true,
-    complete = function(lead)
-      return vim.fn.getcompletion(lead, "file")
-    end,
+    complete = files,
   },
   {
     name = "changes",
@@ -47,6 +51,23 @@ M.list = {
     complete = function()
       return { "--staged", "--base=", "HEAD^!" }
     end,
+  },
+  {
+    name = "ask",
+    title = "Ask a question",
+    command = "isolate.ask",
+    complete = function()
+      return require("isolate.client").agents()
+    end,
+  },
+  { name = "map", title = "Map this module", command = "isolate.map", complete = files },
+  { name = "run", title = "Run a command", command = "isolate.run", complete = files },
+  { name = "fleet", title = "Ask each line as a fleet", command = "isolate.fleet", ranged = true },
+  {
+    name = "save",
+    title = "Save the last result as a note",
+    command = "isolate.save",
+    complete = files,
   },
   {
     name = "check",

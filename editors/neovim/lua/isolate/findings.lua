@@ -10,7 +10,7 @@ local text = require("isolate.text")
 
 ---@class isolate.Marker: isolate.Place
 ---@field id string
----@field job "find"|"review"
+---@field job "find"|"review"|"ask"|"run"
 ---@field state "hypothesis"|"confirmed"|"rejected"|"stale"
 ---@field severity? "high"|"medium"|"low"
 ---@field question string

@@ -1,4 +1,4 @@
--- What happens on screen when a find or a review ends.
+-- What happens on screen when a job ends.
 local findings = require("isolate.findings")
 local messages = require("isolate.messages")
 local options = require("isolate.options")
@@ -6,10 +6,11 @@ local quickfix = require("isolate.quickfix")
 local text = require("isolate.text")
 
 ---@class isolate.Ending
----@field job "find"|"review"
+---@field job "find"|"review"|"ask"|"map"|"run"|"fleet"
 ---@field question string
 ---@field prompt boolean
 ---@field markers isolate.Marker[]
+---@field page? isolate.Page
 ---@field receipt string
 ---@field result { status: string, answer: string, receipt: { reason: string } }
 
@@ -32,8 +33,8 @@ local function summary(ending, jumped)
   local result, count = ending.result, #ending.markers
   local listed = ("%d finding%s"):format(count, count == 1 and "" or "s")
   local parts = { listed .. ((jumped or count == 0) and "" or " in the quickfix list") }
-  if count == 0 and ending.job == "review" then
-    parts = {} -- the answer says whether a review was made
+  if count == 0 and ending.job ~= "find" then
+    parts = {} -- the answer says what was done
   elseif result.status == "partial" then
     parts = { "incomplete: " .. result.receipt.reason, count > 0 and parts[1] or nil }
   elseif result.status == "not_found" and count > 0 then
@@ -65,12 +66,17 @@ function M.show(ending, client_id)
   if jumps then
     M.jump(markers[1].focus)
   end
-  if at_rest and options.current.open_quickfix and #markers > (jumps and 1 or 0) then
+  if ending.page then
+    require("isolate.page").show(ending.job, ending.page, client_id, at_rest)
+  elseif at_rest and ending.job == "run" then
+    require("isolate.page").drop("run") -- the last failure is over
+  elseif at_rest and options.current.open_quickfix and #markers > (jumps and 1 or 0) then
     quickfix.open()
   end
   local level = ending.result.status == "partial" and vim.log.levels.WARN or vim.log.levels.INFO
   messages.record(ending.receipt)
-  messages.say(summary(ending, jumps), level)
+  local waits = ending.page and not at_rest and (" · see :sbuffer isolate://" .. ending.job) or ""
+  messages.say(summary(ending, jumps) .. waits, level)
 end
 
 return M
