@@ -164,7 +164,7 @@ func TestBadAsks(t *testing.T) {
 	}
 	for arguments, want := range map[string]string{
 		"ask":                                "needs a question",
-		"ask| ":                              "the question is empty",
+		"ask|":                               "the question is empty",
 		"ask|@ask":                           "the question is empty",
 		"ask|how|so":                         "in quotes",
 		"ask|@nobody|why":                    `no agent "nobody": choose one of ask, find`,
