@@ -66,7 +66,7 @@ func (e *Engine) Find(ctx context.Context, request FindRequest) (*Result, error)
 	if err := l.recall(ctx); err != nil {
 		return nil, err
 	}
-	l.ranking, err = j.view.Search(ctx, index.Query{
+	l.ranking, err = j.view.SearchByVersion(ctx, index.Query{
 		Text: l.Query, Hints: l.Hints, Scope: j.scope, Limit: max(l.Top, seedCandidates), Excluded: l.isRejected,
 	})
 	if err != nil {

@@ -64,9 +64,13 @@ func (l *lookup) describeAbsence() string {
 	case len(missing) == 0:
 		return "Nothing matches."
 	case len(missing) == 1:
-		return workspace.Redact(fmt.Sprintf("The word %q occurs in no searched file.", missing[0]))
+		return workspace.Redact(fmt.Sprintf("The word %q occurs in no source file.", missing[0]))
 	}
-	return workspace.Redact(fmt.Sprintf("The words %q occur in no searched file.", strings.Join(missing, ", ")))
+	quoted := make([]string, len(missing))
+	for at, word := range missing {
+		quoted[at] = fmt.Sprintf("%q", word)
+	}
+	return workspace.Redact(fmt.Sprintf("The words %s occur in no source file.", strings.Join(quoted, ", ")))
 }
 
 // standIn returns the index's candidates for a run that was cut short.

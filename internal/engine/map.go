@@ -21,6 +21,9 @@ const (
 	bytesPerToken    = 4
 )
 
+// receiptBytes is kept free for the line that follows a map.
+const receiptBytes = 200
+
 // MapRequest asks for the outline of a folder, a source file or a document.
 type MapRequest struct {
 	// Path is absolute or root-relative; empty, it is the root. It may be a
@@ -62,7 +65,7 @@ func (e *Engine) Map(ctx context.Context, request MapRequest) (*Result, error) {
 	if err := j.checkMappable(asked); err != nil {
 		return nil, err
 	}
-	asked.Bytes, asked.Summaries = budget*bytesPerToken, depth != DepthIndex && j.model != nil
+	asked.Bytes, asked.Summaries = budget*bytesPerToken-min(budget, receiptBytes), depth != DepthIndex && j.model != nil
 	outline, err := overview.Build(ctx, j.view, asked)
 	if err != nil {
 		return nil, err
@@ -85,7 +88,7 @@ func (e *Engine) Map(ctx context.Context, request MapRequest) (*Result, error) {
 		}
 	}
 	result.Text, j.readBytes = outline.String(), j.readBytes+outline.ReadBytes
-	j.finish(result).Receipt.ReturnedTokens = result.returnedTokens()
+	j.finish(result).Receipt.ReturnedTokens = subagent.EstimateTokens(len(result.Text))
 	return result, nil
 }
 

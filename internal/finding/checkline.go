@@ -20,7 +20,7 @@ func (x *examination) checkLine() string {
 		// A review is about lines, so what guards them comes before who overrides them.
 		return cmp.Or(x.aboutCondition(), x.aboutGuard(), x.aboutRival(buildTwin), x.aboutUse(), x.aboutInputs(), x.aboutQuote())
 	case x.subject.Kind.Prose():
-		return x.aboutText()
+		return cmp.Or(x.aboutVersion(), x.aboutText())
 	}
 	for _, about := range []func() string{
 		func() string { return x.aboutRival(overload) }, x.aboutStanding, func() string { return x.aboutRival(deprecatedCopy) },

@@ -49,6 +49,8 @@ func (e Effort) Examine(ctx context.Context, view *index.View, f *Finding) error
 	if f.Document != nil && !x.subject.Kind.Prose() {
 		x.findRivals()
 		x.findCallers()
+	} else if f.Document != nil {
+		x.findOtherVersions()
 	}
 	if f.CheckIsDerived() || f.State == Stale {
 		f.Check = workspace.Redact(x.checkLine())

@@ -73,6 +73,9 @@ type Finding struct {
 	Check     string  `json:"check"`
 	Rivals    []Rival `json:"rivals"`
 
+	// Version is the release that a passage of a changelog or manual belongs to.
+	Version string `json:"version,omitempty"`
+
 	// Severity is set by a review, and Replacement if it offers code for Quote.
 	Severity    Level   `json:"severity,omitempty"`
 	Replacement *string `json:"replacement,omitempty"`

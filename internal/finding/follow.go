@@ -173,7 +173,7 @@ func (a Anchor) definitionAt(source *index.Source, span syntax.Span) index.Defin
 			return d
 		}
 	}
-	if d := source.Enclosing(trimmed(source.Text, span)); d.Kind != syntax.Window {
+	if d := source.Enclosing(trimmed(source.Text, span)); d.Kind != syntax.Window || d.IsEntry() {
 		return d
 	}
 	return window(source, span)

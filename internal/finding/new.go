@@ -51,9 +51,16 @@ func New(question string, definition index.Definition, quoteAt syntax.Span) Find
 // FromHit returns the hypothesis that a hit of the index answers question.
 func FromHit(question string, hit index.Hit) Finding {
 	const maxWordsNamed = 6
-	f := New(question, hit.Definition, hit.Evidence)
+	quoteAt := hit.Evidence
+	if hit.IsEntry() || hit.Kind == syntax.Section && quoteAt.Start < hit.Signature.End {
+		// An entry is its own answer, and a heading says nothing without what follows.
+		quoteAt = hit.Range
+	}
+	f := New(question, hit.Definition, quoteAt)
 	f.Why = "Its file is what the query names."
-	if len(hit.Matched) > 0 {
+	if hit.Implements {
+		f.Why = "It extends or implements the type named."
+	} else if len(hit.Matched) > 0 {
 		f.Why = "Has the words " + workspace.Redact(strings.Join(hit.Matched[:min(len(hit.Matched), maxWordsNamed)], ", ")) + "."
 	}
 	return f

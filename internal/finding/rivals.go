@@ -24,6 +24,7 @@ const (
 	deprecatedCopy = "deprecated_copy"
 	declaration    = "declaration"
 	namesake       = "namesake"
+	otherVersion   = "other_version"
 )
 
 // relations is in the order of how likely a rival is to be what really runs.

@@ -21,7 +21,7 @@ const (
 
 var (
 	manifestDescription = regexp.MustCompile(`(?m)^ {0,4}"?description"?\s*[:=]\s*"(?:""\s*)?([^"]+)"`)
-	packageComment      = regexp.MustCompile(`(?m)^(?:// |/\*\s*)((?:Package|Command) \w+ (?s:.*?))\npackage `)
+	packageComment      = regexp.MustCompile(`(?m)^(?:// |/\*\s*)((?:Package|Command) \w+ .*(?:\n(?:// )?[^/*\n].*)*)`)
 	leadingComment      = regexp.MustCompile(`^(?:#!.*\n)?\s*(?:(?s:/\*.*?\*/)|(?s:""".*?""")|(?:(?://|--|# ).*\n)+)`)
 	commentMarks        = regexp.MustCompile(`(?m)^[ \t]*(?:/\*[*!]?|\*/|\*|//[/!]?|#+ |--+|r?""")[ \t]?|(?:\*/|""")\s*$`)
 	boilerplate         = regexp.MustCompile(`(?i)copyright|licen[sc]e|SPDX|redistribution|^(go:build|eslint|@|<reference|-\*-)`)
@@ -56,7 +56,11 @@ func aboutSource(source *index.Source) string {
 	if source.Role == index.RoleData {
 		return ""
 	}
-	return firstSentence(source.Redacted())
+	preface := source.Redacted()
+	if sections := unwrap(sectionsOf(source, -1)); len(sections) > 1 {
+		preface = preface[:sections[0].Range.Start]
+	}
+	return firstSentence(preface)
 }
 
 func aboutCode(language, text string) string {
@@ -66,30 +70,33 @@ func aboutCode(language, text string) string {
 		if familyOf(language) == "javascript" && !strings.HasPrefix(text[len(comment):], "\n\n") {
 			return "" // it is about the first definition
 		}
-		return firstSentence(comment)
+		return commentSentence(comment)
 	}
-	if found := packageComment.FindStringSubmatch(text); found != nil {
-		return firstSentence(found[1])
+	head, _, _ := strings.Cut(text, "\npackage ")
+	if found := packageComment.FindStringSubmatch(head); found != nil {
+		return commentSentence(found[1])
 	}
 	return ""
 }
 
-// firstSentence returns the start of the first paragraph of prose in a comment
-// or a document, or "" if that is a licence or comes only after other matter.
+func commentSentence(comment string) string {
+	return firstSentence(commentMarks.ReplaceAllString(comment[:min(len(comment), headBytes)], ""))
+}
+
+// firstSentence returns the start of a text's first paragraph of prose,
+// or "" if that is a licence or comes only after other matter.
 func firstSentence(text string) string {
 	const paragraphsTried, leastWords = 6, 3
 	text = strings.ToValidUTF8(text[:min(len(text), headBytes)], "")
-	if start := strings.TrimSpace(text); !strings.HasPrefix(start, "#") && !strings.HasPrefix(start, "* ") {
-		text = commentMarks.ReplaceAllString(text, "")
-	}
 	paragraphs := strings.SplitN(strings.TrimSpace(text), "\n\n", paragraphsTried+1)
 	for at, paragraph := range paragraphs[:min(len(paragraphs), paragraphsTried)] {
+		isIndented := strings.HasPrefix(paragraph, "  ")
 		paragraph = strings.TrimSpace(paragraph)
 		isHeading := strings.HasPrefix(paragraph, "#") || strings.Contains(paragraph, "\n==") || strings.Contains(paragraph, "\n--") || strings.Contains(paragraph, "\n~~")
 		if boilerplate.MatchString(paragraph) || isHeading && at > 1 {
 			break
 		}
-		if paragraph == "" || isHeading || strings.ContainsRune("<[!.|-=~*`:>", rune(paragraph[0])) {
+		if paragraph == "" || isHeading || isIndented || strings.ContainsRune("<[!.|-=~*`:>", rune(paragraph[0])) {
 			continue
 		}
 		sentence := syntax.Unmarked(paragraph)

@@ -18,7 +18,15 @@ type ranked struct {
 }
 
 func byUsage(a, b ranked) int {
-	return cmp.Or(b.usage-a.usage, (b.Range.End-b.Range.Start)-(a.Range.End-a.Range.Start))
+	return cmp.Or(b.usage-a.usage, b.substance()-a.substance())
+}
+
+// substance is the size of a type or a function.
+func (r ranked) substance() int {
+	if isValue(r.Definition) {
+		return 0
+	}
+	return r.Range.End - r.Range.Start
 }
 
 // describe parses the files that seem to define a part's most used names, and lists those.
@@ -49,12 +57,14 @@ func (s *survey) describe(ctx context.Context, view *index.View, part *Part, fil
 	}
 	slices.SortStableFunc(definitions, byUsage)
 	for _, d := range definitions {
-		if len(part.items) < maxItems && !slices.ContainsFunc(part.items, func(known item) bool { return known.name == d.Name }) {
+		// What nothing else uses is only there to give a first idea.
+		isFiller := d.usage == 0 && (isValue(d.Definition) && len(part.items) > 0 || len(part.items) > leastItems)
+		if len(part.items) < maxItems && !isFiller && !slices.ContainsFunc(part.items, func(known item) bool { return known.name == d.Name }) {
 			part.items = append(part.items, itemOf(d.Definition, d.Name))
 		}
 	}
-	if folder, isFolder := strings.CutSuffix(strings.TrimSuffix("./"+part.Name, "*"), "/"); isFolder {
-		part.about = aboutFolder(view, cmp.Or(strings.TrimPrefix(folder, "./"), "."), files)
+	if folder, isFolder := strings.CutSuffix(strings.TrimSuffix(part.Name, "*"), "/"); isFolder {
+		part.about = aboutFolder(view, folder, files)
 	}
 	return ctx.Err()
 }
@@ -64,7 +74,7 @@ func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) 
 	for at := range source.Symbols {
 		d := source.Definition(at)
 		nested := d.Parent >= 0 && source.Symbols[d.Parent].Kind != syntax.Module
-		onlyDeclared := d.Declaration && (d.Kind.Callable() && f.language != "go" || familyOf(f.language) == "c")
+		onlyDeclared := d.Declaration && familyOf(f.language) == "c"
 		if nested || onlyDeclared || d.Kind.Prose() || d.Kind == syntax.Impl || d.Test && f.Role != index.RoleTest ||
 			d.Owner != "" && f.language == "go" || d.Name == "_" || d.Name == "init" || d.Kind == syntax.Module && f.language != "elixir" && f.language != "ruby" {
 			continue
@@ -75,7 +85,7 @@ func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) 
 		} else if !isPrivate(d) {
 			usage = s.usage(f, keyOf(d.Name))
 		}
-		if d.Kind == syntax.Constant || d.Kind == syntax.Variable || d.Kind == syntax.Macro {
+		if isValue(d) {
 			usage /= 3 // a value says less about a part than a type or a function does
 		}
 		definitions = append(definitions, ranked{d, usage})
@@ -83,10 +93,14 @@ func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) 
 	return definitions
 }
 
+func isValue(d index.Definition) bool {
+	return d.Kind == syntax.Constant || d.Kind == syntax.Variable || d.Kind == syntax.Macro
+}
+
 func isPrivate(d index.Definition) bool {
 	switch familyOf(d.Source.Language) {
 	case "c":
-		return strings.HasPrefix(d.Head(), "static ") && !strings.HasSuffix(d.Source.Path, ".h")
+		return (strings.HasPrefix(d.Head(), "static ") || strings.HasPrefix(d.Head(), "#")) && !strings.HasSuffix(d.Source.Path, ".h")
 	case "rust":
 		return !strings.HasPrefix(d.Head(), "pub") && d.Kind != syntax.Macro
 	}

@@ -2,7 +2,6 @@ package overview
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 )
@@ -28,7 +27,7 @@ func (g *group) name() string {
 	case g.isFile:
 		return g.path
 	case g.loose:
-		return path.Join(g.path, "*")
+		return cmp.Or(g.path, ".") + "/*"
 	}
 	return g.path + "/"
 }
@@ -52,7 +51,7 @@ func divide(folder string, files []*file, wanted int) []*group {
 				// A package reads better whole than as its files, unless it is most of what there is.
 				return g.lines*2 > whole.lines
 			}
-			return g.lines*dominantShare > whole.lines && (len(groups) < 2*wanted || g.lines*2 > whole.lines) || fits && g.lines*wanted > whole.lines
+			return g.lines*dominantShare > whole.lines || fits && g.lines*wanted > whole.lines
 		})
 		if at < 0 {
 			return groups

@@ -21,7 +21,7 @@ var (
 
 // entryPoints lists the commands that manifests install, then main functions,
 // those of the largest programs first. A library has its front file instead.
-func entryPoints(view *index.View, scope string, s *survey) []item {
+func (m *Map) entryPoints(view *index.View, s *survey) []item {
 	below := map[string]int{}
 	for _, f := range s.own {
 		for folder := f.folder; folder != "."; folder = path.Dir(folder) {
@@ -29,13 +29,16 @@ func entryPoints(view *index.View, scope string, s *survey) []item {
 		}
 		below["."] += f.Lines
 	}
+	rank := map[*Part]int{}
+	for at, part := range m.parts {
+		rank[part] = at
+	}
 	files := slices.SortedStableFunc(slices.Values(s.own), func(a, b *file) int {
-		return cmp.Or(below[b.folder]-below[a.folder], b.Lines-a.Lines)
+		return cmp.Or(below[b.folder]-below[a.folder], rank[a.part]-rank[b.part], b.Lines-a.Lines)
 	})
-	entries := installedCommands(view, scope, s.modules)
-	slices.SortStableFunc(entries, func(a, b item) int { return below[path.Dir(path.Dir(b.path))] - below[path.Dir(path.Dir(a.path))] })
+	entries := installedCommands(view, m.Path, s.modules, below)
 	for _, f := range files {
-		if f.mainLine > 0 && path.Base(f.Path) != "build.rs" && !slices.ContainsFunc(entries, func(known item) bool { return known.path == f.Path }) {
+		if f.mainLine > 0 && !slices.ContainsFunc(entries, func(known item) bool { return known.path == f.Path }) {
 			entries = append(entries, item{f.Path, f.mainLine, "main"})
 		}
 	}
@@ -45,13 +48,13 @@ func entryPoints(view *index.View, scope string, s *survey) []item {
 	return entries
 }
 
-func installedCommands(view *index.View, scope string, modules *modules) (entries []item) {
-	for _, manifest := range view.Files(index.Scope{scope}) {
-		pattern := commandTables[path.Base(manifest.Path)]
-		if pattern == nil || manifest.Role != index.RoleData {
-			continue
-		}
-		table := pattern.FindStringSubmatch(textOf(view, manifest.Path))
+func installedCommands(view *index.View, scope string, modules *modules, below map[string]int) (entries []item) {
+	manifests := slices.DeleteFunc(view.Files(index.Scope{scope}), func(f index.File) bool {
+		return commandTables[path.Base(f.Path)] == nil || f.Role != index.RoleData || below[path.Dir(f.Path)] == 0
+	})
+	slices.SortStableFunc(manifests, func(a, b index.File) int { return below[path.Dir(b.Path)] - below[path.Dir(a.Path)] })
+	for _, manifest := range manifests {
+		table := commandTables[path.Base(manifest.Path)].FindStringSubmatch(textOf(view, manifest.Path))
 		if table == nil {
 			continue
 		}

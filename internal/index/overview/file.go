@@ -71,7 +71,7 @@ func (m *Map) outlineCode(s *survey, source *index.Source) {
 	for _, d := range definitions {
 		part := &Part{
 			Name: fmt.Sprintf("%s:%d", f.Path, itemOf(d.Definition, "").line), title: clip(d.Head(), maxTitleBytes),
-			about: firstSentence(source.Redacted()[d.Doc.Start:d.Doc.End]), label: d.Qualified, inOrder: true,
+			about: commentSentence(source.Redacted()[d.Doc.Start:d.Doc.End]), label: d.Qualified, inOrder: true,
 		}
 		slices.SortStableFunc(members[d.Name], byUsage)
 		for _, member := range members[d.Name] {
@@ -88,21 +88,27 @@ func (m *Map) outlineDocument(source *index.Source) {
 		// The last match is the innermost.
 		if d := source.Definition(at); m.Line > 0 && d.Kind == syntax.Section {
 			if start, end := d.Lines(); start <= m.Line && m.Line <= end {
-				m.whole, sections = sectionPart(d), sectionsOf(source, at)
+				m.whole, sections = sectionPart(section{d, at}), sectionsOf(source, at)
+				m.whole.items = nil
 			}
 		}
 	}
 	for _, section := range sections {
-		m.parts = append(m.parts, sectionPart(section.Definition))
-		m.parts[len(m.parts)-1].items = headingItems(sectionsOf(source, section.number))
+		m.parts = append(m.parts, sectionPart(section))
 	}
 }
 
-func sectionPart(d index.Definition) *Part {
+func sectionPart(s section) *Part {
+	d, below := s.Definition, sectionsOf(s.Source, s.number)
 	start, end := d.Lines()
+	ownEnd := d.Range.End
+	if len(below) > 0 {
+		ownEnd = below[0].Range.Start
+	}
 	return &Part{
-		Name: fmt.Sprintf("%s:%d", d.Source.Path, start), Section: d, Digest: xxhash.Sum64String(d.Source.Text[d.Range.Start:d.Range.End]), inOrder: true,
-		title: headingOf(d), size: counted(end-start+1, "lines"), about: firstSentence(d.Source.Redacted()[d.Signature.End:d.Range.End]),
+		items: headingItems(below),
+		Name:  fmt.Sprintf("%s:%d", d.Source.Path, start), Section: d, Digest: xxhash.Sum64String(d.Source.Text[d.Range.Start:d.Range.End]), inOrder: true,
+		title: headingOf(d), size: counted(end-start+1, "lines"), about: firstSentence(d.Source.Redacted()[d.Signature.End:ownEnd]),
 	}
 }
 

@@ -19,8 +19,12 @@ const (
 	// partBytes is about what a part takes, without a summary.
 	partBytes = 300
 	// parsedFiles is how many files of a part are parsed for its definitions.
-	parsedFiles = 4
-	maxItems    = 12
+	parsedFiles = 5
+	// Past the first fewParts, a part under one in minorShare of the leader's weight is only named.
+	fewParts, minorShare = 12, 100
+	// A program counts as imported by one in programShare of the files that import the most imported part.
+	programShare = 32
+	maxItems     = 12
 )
 
 func (m *Map) outlineFolder(ctx context.Context, view *index.View, files []index.File) error {
@@ -33,7 +37,7 @@ func (m *Map) outlineFolder(ctx context.Context, view *index.View, files []index
 		part := partOf(g)
 		m.parts, members[part] = append(m.parts, part), g.files
 	}
-	m.order(members, s.link(members))
+	major := m.order(members, s.link(members))
 
 	m.whole = &Part{Name: cmp.Or(m.Path, ".") + "/", size: sizeOf(own) + " of " + languagesOf(s.own)}
 	m.whole.about = aboutFolder(view, cmp.Or(m.Path, "."), s.own)
@@ -41,11 +45,11 @@ func (m *Map) outlineFolder(ctx context.Context, view *index.View, files []index
 	if !slices.ContainsFunc(own, func(f index.File) bool { return isCode(f.Path) }) {
 		m.legend = "Parts, with their headings:"
 	}
-	m.entries, m.asides, m.ReadBytes = entryPoints(view, m.Path, s), m.describeAside(aside), s.readBytes
+	m.entries, m.asides, m.ReadBytes = m.entryPoints(view, s), m.describeAside(aside), s.readBytes
 	if s.unread > 0 {
 		m.caveat = fmt.Sprintf("Uses and imports are from a sample: %d of %d files were not read.", s.unread, len(s.all))
 	}
-	m.shown = min(len(m.parts), wanted)
+	m.shown = min(major, wanted)
 	var work errgroup.Group
 	for _, part := range m.parts[:m.shown] {
 		work.Go(func() error { return s.describe(ctx, view, part, members[part]) })
@@ -121,7 +125,7 @@ func partOf(g *group) *Part {
 	return part
 }
 
-// link says what each part needs, most imported first, and returns how many files import each.
+// link says what each part needs, and returns how many files import each.
 func (s *survey) link(members map[*Part][]*file) (importers map[*Part]int) {
 	owners := map[string]*Part{}
 	for _, f := range s.own {
@@ -146,7 +150,8 @@ func (s *survey) link(members map[*Part][]*file) (importers map[*Part]int) {
 				}
 			}
 		}
-		part.needs = slices.SortedFunc(maps.Keys(counts), func(a, b *Part) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a.Name, b.Name)) })
+		part.needs = slices.SortedFunc(maps.Keys(counts), func(a, b *Part) int { return cmp.Compare(a.Name, b.Name) })
+		part.imports = counts
 	}
 	// The files of one Go package import nothing from each other, but their names tell.
 	for _, f := range s.own {
@@ -161,17 +166,34 @@ func (s *survey) link(members map[*Part][]*file) (importers map[*Part]int) {
 	return importers
 }
 
-// order puts first the parts that are both large and much imported.
-func (m *Map) order(members map[*Part][]*file, importers map[*Part]int) {
+// order puts first the parts that are both large and much imported. It returns
+// how many are worth lines of their own.
+func (m *Map) order(members map[*Part][]*file, importers map[*Part]int) (major int) {
 	weights := map[*Part]float64{}
+	most := 0
+	for _, count := range importers {
+		most = max(most, count)
+	}
 	for part, files := range members {
-		lines := 0
+		lines, imported := 0, importers[part]
 		for _, f := range files {
-			lines += f.Lines
+			// Nothing imports a program, which does not make it minor.
+			if lines += f.Lines; f.mainLine > 0 {
+				imported = max(imported, most/programShare)
+			}
 		}
-		weights[part] = float64(lines) * math.Sqrt(float64(1+importers[part]))
+		weights[part] = float64(lines) * math.Sqrt(float64(1+imported))
 	}
 	slices.SortStableFunc(m.parts, func(a, b *Part) int { return cmp.Compare(weights[b], weights[a]) })
+	for at, part := range m.parts {
+		slices.SortStableFunc(part.needs, func(a, b *Part) int {
+			return cmp.Or(part.imports[b]-part.imports[a], cmp.Compare(weights[b], weights[a]))
+		})
+		if at < fewParts || weights[part]*minorShare > weights[m.parts[0]] {
+			major++
+		}
+	}
+	return major
 }
 
 // describeAside names each kind of file that is no part, with the folder that holds most of it.

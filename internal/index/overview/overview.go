@@ -66,8 +66,10 @@ type Part struct {
 	// title is a signature or a heading, and label a shorter name for it.
 	title, label string
 	size, about  string
-	needs        []*Part
-	items        []item
+	// imports counts, for each part that it needs, its files that import that.
+	imports map[*Part]int
+	needs   []*Part
+	items   []item
 	// inOrder says that items are a table of contents, so a cut must be marked.
 	inOrder bool
 }

@@ -2,6 +2,7 @@ package overview
 
 import (
 	"bytes"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ var (
 	pythonImport = regexp.MustCompile(`^(?:from ([\w.]+) import \(?([\w, ]*)|import ([\w.]+))`)
 	dottedImport = regexp.MustCompile(`^(?:import|using|use|alias) (?:static )?([\w.\\]+)`)
 	rustUse      = regexp.MustCompile(`^(?:pub(?:\(\w+\))? )?(?:use ([^;]+);|mod (\w+);)`)
+	namingImport = regexp.MustCompile(`^(import |from \S+ import |(pub(\(\w+\))? )?use |export (type )?\{|(const|var|let) [\w{}, ]+ = require\()`)
 	rustToken    = regexp.MustCompile(`\w+|[{},]`)
 )
 
@@ -34,7 +36,9 @@ func (f *file) scan(text []byte, seen map[uint64]struct{}) {
 	if slices.Contains([]string{"go", "python", "javascript", "rust", "c", "lua"}, f.language) || family == "javascript" {
 		topLevelIndent = 0
 	}
-	at, number, inGoImports, isScript := 0, 0, false, false
+	// Only some files can be a program, whatever their strings and tests hold.
+	canRun := family != "go" && family != "bash" && (family != "rust" || stem(f.Path) == "main" || path.Base(f.folder) == "bin")
+	at, number, conditions, inImport, isScript := 0, 0, 0, false, false
 	for line := range bytes.Lines(text) {
 		code := bytes.TrimLeft(line, " \t")
 		indent, rest := len(line)-len(code), text[at+len(line)-len(code):]
@@ -43,15 +47,24 @@ func (f *file) scan(text []byte, seen map[uint64]struct{}) {
 			isScript = isScript || bytes.HasPrefix(code, []byte("//go:build ")) && !bytes.Contains(code, []byte("!")) && f.mentions == nil
 			continue
 		}
-		if family == "go" {
-			inGoImports = f.noteGoImport(code, inGoImports)
-		} else if len(code) < maxStatementBytes {
+		importedBefore := len(f.importedNames)
+		switch {
+		case family == "go":
+			inImport = f.noteGoImport(code, inImport)
+			canRun = canRun || !isScript && string(code) == "package main"
+		case len(code) < maxStatementBytes:
 			f.noteImport(family, code, rest[:min(len(rest), maxStatementBytes)])
+			inImport = f.noteImportedNames(code, inImport)
 		}
-		if f.mainLine == 0 && !isScript && (indent == 0 || topLevelIndent > 0) && bytes.Contains(code, []byte("ain")) && mainFunction.Match(code) {
+		if bytes.HasPrefix(code, []byte("#if")) {
+			conditions++
+		} else if bytes.HasPrefix(code, []byte("#endif")) {
+			conditions--
+		}
+		if f.mainLine == 0 && canRun && conditions == 0 && (indent == 0 || topLevelIndent > 0) && bytes.Contains(code, []byte("ain")) && mainFunction.Match(code) {
 			f.mainLine = number
 		}
-		f.noteNames(code, indent <= topLevelIndent, seen)
+		f.noteNames(code, indent <= topLevelIndent && len(f.importedNames) == importedBefore, seen)
 	}
 }
 
@@ -97,12 +110,23 @@ func (f *file) noteNames(code []byte, topLevel bool, seen map[uint64]struct{}) {
 	}
 }
 
+// noteImportedNames notes the names in an import, which may run over several lines.
+func (f *file) noteImportedNames(code []byte, inImport bool) (stillInImport bool) {
+	if !inImport && !namingImport.Match(code) {
+		return false
+	}
+	for word, ok := words.Next(code, 0); ok; word, ok = words.Next(code, word.End) {
+		f.importedNames = append(f.importedNames, imported(word.Hash))
+	}
+	return bytes.ContainsAny(code[len(code)-1:], "({,") || inImport && !bytes.ContainsAny(code, ")};")
+}
+
 // declares leaves out Go's methods and C's prototypes, which define no top-level name.
 func (f *file) declares(code []byte, word words.Word, keywordEnd int) bool {
 	if familyOf(f.language) == "c" && bytes.HasSuffix(code, []byte(");")) || bytes.HasPrefix(code, []byte("func (")) || bytes.HasPrefix(code, []byte("impl")) {
 		return false
 	}
-	return words.LooksDeclared(code, word, keywordEnd)
+	return bytes.IndexByte(code[:word.Start], '(') < 0 && words.LooksDeclared(code, word, keywordEnd)
 }
 
 func (f *file) noteGoImport(code []byte, inBlock bool) (stillInBlock bool) {

@@ -25,6 +25,7 @@ type file struct {
 	digest           uint64
 	// mentions and declared hold the keys of the names that it spells, and of those that it seems to define.
 	mentions, declared []uint64
+	importedNames      []uint64
 	specifiers         []string
 	// imports holds the files and folders that specifiers lead to.
 	imports  []string
@@ -58,10 +59,11 @@ func takeSurvey(ctx context.Context, view *index.View, scope string, own []index
 	s.unread = len(s.all) - len(sample)
 	s.read(ctx, view, sample)
 	for _, f := range sample {
-		for _, key := range f.mentions {
+		slices.Sort(f.importedNames)
+		for _, key := range append(f.mentions, slices.Compact(f.importedNames)...) {
 			s.spelling[key] = append(s.spelling[key], f)
 		}
-		f.mentions = nil
+		f.mentions, f.importedNames = nil, nil
 	}
 	return s
 }
@@ -115,6 +117,9 @@ func keyOf(name string) uint64 {
 // qualified is the key of qualifier.name; with no qualifier, of a member of anything.
 func qualified(qualifier, name uint64) uint64 { return (qualifier+1)*0x9e3779b97f4a7c15 ^ name }
 
+// imported is the key of a name in an import.
+func imported(name uint64) uint64 { return qualified(1, name) }
+
 // users visits the other files that use a top-level name of home.
 func (s *survey) users(home *file, name uint64, visit func(*file)) {
 	module := stem(home.Path)
@@ -123,8 +128,12 @@ func (s *survey) users(home *file, name uint64, visit func(*file)) {
 	} else if isFacade(home.Path) {
 		module = path.Base(home.folder)
 	}
-	for _, f := range s.spelling[name] {
-		if f != home && f.seesBare(home) && !slices.Contains(f.declared, name) {
+	alone, byImport := name, slices.Contains([]string{"python", "javascript", "rust"}, familyOf(home.language))
+	if byImport {
+		alone = imported(name)
+	}
+	for _, f := range s.spelling[alone] {
+		if f != home && f.seesBare(home) && (byImport || !slices.Contains(f.declared, name)) {
 			visit(f)
 		}
 	}
@@ -162,13 +171,17 @@ func (f *file) reaches(home *file) bool {
 // outsideWeight is how much more a use from another part says than one from within.
 const outsideWeight = 4
 
-func (s *survey) usage(home *file, name uint64) (score int) {
+// usage keeps a large part's own helpers from outweighing what it offers to others.
+func (s *survey) usage(home *file, name uint64) int {
+	within, outside := 0, 0
 	s.users(home, name, func(f *file) {
-		if score++; f.part != home.part {
-			score += outsideWeight - 1
+		if f.part == home.part {
+			within++
+		} else {
+			outside++
 		}
 	})
-	return score
+	return outside*outsideWeight + min(within, 2*outsideWeight+within/20)
 }
 
 func familyOf(language string) string {

@@ -161,7 +161,7 @@ func (m *Map) needsOf(p *Part) string {
 
 // shortName is the end of a part's name, if no other part's ends the same.
 func (m *Map) shortName(p *Part) string {
-	short := p.Name[strings.LastIndexByte(strings.TrimRight(p.Name, "/*"), '/')+1:]
+	short := p.Name[strings.LastIndexByte(strings.TrimSuffix(strings.TrimRight(p.Name, "/*"), "/src"), '/')+1:]
 	for _, other := range m.parts {
 		if other != p && strings.HasSuffix("/"+other.Name, "/"+short) {
 			return p.Name

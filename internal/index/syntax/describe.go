@@ -130,7 +130,16 @@ func saysDeprecated(doc string) bool {
 	if !strings.Contains(doc, "eprecated") && !strings.Contains(doc, "EPRECATED") {
 		return false
 	}
+	margin := len(doc)
+	for line := range strings.Lines(doc[lineEnd(doc, 0):]) {
+		if indent := skipSpace(line, 0); indent < len(line) {
+			margin = min(margin, indent)
+		}
+	}
 	for line := range strings.Lines(doc) {
+		if indent := skipSpace(line, 0); indent > margin && strings.HasPrefix(line[indent:], ".. ") {
+			continue // an indented directive is about one parameter
+		}
 		line = strings.TrimLeft(line, " \t/*#-\"'.")
 		for _, mark := range [...]string{"Deprecated:", "Deprecated.", "DEPRECATED", "deprecated::", `\deprecated`} {
 			if strings.HasPrefix(line, mark) {

@@ -49,6 +49,9 @@ func detect(path, text string) *language {
 	if lang == plainText && strings.HasPrefix(text, "#!") {
 		return byShebang(text[2:lineEnd(text, 0)])
 	}
+	if lang == plainText && IsPlainDocument(path) {
+		return plainProse
+	}
 	if lang.refine != nil {
 		return byName[lang.refine(path, text)]
 	}

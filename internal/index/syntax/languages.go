@@ -59,7 +59,11 @@ func (l *language) query() (*query, error) {
 	return l.compiled, l.err
 }
 
-var plainText = &language{name: "text", prose: windows}
+var (
+	plainText = &language{name: "text", prose: windows}
+	// plainProse is text that may have headings, such as NEWS.
+	plainProse = &language{name: "text", prose: plainSections}
+)
 
 const (
 	kotlinRepair     = `\b(fun) interface\b|\bclass \w+(?:<.*>)?(\n)(?:\s*@.*\n)*\s*(?:@?\w+ )*constructor\(`

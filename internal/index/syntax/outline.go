@@ -7,7 +7,7 @@ package syntax
 
 // Version is part of the parse cache's key. Raise it whenever the same text
 // could get a different outline.
-const Version = 1
+const Version = 2
 
 // Span is a range of byte offsets. End is exclusive.
 type Span struct{ Start, End int }
@@ -66,7 +66,8 @@ type Symbol struct {
 	// Name is a definition's own name or a section's heading. A window has none.
 	Name string
 	// Qualified is Name after everything that encloses or receives it, joined
-	// with "." and without generics. Headings are joined with " > ".
+	// with "." and without generics. Headings are joined with " > ", and a
+	// window that is a changelog's entry has its section's.
 	Qualified string
 	// Owner is the simple name of the type that the symbol is a member of.
 	Owner string

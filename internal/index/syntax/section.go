@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -37,7 +38,7 @@ func sections(text string, headings []heading) []Symbol {
 	for _, h := range headings {
 		closeDownTo(h.level, h.span.Start)
 		h.name.End = runeStart(text, min(h.name.End, h.name.Start+maxHeadingBytes))
-		name := oneLine(h.name.of(text))
+		name := cmp.Or(Unmarked(h.name.of(text)), oneLine(h.name.of(text)))
 		section := Symbol{Name: name, Qualified: name, Kind: Section, Range: h.span, NameAt: h.name, Parent: -1}
 		section.Signature = trim(text, Span{max(h.span.Start, lineStart(text, h.name.Start)), h.name.End})
 		if len(open) > 0 {
@@ -48,14 +49,16 @@ func sections(text string, headings []heading) []Symbol {
 		symbols = append(symbols, section)
 	}
 	closeDownTo(0, len(text))
-	return symbols
+	return withEntries(text, symbols)
 }
 
 // isRule reports whether line is one character repeated.
 func isRule(line string) bool { return line != "" && strings.Trim(line, line[:1]) == "" }
 
-// restructuredSections ranks each style of underline by its first appearance.
-func restructuredSections(text string) []Symbol {
+func restructuredSections(text string) []Symbol { return sections(text, underlinedHeadings(text)) }
+
+// underlinedHeadings ranks each style of underline by its first appearance.
+func underlinedHeadings(text string) []heading {
 	var (
 		headings    []heading
 		styles      []string
@@ -80,7 +83,7 @@ func restructuredSections(text string) []Symbol {
 		headings = append(headings, heading{min(slices.Index(styles, style)+1, maxHeadingLevel), span, name})
 		over, title = Span{}, Span{}
 	}
-	return sections(text, headings)
+	return headings
 }
 
 func isAdornment(line string) bool {
