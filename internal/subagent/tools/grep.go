@@ -75,7 +75,7 @@ func (p *Page) matches(source *index.Source, offsets []int, most int) int {
 			return at
 		}
 		in := source.Enclosing(syntax.Span{Start: offset, End: offset})
-		if in.Kind == syntax.Window {
+		if in.Kind == syntax.Window && !in.IsEntry() {
 			in.Symbol = &syntax.Symbol{Kind: syntax.Window, Range: syntax.Span{End: len(source.Text)}}
 		}
 		if in.Range != group {

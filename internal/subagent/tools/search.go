@@ -14,7 +14,7 @@ func (b *Box) search(ctx context.Context, args arguments, page *Page) error {
 	if err != nil {
 		return err
 	}
-	ranking, err := b.View.Search(ctx, index.Query{Text: args["query"], Scope: scope, Limit: searchHits})
+	ranking, err := b.View.SearchByVersion(ctx, index.Query{Text: args["query"], Scope: scope, Limit: searchHits})
 	if err != nil {
 		return err
 	}
