@@ -90,7 +90,7 @@ func (q *inquiry) prepare(ctx context.Context, agents *roster) (err error) {
 	if len(q.files) > 0 {
 		scope = q.files
 	}
-	q.ranking, err = q.view.Search(ctx, index.Query{
+	q.ranking, err = q.view.SearchByVersion(ctx, index.Query{
 		Text: q.Query, Hints: q.Hints, Scope: scope, Limit: max(q.Top, seedCandidates), Excluded: q.isRejected,
 	})
 	return err
