@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
 )
 
 var (
@@ -25,8 +26,13 @@ func (v *View) SearchByVersion(ctx context.Context, query Query) (*Ranking, erro
 		narrowed := query
 		narrowed.Text, narrowed.Scope, narrowed.Unspread = historyQuestion.ReplaceAllString(query.Text, ""), changelogs, true
 		ranking, err := v.searchRelease(ctx, narrowed)
-		if err != nil || !ranking.Absent && len(ranking.Hits) > 0 {
-			return ranking, err
+		if err != nil {
+			return nil, err
+		}
+		// An absence is judged by the source, whose words a changelog need not share.
+		unheard := slices.ContainsFunc(ranking.Missing, func(word string) bool { return len(v.filesNaming(words.Fold(word), changelogs)) == 0 })
+		if ranking.Absent = ranking.Absent && (unheard || len(ranking.Missing) == 0); !ranking.Absent && len(ranking.Hits) > 0 {
+			return ranking, nil
 		}
 	}
 	return v.searchRelease(ctx, query)

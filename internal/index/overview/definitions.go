@@ -76,7 +76,7 @@ func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) 
 		nested := d.Parent >= 0 && source.Symbols[d.Parent].Kind != syntax.Module
 		onlyDeclared := d.Declaration && familyOf(f.language) == "c"
 		if nested || onlyDeclared || d.Kind.Prose() || d.Kind == syntax.Impl || d.Test && f.Role != index.RoleTest ||
-			d.Owner != "" && f.language == "go" || d.Name == "_" || d.Name == "init" || d.Kind == syntax.Module && f.language != "elixir" && f.language != "ruby" {
+			d.Owner != "" && f.language == "go" || d.Name == "_" || d.Name == "init" || isNamespace(source, at) {
 			continue
 		}
 		usage := 0
@@ -91,6 +91,15 @@ func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) 
 		definitions = append(definitions, ranked{d, usage})
 	}
 	return definitions
+}
+
+// isNamespace is false for the modules of Elixir and Ruby that hold code of their own.
+func isNamespace(source *index.Source, at int) bool {
+	if source.Symbols[at].Kind != syntax.Module {
+		return false
+	}
+	return source.Language != "elixir" && source.Language != "ruby" ||
+		!slices.ContainsFunc(source.Symbols[at:], func(s syntax.Symbol) bool { return s.Parent == at && s.Kind.Callable() })
 }
 
 func isValue(d index.Definition) bool {
@@ -109,6 +118,9 @@ func isPrivate(d index.Definition) bool {
 
 // memberUsage counts the files within reach that call a member of this name on anything.
 func (s *survey) memberUsage(home *file, name string) (count int) {
+	if strings.HasPrefix(name, "_") {
+		return 0
+	}
 	exported := home.language != "go" || strings.IndexFunc(name, unicode.IsUpper) == 0
 	for _, f := range s.spelling[qualified(0, keyOf(name))] {
 		if f != home && (f.seesBare(home) || exported && f.reaches(home)) {

@@ -73,6 +73,8 @@ func checkSymbol(text string, s Symbol) error {
 		return nil
 	case !s.Range.contains(s.Signature) || !s.Signature.contains(s.NameAt):
 		return errors.New("the name is not in the signature, or that not in the range")
+	case s.Kind == Section && s.Name != "" && s.Name == Unmarked(s.NameAt.of(text)) && strings.HasSuffix(s.Qualified, s.Name):
+		// A heading's name leaves out its links' addresses.
 	case s.Name == "" || s.Name != oneLine(s.NameAt.of(text)) || !strings.HasSuffix(s.Qualified, s.Name):
 		return errors.New("the names disagree")
 	}
