@@ -206,6 +206,16 @@ func TestPositionsHoldInAwkwardFiles(t *testing.T) {
 	check("last", position{2, 18})
 }
 
+func TestWhatTheModelPassedOverStaysInReach(t *testing.T) {
+	root := project(t)
+	e := start(t, withModel(modeltest.NewServer(t, searchThenReport), root))
+	e.find(object{"query": vague})
+	related := e.markersOf(fileURI(root, "retry.go"))[0].RelatedInformation
+	if len(related) != 1 || related[0].Location.URI != fileURI(root, "main.go") || !strings.Contains(related[0].Message, passedOver) {
+		t.Errorf("got %+v", related)
+	}
+}
+
 func TestRivalsAreRelatedInformation(t *testing.T) {
 	root := workspacetest.Write(t, map[string]string{
 		"plain.go": "package app\n\nfunc (p *Pool) redial() {}\n",

@@ -154,7 +154,13 @@ func (s *server) withFollowed(shown, followed []marker) []marker {
 		at := indexOfMarker(followed, old.key())
 		switch {
 		case at >= 0:
-			next = append(next, followed[at].succeeding(old))
+			m := followed[at].succeeding(old)
+			for _, rival := range old.Rivals {
+				if rival.Relation == passedOver && s.documents.agreeWith(rival.Location.URI, rival.Document) {
+					m.Rivals = append(m.Rivals, rival)
+				}
+			}
+			next = append(next, m)
 		case old.latest && s.documents.agreeWith(old.Location.URI, old.Document):
 			next = append(next, old)
 		}

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"encoding/json"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -67,10 +68,22 @@ func (s *server) newMarker(in *scope, f finding.Finding) marker {
 	return m
 }
 
-// markersOf places an answer's findings, in their order.
+// passedOver is the relation of an index's match that the model left out.
+const passedOver = "passed_over"
+
+// markersOf places an answer's findings, in their order. The first one lists
+// what the model passed over, so that a wrong answer does not hide the index's.
 func (s *server) markersOf(found *answer) []marker {
 	placed := []marker{}
 	for _, f := range found.allFindings() {
+		if len(placed) == 0 {
+			f.Rivals = slices.Clone(f.Rivals)
+			for _, place := range found.PassedOver {
+				if !slices.ContainsFunc(f.Rivals, func(r finding.Rival) bool { return r.Path == place.Path && r.Range == place.Range }) {
+					f.Rivals = append(f.Rivals, finding.Rival{Place: place, Relation: passedOver})
+				}
+			}
+		}
 		placed = append(placed, s.newMarker(found.scopes[f.Document], f))
 	}
 	return placed
