@@ -96,11 +96,7 @@ func (c Contract) fitFields(out *Outcome, reported json.RawMessage) map[string]s
 	if len(c.Fields) == 0 {
 		return nil
 	}
-	// Small models send the object as a string.
-	var given map[string]json.RawMessage
-	if json.Unmarshal([]byte(valueText(reported)), &given) != nil {
-		return nil
-	}
+	given := fieldsIn(reported)
 	values := make([]string, len(c.Fields))
 	var prose []*string
 	for at, name := range c.Fields {
@@ -118,6 +114,26 @@ func (c Contract) fitFields(out *Outcome, reported json.RawMessage) map[string]s
 		}
 	}
 	return fields
+}
+
+// fieldsIn reads the list that was asked for or a plain object, either of
+// which a small model may send as a string.
+func fieldsIn(reported json.RawMessage) map[string]json.RawMessage {
+	var inner string
+	if json.Unmarshal(reported, &inner) == nil {
+		reported = []byte(inner)
+	}
+	given := map[string]json.RawMessage{}
+	var list []struct {
+		Name  string
+		Value json.RawMessage
+	}
+	if json.Unmarshal(reported, &given) != nil && json.Unmarshal(reported, &list) == nil {
+		for _, field := range list {
+			given[field.Name] = field.Value
+		}
+	}
+	return given
 }
 
 // lookUpField forgives another case or separator in a name.

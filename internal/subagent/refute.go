@@ -2,7 +2,6 @@ package subagent
 
 import (
 	"context"
-	_ "embed"
 	"slices"
 
 	"isolate-ls/internal/finding"
@@ -11,11 +10,8 @@ import (
 	"isolate-ls/internal/workspace"
 )
 
-//go:embed agents/refute.md
-var refutePrompt string
-
 // Refuter tries to refute a task's Claims.
-var Refuter = Agent{Name: "refute", Prompt: refutePrompt}
+var Refuter = builtIn("refute")
 
 // writeClaims adds what is claimed, and nothing of how it was found or how sure its author was.
 func writeClaims(page *tools.Page, claims []finding.Finding) {

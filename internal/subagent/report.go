@@ -14,11 +14,13 @@ import (
 	"isolate-ls/internal/model"
 )
 
+// reportTool declares fields as a list, as Gemini refuses an object without named properties.
 var reportTool = model.Tool{
 	Name:        "report",
 	Description: "End the run with your answer.",
 	Schema: json.RawMessage(`{"type":"object","properties":{"answer":{"type":"string","description":"One or two sentences."},` +
-		`"fields":{"type":"object","description":"Only if the brief names fields: each one's value.","additionalProperties":{"type":"string"}},` +
+		`"fields":{"type":"array","description":"Only if the brief names fields.","items":{"type":"object",` +
+		`"properties":{"name":{"type":"string"},"value":{"type":"string"}},"required":["name","value"]}},` +
 		`"findings":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},` +
 		`"quote":{"type":"string","description":"Copied exactly from the file."},"why":{"type":"string"},` +
 		`"confidence":{"type":"string","enum":["high","medium","low"]},` +
