@@ -1,0 +1,91 @@
+// Package parallel runs work side by side so that a panic reaches whoever waits
+// for it. A server can then end one request, where a panic in a bare goroutine
+// would end the process.
+package parallel
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Panic is a recovered panic, with the stack on which it first arose.
+type Panic struct {
+	Cause any
+	Stack []byte
+}
+
+func (p *Panic) Error() string { return fmt.Sprintf("internal error: %v", p.Cause) }
+
+// relayed is a panic raised again by Wait. If nobody recovers it, the crash
+// report has the first stack too.
+type relayed struct{ first *Panic }
+
+func (r relayed) String() string { return fmt.Sprintf("%v\n\n%s", r.first.Cause, r.first.Stack) }
+
+// Catch returns work's error, or its panic as a *Panic.
+func Catch(work func() error) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case relayed:
+			err = cause.first
+		default:
+			err = &Panic{Cause: cause, Stack: debug.Stack()}
+		}
+	}()
+	return work()
+}
+
+// A Group is an errgroup.Group whose Wait panics if any of its work did.
+type Group struct {
+	plain    errgroup.Group
+	linked   *errgroup.Group // in place of plain, if there is a context to cancel
+	panicked atomic.Pointer[Panic]
+}
+
+// WithContext returns a group, and a context that its first error or panic cancels.
+func WithContext(ctx context.Context) (*Group, context.Context) {
+	linked, ctx := errgroup.WithContext(ctx)
+	return &Group{linked: linked}, ctx
+}
+
+func (g *Group) group() *errgroup.Group { return cmp.Or(g.linked, &g.plain) }
+
+// SetLimit makes Go wait while n goroutines are running.
+func (g *Group) SetLimit(n int) { g.group().SetLimit(n) }
+
+// Go runs work in a new goroutine.
+func (g *Group) Go(work func() error) {
+	g.group().Go(func() error {
+		err := Catch(work)
+		if p, ok := err.(*Panic); ok { //nolint:errorlint // A wrapped one was already dealt with.
+			g.panicked.CompareAndSwap(nil, p)
+		}
+		return err
+	})
+}
+
+// Wait returns the first error, once all the work has ended.
+func (g *Group) Wait() error {
+	err := g.group().Wait()
+	if p := g.panicked.Load(); p != nil {
+		panic(relayed{p})
+	}
+	return err
+}
+
+// A WaitGroup is a Group for work that has no error.
+type WaitGroup struct{ group Group }
+
+// Go runs work in a new goroutine.
+func (w *WaitGroup) Go(work func()) {
+	w.group.Go(func() error { work(); return nil })
+}
+
+// Wait panics if any of the work did.
+func (w *WaitGroup) Wait() { _ = w.group.Wait() }
