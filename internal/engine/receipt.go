@@ -29,17 +29,21 @@ func (r Receipt) String() string {
 		parts = append(parts, fmt.Sprintf("dropped %d not found in the code", r.Dropped))
 	}
 	if len(r.Skipped) > 0 {
-		var counts []string
-		for _, reason := range slices.Sorted(maps.Keys(r.Skipped)) {
-			counts = append(counts, fmt.Sprint(r.Skipped[reason], " ", strings.ReplaceAll(reason, "_", " ")))
-		}
-		parts = append(parts, "skipped "+strings.Join(counts, ", "))
+		parts = append(parts, "skipped "+r.skippedCounts())
 	}
 	elapsed := time.Duration(r.ElapsedMS) * time.Millisecond
 	if elapsed > time.Second {
 		elapsed = elapsed.Round(time.Second / 10)
 	}
 	return strings.Join(append(parts, elapsed.String()), " · ")
+}
+
+func (r Receipt) skippedCounts() string {
+	var counts []string
+	for _, reason := range slices.Sorted(maps.Keys(r.Skipped)) {
+		counts = append(counts, fmt.Sprint(r.Skipped[reason], " ", strings.ReplaceAll(reason, "_", " ")))
+	}
+	return strings.Join(counts, ", ")
 }
 
 func (m ModelReceipt) String() string {

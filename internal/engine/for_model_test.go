@@ -1,0 +1,52 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"isolate-ls/internal/finding"
+)
+
+func TestAResultForAModel(t *testing.T) {
+	r := newRig(t, readThenReport())
+	result := r.deep()
+	r.expectIn(result.ForModel(FindBudget), hypothesisLead+"\nIt is in redial.\nnet/pool.go:4-8 Pool.redial [high confidence, id "+result.Findings[0].ID+"]\n"+
+		"  func (p *Pool) redial(delay int) int\n  > "+redialQuote+"\n  why: Doubles the wait.\n")
+	if again := r.deep(); !again.Receipt.Cached || again.ForModel(FindBudget) != result.ForModel(FindBudget) {
+		t.Errorf("a reused answer reads differently:\n%s", again.ForModel(FindBudget))
+	}
+}
+
+func TestAResultForAModelSaysHowItEnded(t *testing.T) {
+	const key = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+	stale := finding.Finding{ID: "abc123", State: finding.Stale, Confidence: finding.High, Note: "Its code changed.", Place: finding.Place{Path: "a.go", StartLine: 3, Symbol: "f"}}
+	for want, result := range map[string]Result{
+		hypothesisLead + "\nNot found. No.\nFiles not searched: 1 too large":  {Status: NotFound, Answer: "No.", Receipt: Receipt{Skipped: map[string]int{"too_large": 1}}},
+		hypothesisLead + "\nCut short: out of time":                           {Status: Partial, Receipt: Receipt{Reason: "out of time"}},
+		hypothesisLead + "\none a.go:1 \uFFFD[2J\nport: 80":                   {Answer: "one\na.go:1 \x1b[2J", Fields: map[string]string{"port": "80"}},
+		hypothesisLead + "\nBrief 2: Why?\nCut short: bad":                    {Results: []*Result{{Line: 2, Question: "Why?", Status: Partial, Error: "bad"}}},
+		"Failed\nx\n\tghp_" + strings.Repeat("*", 36):                         {Answer: "Failed", Text: "x\n\t" + key + "\n", Run: &RunInfo{}},
+		"a.go:3 f [high confidence, stale, id abc123]\n  note: " + stale.Note: {Findings: []finding.Finding{stale}},
+	} {
+		if got := result.ForModel(Uncut); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+func TestAFindForAModelKeepsToItsBudget(t *testing.T) {
+	r := newRig(t, readThenReport())
+	f := r.deep().Findings[0]
+	f.Why = strings.Repeat("because ", 20)
+	for _, c := range []struct {
+		findings      int
+		answer, shown string
+	}{{5, "Short.", "why: because"}, {5, strings.Repeat("word ", 200), "5 of 5 places"}, {2, strings.Repeat("語", 900), "2 of 2"}, {40, "Short.", " of 40 places"}} {
+		text := (&Result{Answer: c.answer, Findings: slices.Repeat([]finding.Finding{f}, c.findings)}).ForModel(FindBudget)
+		r.expectIn(text, hypothesisLead, string([]rune(c.answer)[:4]), "net/pool.go:4-8", "[Shortened", c.shown)
+		if len(text) > FindBudget*denseBytesPerToken {
+			t.Errorf("%d bytes:\n%s", len(text), text)
+		}
+	}
+}
