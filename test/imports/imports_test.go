@@ -21,6 +21,7 @@ var layers = [][]string{
 	{"internal/subagent"},
 	{"internal/cache", "internal/review"},
 	{"internal/engine"},
+	{"internal/chat"},
 	{"internal/cli", "internal/lsp"},
 	{"cmd"},
 }
