@@ -41,6 +41,21 @@ func (w *Workspace) Stored(ctx context.Context, stored []StoredFile) (*Snapshot,
 	return &Snapshot{root: w.root, source: source, files: files, skipped: skipped}, nil
 }
 
+// Admit passes the text of one absolute or root-relative file through the gate,
+// for whoever takes a part of an editor's buffer without a snapshot. The errors
+// are those of Rel and of Snapshot.Read.
+func (w *Workspace) Admit(ctx context.Context, path, text string) (*Document, error) {
+	path, err := w.Rel(path)
+	if err != nil {
+		return nil, err
+	}
+	alone, err := w.Stored(ctx, []StoredFile{{Path: path, Size: int64(len(text)), Read: func() ([]byte, error) { return []byte(text), nil }}})
+	if err != nil {
+		return nil, err
+	}
+	return alone.Read(path)
+}
+
 // Without returns the snapshot as it would be if paths were deleted.
 func (s *Snapshot) Without(paths []string) *Snapshot {
 	rest := &Snapshot{root: s.root, source: s.source, skipped: s.skipped}

@@ -61,16 +61,8 @@ func Open(root string, opts Options) (*Workspace, error) {
 	if w.env == nil {
 		w.env = os.Getenv
 	}
-	if err := refuseVastRoot(realRoot, w.env); err != nil {
+	if err := refuseRoot(realRoot, w.env); err != nil {
 		return nil, err
-	}
-	for name := range strings.SplitSeq(filepath.ToSlash(realRoot), "/") {
-		if isVersionControl(name) {
-			return nil, fmt.Errorf("root %q is version control data (%s), which is never searched", root, name)
-		}
-	}
-	if isSecretFolder(filepath.Base(realRoot)) {
-		return nil, fmt.Errorf("root %q is a folder of credentials, which is never searched", root)
 	}
 	for _, text := range opts.Exclude {
 		// A negation would let a repository undo the user's own exclusions.
@@ -151,19 +143,6 @@ func existingFolder(dir string) (string, error) {
 		return "", fmt.Errorf("root %q is not a folder", abs)
 	}
 	return abs, nil
-}
-
-// refuseVastRoot stops a search that was started in the wrong place by accident.
-func refuseVastRoot(dir string, env environment) error {
-	if filepath.Dir(dir) == dir {
-		return fmt.Errorf("root %q is the root of a file system: name a project's folder instead", dir)
-	}
-	info, err := os.Stat(dir)
-	home, homeErr := os.Stat(env.home())
-	if err == nil && homeErr == nil && os.SameFile(info, home) {
-		return fmt.Errorf("root %q is your home folder: name a project's folder instead", dir)
-	}
-	return nil
 }
 
 // environment looks up environment variables.

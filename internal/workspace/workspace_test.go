@@ -11,7 +11,7 @@ import (
 )
 
 func TestOpenRefusesByName(t *testing.T) {
-	home := workspacetest.Write(t, empty("file", "project/.git/hooks/x", ".ssh/config"))
+	home := workspacetest.Write(t, empty("file", "project/.git/hooks/x", ".ssh/keys/work"))
 	options := workspace.Options{Getenv: func(name string) string { return map[string]string{"HOME": home}[name] }}
 	for root, want := range map[string]string{
 		home + "/gone":                  "does not exist",
@@ -19,10 +19,21 @@ func TestOpenRefusesByName(t *testing.T) {
 		home + "/project/..":            "is your home folder",
 		home + "/project/.git/hooks":    "is version control data",
 		home + "/.ssh":                  "is a folder of credentials",
+		home + "/.ssh/keys":             "is a folder of credentials",
 		filepath.VolumeName(home) + "/": "is the root of a file system",
 	} {
 		if _, err := workspace.Open(root, options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Open(%q) = %v, want %q", root, err, want)
+		}
+	}
+}
+
+func TestTheParentOfHomeFoldersIsRefused(t *testing.T) {
+	base := workspacetest.Write(t, empty("Users/me/x", "app/home/x", "app/Users/x"))
+	options := workspace.Options{Getenv: func(name string) string { return map[string]string{"HOME": base + "/Users/me"}[name] }}
+	for root, refused := range map[string]bool{"Users": true, "app/home": false, "app/Users": false} {
+		if _, err := workspace.Open(filepath.Join(base, root), options); (err != nil) != refused {
+			t.Errorf("Open(%q) = %v", root, err)
 		}
 	}
 }

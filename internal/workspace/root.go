@@ -1,0 +1,60 @@
+package workspace
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+var (
+	// homeParents are refused at the top of a file system, and above the user's own home.
+	homeParents = set("home homes Users")
+	// systemFolders are refused at the top of a file system.
+	systemFolders = set("proc sys dev usr var Volumes System Library Windows")
+)
+
+// refuseRoot says why a folder, with its links resolved, is never searched.
+func refuseRoot(dir string, env environment) error {
+	for name := range strings.SplitSeq(filepath.ToSlash(dir), "/") {
+		switch {
+		case isVersionControl(name):
+			return fmt.Errorf("root %q is version control data (%s), which is never searched", dir, name)
+		case isSecretFolder(name):
+			return fmt.Errorf("root %q is a folder of credentials (%s), which is never searched", dir, name)
+		}
+	}
+	return refuseVastRoot(dir, env)
+}
+
+// refuseVastRoot stops a search that was started in the wrong place by accident.
+func refuseVastRoot(dir string, env environment) error {
+	name, parent, home := filepath.Base(dir), filepath.Dir(dir), env.home()
+	atTop := filepath.Dir(parent) == parent
+	var what string
+	switch {
+	case parent == dir:
+		what = "is the root of a file system"
+	case isSameFolder(dir, home):
+		what = "is your home folder"
+	case homeParents[name] && (atTop || isWithin(resolveLinks(home), dir)):
+		what = "holds home folders"
+	case systemFolders[name] && atTop:
+		what = "is a system folder"
+	default:
+		return nil
+	}
+	return fmt.Errorf("root %q %s: name a project's folder instead", dir, what)
+}
+
+func isSameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// isWithin goes by the spelling of two absolute paths. A folder is within itself.
+func isWithin(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
