@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/parallel"
 )
 
 // A handler answers one method. It must not wait; if its answer takes time, it
@@ -120,14 +120,13 @@ func (s *server) await(requestCtx context.Context, id jsonrpc2.ID, answer deferr
 }
 
 // guard turns a panic into an error.
-func (s *server) guard(run func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.log.Printf("panic: %v\n%s", cause, debug.Stack())
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	return run()
+func (s *server) guard(run func() error) error {
+	err := parallel.Catch(run)
+	if p, ok := errors.AsType[*parallel.Panic](err); ok {
+		s.log.Printf("panic: %v\n%s", p.Cause, p.Stack)
+		return errors.New(err.Error()) // so that an outer guard does not log it again
+	}
+	return err
 }
 
 // wireError gives an error its protocol code. Editors display its text.

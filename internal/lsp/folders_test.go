@@ -106,6 +106,28 @@ func TestRefusedRootIsNamed(t *testing.T) {
 	e.expect(1, "window/showMessage", `"type":2`, "left out", "missing")
 }
 
+func TestHomeAndTheRootOfTheDiskAreNotIndexed(t *testing.T) {
+	home := workspacetest.Write(t, map[string]string{"retry.go": retrySource})
+	top := filepath.VolumeName(home) + string(filepath.Separator)
+	for _, test := range []struct {
+		folders []string
+		want    string
+	}{
+		{[]string{home}, "is your home folder"},
+		{nil, "is your home folder"}, // the open file's folder
+		{[]string{top}, "is the root of a file system"},
+	} {
+		e := start(t, setup{home: home, folders: test.folders})
+		e.open(fileURI(home, "retry.go"), retrySource)
+		e.expect(0, "window/showMessage")
+		e.command(object{"query": "nextDelay"})
+		e.expect(1, "window/showMessage", `"type":1`, test.want)
+		if entries, _ := os.ReadDir(home); len(entries) != 1 {
+			t.Errorf("with the folders %q, the server wrote %v", test.folders, entries)
+		}
+	}
+}
+
 func TestLinkedRootKeepsTheEditorsSpelling(t *testing.T) {
 	root, link := project(t), filepath.Join(t.TempDir(), "link")
 	if err := os.Symlink(root, link); err != nil {

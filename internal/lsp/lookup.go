@@ -13,6 +13,7 @@ import (
 
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/workspace"
 )
 
@@ -72,7 +73,8 @@ func (s *server) look(ctx context.Context, l *lookup) (*answer, error) {
 		return nil, err
 	}
 
-	var indexed, finished sync.WaitGroup
+	var indexed sync.WaitGroup
+	var finished parallel.WaitGroup
 	proceed := make(chan struct{})
 	parts := make([]*part, len(scopes))
 	for i, scope := range scopes {

@@ -113,7 +113,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.lifetime, s.stopLifetime = context.WithCancel(ctx)
 	s.work, s.stopWork = context.WithCancel(s.lifetime)
 	transport := &stream{in: bufio.NewReader(in), out: out, refused: s.messageRefused, lost: s.messageLost, ended: s.streamEnded}
-	s.conn = jsonrpc2.NewConn(transport, jsonrpc2.WithCodec(codec{}))
+	s.conn = jsonrpc2.NewConn(transport, jsonrpc2.WithCodec(codec{s.guard}))
 	s.conn.Go(s.lifetime, s.dispatch)
 
 	<-s.lifetime.Done()

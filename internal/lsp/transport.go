@@ -13,6 +13,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"isolate-ls/internal/parallel"
 )
 
 const (
@@ -68,7 +70,8 @@ func (s *stream) readMessage(ctx context.Context) (jsonrpc2.Message, int64, erro
 	if _, err := io.ReadFull(s.in, body); err != nil {
 		return nil, 0, err
 	}
-	message, err := jsonrpc2.DecodeMessage(body)
+	var message jsonrpc2.Message
+	err = parallel.Catch(func() (err error) { message, err = jsonrpc2.DecodeMessage(body); return err })
 	if err != nil {
 		cause := fmt.Errorf("malformed message: %w", err)
 		s.refused(cause)
@@ -165,8 +168,15 @@ func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, erro
 // Close leaves both ends to the caller of Serve, who owns them.
 func (s *stream) Close() error { return nil }
 
-// codec encodes the protocol's union types, which encoding/json cannot.
-type codec struct{}
+// codec encodes the protocol's union types, which encoding/json cannot. The
+// library calls it outside any handler, and would hang up on a panic.
+type codec struct{ guard func(func() error) error }
 
-func (codec) Marshal(value any) ([]byte, error)      { return protocol.Marshal(value) }
-func (codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }
+func (c codec) Marshal(value any) (data []byte, err error) {
+	err = c.guard(func() (err error) { data, err = protocol.Marshal(value); return err })
+	return data, err
+}
+
+func (c codec) Unmarshal(data []byte, value any) error {
+	return c.guard(func() error { return protocol.Unmarshal(data, value) })
+}

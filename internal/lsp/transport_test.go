@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +12,8 @@ import (
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
+
+	"isolate-ls/internal/parallel"
 )
 
 func frame(body string) string {
@@ -76,16 +79,41 @@ func TestBadMessageEndsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestOversizedMessageIsRefusedBeforeItsBodyComes(t *testing.T) {
+	e := start(t, setup{})
+	e.settle()
+	_, _ = io.WriteString(e.input, "Content-Length: 999999999999\r\n\r\n")
+	e.await("window/showMessage", "over the limit of 64 MiB")
+}
+
+type unencodable struct{}
+
+func (unencodable) MarshalJSON() ([]byte, error) { panic("in the encoder") }
+
 func TestPanicEndsOnlyItsRequest(t *testing.T) {
-	e := start(t, setup{adjust: func(s *server) {
-		s.methods["test/panic"] = func([]byte) (any, error) { panic("in a handler") }
+	e := start(t, setup{folders: []string{project(t)}, adjust: func(s *server) {
+		s.methods["test/handler"] = func([]byte) (any, error) { panic("in the handler") }
+		s.methods["test/encoder"] = func([]byte) (any, error) { return wire{unencodable{}}, nil }
+		s.methods["test/goroutine"] = func([]byte) (any, error) {
+			return deferred(func(context.Context) (any, error) {
+				var group parallel.Group
+				group.Go(func() error { panic("in the goroutine") })
+				return nil, group.Wait()
+			}), nil
+		}
 		s.methods["test/job"] = func([]byte) (any, error) {
-			s.background(func() { panic("in a job") })
+			s.startJob(&job{kind: jobFind, run: func(context.Context, func(string), func(*answer)) (*answer, error) { panic("in the job") }})
 			return nil, nil
 		}
 	}})
-	e.notify("test/panic", nil)
-	wantError(t, e.try("test/panic", nil, nil), jsonrpc2.InternalError, "in a handler")
+	for _, place := range []string{"handler", "encoder", "goroutine"} {
+		e.notify("test/"+place, nil)
+		wantError(t, e.try("test/"+place, nil, nil), jsonrpc2.InternalError, "internal error: in the "+place)
+	}
 	e.call("test/job", nil, nil)
-	e.expect(1, "window/showMessage", "internal error: in a job")
+	e.expect(1, "window/showMessage", "internal error: in the job")
+	e.expect(1, "$/progress", `"end"`, "Failed")
+	if got := e.find(object{"query": "nextDelay"}).symbols(); len(got) == 0 || got[0] != "nextDelay" {
+		t.Errorf("a later find gave %q", got)
+	}
 }
