@@ -21,8 +21,8 @@ var layers = [][]string{
 	{"internal/subagent"},
 	{"internal/cache", "internal/review"},
 	{"internal/engine"},
-	{"internal/chat"},
-	{"internal/cli", "internal/lsp"},
+	{"internal/chat", "internal/lend"},
+	{"internal/cli", "internal/lsp", "internal/mcp"},
 	{"cmd"},
 }
 
@@ -32,6 +32,7 @@ var only = map[string][]string{
 	"github.com/sashabaranov/go-openai": {"internal/model"},
 	"github.com/smacker/go-tree-sitter": {"internal/index"},
 	"github.com/sourcegraph/go-diff":    {"internal/review"},
+	"github.com/modelcontextprotocol":   {"internal/mcp"},
 	"net/http":                          {"internal/model"},
 	"os/exec":                           {"internal/model", "internal/review/git", "internal/process"},
 }
