@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"isolate-ls/internal/model"
+	"isolate-ls/internal/parallel"
 )
 
 // inFlight is for the whole process, as a language server replaces its engines
@@ -91,7 +92,10 @@ func (f *flight) join(ctx context.Context, m model.Model, request model.Request,
 	go func() {
 		defer cancel()
 		defer close(x.done)
-		x.reply, x.err = m.Complete(ctx, request)
+		x.err = parallel.Catch(func() (err error) {
+			x.reply, err = m.Complete(ctx, request)
+			return err
+		})
 	}()
 	return x, true
 }
