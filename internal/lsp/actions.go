@@ -57,7 +57,7 @@ func findActions(address uri.URI, doc document, at protocol.Range) []*protocol.C
 		return nil
 	}
 	title := fmt.Sprintf("Find where `%s` is implemented", clip(subject, titleSubjectLength))
-	return []*protocol.CodeAction{commandAction(kindFind, title, commandFind, findParams{Query: subject, URI: address})}
+	return []*protocol.CodeAction{commandAction(kindFind, title, commandFind, findParams{Query: subject, URI: address, Range: &at})}
 }
 
 func reviewActions(address uri.URI, at protocol.Range) (actions []*protocol.CodeAction) {

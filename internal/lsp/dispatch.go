@@ -49,6 +49,13 @@ func (s *server) methodTable() map[string]handler {
 		methodAgents:                                      request(s.listAgents),
 		methodCheck:                                       request(s.checkAndWait),
 		methodHypotheses:                                  s.listHypotheses,
+		methodChat:                                        request(s.sendChat),
+		methodListChats:                                   request(s.listChats),
+		methodChatHistory:                                 s.aboutChat(s.chatHistory),
+		methodChatCache:                                   s.aboutChat(s.chatCache),
+		methodCloseChat:                                   s.aboutChat(s.closeChat),
+		methodDeleteChat:                                  s.aboutChat(s.deleteChat),
+		methodCompleteText:                                notification(s.completeText),
 		methodStatus:                                      s.reportStatus,
 	}
 }

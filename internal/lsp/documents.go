@@ -91,6 +91,11 @@ func (d *documents) agreeWith(address uri.URI, seen *workspace.Document) bool {
 	return seen != nil && (!open || workspace.NewDocument("", doc.text).Hash == seen.Hash)
 }
 
+func (d *documents) isUnsaved(address uri.URI) bool {
+	doc, open := d.get(address)
+	return open && !isSaved(pathOf(address), doc.text)
+}
+
 // editorState is the editor at one moment.
 type editorState struct {
 	open    map[uri.URI]document

@@ -47,6 +47,7 @@ type completeParams struct {
 	System   string          `json:"system"`
 	Messages []model.Message `json:"messages"`
 	Tools    []offeredTool   `json:"tools"`
+	Stream   string          `json:"stream,omitempty"`
 }
 
 type offeredTool struct {
@@ -60,6 +61,13 @@ func (m *editorModel) Complete(ctx context.Context, request model.Request) (mode
 	params := completeParams{System: request.System, Messages: request.Messages, Tools: []offeredTool{}}
 	for _, tool := range request.Tools {
 		params.Tools = append(params.Tools, offeredTool(tool))
+	}
+	text := &textStream{show: request.OnText}
+	if request.OnText != nil {
+		params.Stream = rand.Text()
+		m.server.streams.Store(params.Stream, text)
+		defer m.server.streams.Delete(params.Stream)
+		defer text.end("")
 	}
 	var raw protocol.LSPAny
 	id, err := m.server.conn.Call(ctx, methodComplete, wire{params}, &raw)
@@ -76,9 +84,7 @@ func (m *editorModel) Complete(ctx context.Context, request model.Request) (mode
 	if err != nil {
 		return model.Reply{}, &model.Error{Kind: model.BadReply, Message: clip("the editor's model gave a malformed reply: "+err.Error(), answerLength)}
 	}
-	if request.OnText != nil && message.Text != "" {
-		request.OnText(message.Text)
-	}
+	text.end(message.Text)
 	return model.Reply{Message: message}, nil
 }
 

@@ -45,6 +45,7 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 	for _, removed := range params.Event.Removed {
 		if dir := pathOf(removed.URI); s.folders.remove(dir) {
 			s.unmarkFolder(dir)
+			s.closeChats(func(held *heldChat) bool { return held.root == dir })
 			s.engines.forget(dir)
 		}
 	}
@@ -71,6 +72,17 @@ func (f *folders) rootsFor(file uri.URI) ([]string, error) {
 		return nil, err
 	}
 	return []string{root}, nil
+}
+
+// named is rootsFor, given the folder itself. With no folders any will do, as
+// the editor may have turned from one repository's file to another's.
+func (f *folders) named(folder uri.URI) ([]string, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !folder.IsFile() || len(f.dirs) > 0 && !slices.Contains(f.dirs, pathOf(folder)) {
+		return nil, invalidParams("%s is not a workspace folder", folder)
+	}
+	return []string{pathOf(folder)}, nil
 }
 
 func closestFirst(dirs []string, file uri.URI) []string {

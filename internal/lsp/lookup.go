@@ -28,6 +28,8 @@ type findParams struct {
 	Preview bool `json:"preview,omitzero"`
 	// URI is the file that the user is looking at.
 	URI uri.URI `json:"uri,omitzero"`
+	// Range is the part of that file that the query was taken from, if any.
+	Range *protocol.Range `json:"range,omitzero"`
 	// WorkDoneToken is for the request alone: a command outlives its token.
 	WorkDoneToken protocol.ProgressToken `json:"workDoneToken,omitzero"`
 }
@@ -37,6 +39,9 @@ type lookup struct {
 	request engine.FindRequest
 	editor  editorState
 	roots   []string
+	// selection is nil for a query that was typed.
+	selection *selection
+	private   bool
 	// candidates, if set, gets the index's answer before a model is asked.
 	candidates func(*answer)
 }
@@ -52,7 +57,15 @@ func (s *server) newLookup(params *findParams) (*lookup, error) {
 		return nil, err
 	}
 	request := engine.FindRequest{Query: strings.TrimSpace(params.Query), Hints: params.Hints, Depth: params.Depth, Top: params.Top, Stakes: params.Stakes}
-	return &lookup{request: request, editor: editor, roots: roots}, nil
+	l := &lookup{request: request, editor: editor, roots: roots}
+	if params.Range != nil {
+		doc, open := editor.open[params.URI]
+		if !open {
+			return nil, invalidParams("a range needs the uri of an open document")
+		}
+		l.selection = &selection{params.URI, doc, *params.Range}
+	}
+	return l, nil
 }
 
 // A part is the share of a lookup that falls to one root.
@@ -70,6 +83,9 @@ type part struct {
 func (s *server) look(ctx context.Context, l *lookup) (*answer, error) {
 	scopes, err := s.scopesOf(l.roots, l.editor)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.screen(ctx, l, scopes); err != nil {
 		return nil, err
 	}
 
@@ -156,7 +172,7 @@ func (l *lookup) conclude(parts []*part) (*answer, error) {
 // merge joins what the parts have so far. A place that two nested roots both
 // found is kept once.
 func (l *lookup) merge(parts []*part) *answer {
-	merged := &answer{job: jobFind, question: l.request.Query, scopes: map[*workspace.Document]*scope{}}
+	merged := &answer{job: jobFind, question: l.request.Query, private: l.private, scopes: map[*workspace.Document]*scope{}}
 	type place struct {
 		file  string
 		start int

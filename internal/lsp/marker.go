@@ -17,6 +17,7 @@ const (
 	jobFleet  = "fleet"
 	jobMap    = "map"
 	jobRun    = "run"
+	jobChat   = "chat"
 )
 
 // markedAs is the job that a kind's findings are remembered under.

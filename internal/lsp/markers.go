@@ -19,6 +19,8 @@ type markers struct {
 	turns    map[string]*turn // by job
 	// cleared are confirmed findings that the user has put away.
 	cleared map[markerKey]bool
+	// fromChat are those of the chat's last turn, whatever jobs it ran for them.
+	fromChat map[markerKey]bool
 	// revision tells whether there was a change while markers were being followed.
 	revision  int
 	published publication
@@ -86,17 +88,37 @@ func (s *server) mark(mine *turn, found []marker) (marked bool) {
 			next = append(next, m)
 		}
 		for _, m := range shown {
-			replaced := m.latest && m.Job == markedAs(mine.job)
+			replaced := m.latest && s.markers.kindOf(m) == markedAs(mine.job)
 			m.latest = m.latest && !replaced
 			if indexOfMarker(next, m.key()) < 0 && (!replaced || m.State == finding.Confirmed) {
 				next = append(next, m)
 			}
 		}
+		s.markers.credit(mine.job, found)
 		return next
 	})
 	// The code may have changed while the job ran.
 	s.followSoon()
 	return marked
+}
+
+// kindOf returns the kind of job whose next run replaces a marker.
+func (m *markers) kindOf(shown marker) string {
+	if m.fromChat[shown.key()] {
+		return jobChat
+	}
+	return shown.Job
+}
+
+func (m *markers) credit(kind string, found []marker) {
+	if kind == jobChat {
+		m.fromChat = map[markerKey]bool{}
+	}
+	for _, each := range found {
+		if delete(m.fromChat, each.key()); kind == jobChat {
+			m.fromChat[each.key()] = true
+		}
+	}
 }
 
 // remark shows a finding as a verdict or a spot-check has just left it.
@@ -130,7 +152,7 @@ func (s *server) clearMarkers(*struct{}) error {
 
 // unmarkFolder also stops the running jobs, which may be reading that folder.
 func (s *server) unmarkFolder(root string) {
-	for _, kind := range []string{jobFind, jobReview, jobAsk, jobFleet, jobMap, jobRun} {
+	for _, kind := range []string{jobFind, jobReview, jobAsk, jobFleet, jobMap, jobRun, jobChat} {
 		s.markers.takeTurn(kind, nil)
 	}
 	s.changeMarkers(func(shown []marker) []marker {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -61,16 +60,6 @@ func paragraphsOf(question string, result *engine.Result) []string {
 		paragraphs = append(paragraphs, paragraphsOf(fmt.Sprintf("── Line %d: %s", each.Line, each.Question), each)...)
 	}
 	return slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
-}
-
-// manyLines is oneLine for text whose layout matters.
-func manyLines(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return ' '
-		}
-		return r
-	}, strings.TrimRight(text, "\n"))
 }
 
 // linksIn links only to files in the workspace.

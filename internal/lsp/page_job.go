@@ -7,7 +7,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/engine"
-	"isolate-ls/internal/workspace"
 )
 
 // jobParams is what every job that ends in a page takes.
@@ -60,10 +59,7 @@ func (s *server) pageJob(kind, title, question string, file uri.URI, work pageWo
 		if err != nil {
 			return nil, err
 		}
-		found := &answer{Result: result, job: markedAs(kind), question: question, scopes: map[*workspace.Document]*scope{}}
-		for _, f := range found.allFindings() {
-			found.scopes[f.Document] = scopes[0]
-		}
+		found := newAnswer(scopes[0], markedAs(kind), question, result)
 		found.page = pageOf(scopes[0], question, result)
 		return found, nil
 	}

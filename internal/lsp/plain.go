@@ -2,19 +2,24 @@ package lsp
 
 import (
 	"strings"
-	"unicode"
+
+	"isolate-ls/internal/workspace"
 )
 
-// oneLine makes text from a file or a model safe for a terminal and fit for a
-// single line: no control characters, no reordering marks, single spaces.
-func oneLine(text string) string {
-	visible := strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+// manyLines makes text from a file or a model safe for a terminal: no control
+// characters and no reordering marks.
+func manyLines(text string) string {
+	return strings.Map(func(r rune) rune {
+		if workspace.Steers(r) {
 			return ' '
 		}
 		return r
-	}, text)
-	return strings.Join(strings.Fields(visible), " ")
+	}, strings.TrimRight(text, "\n"))
+}
+
+// oneLine is manyLines fit for a single line, with single spaces.
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(manyLines(text)), " ")
 }
 
 // VS Code turns [label](target) into a link, which may run a command, and

@@ -21,6 +21,15 @@ const (
 	methodHypotheses = "isolate/hypotheses"
 	methodStatus     = "isolate/status"
 
+	methodChat         = "isolate/chat"
+	methodListChats    = "isolate/listChats"
+	methodChatHistory  = "isolate/chatHistory"
+	methodChatCache    = "isolate/chatCache"
+	methodCloseChat    = "isolate/closeChat"
+	methodDeleteChat   = "isolate/deleteChat"
+	methodCompleteText = "isolate/completeText"
+
+	methodChatEvent           = "isolate/chatEvent"
 	methodDidChangeHypotheses = "isolate/didChangeHypotheses"
 	methodDidFinish           = "isolate/didFinish"
 	methodShowCheck           = "isolate/showCheck"

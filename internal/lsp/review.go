@@ -9,7 +9,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/engine"
-	"isolate-ls/internal/workspace"
 )
 
 // myChanges is what differs from the last commit, saved or not.
@@ -80,9 +79,9 @@ func (s *server) reviewJob(params *reviewParams) (*job, error) {
 		if err != nil {
 			return nil, err
 		}
-		found := &answer{Result: result, job: jobReview, question: subject, scopes: map[*workspace.Document]*scope{}}
+		found := newAnswer(scopes[0], jobReview, subject, result)
 		for _, f := range result.Findings {
-			found.scopes[f.Document], found.question = scopes[0], cmp.Or(f.Question, subject)
+			found.question = cmp.Or(f.Question, subject)
 		}
 		return found, nil
 	}

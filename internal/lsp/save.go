@@ -16,15 +16,9 @@ type saveParams struct {
 	Overwrite bool   `json:"overwrite,omitzero"`
 }
 
-// A lastResult is what isolate.save writes.
-type lastResult struct {
-	*answer
-	root string
-}
-
 // noteWriter settles which result is meant, and returns the slow part.
 func (s *server) noteWriter(params *saveParams) (func() (*engine.Result, error), error) {
-	last := s.last.Load()
+	last := s.results.last()
 	switch {
 	case strings.TrimSpace(params.Path) == "":
 		return nil, invalidParams("the path is empty: say where to save the note")

@@ -87,8 +87,9 @@ func (s *server) locate(in *scope, place finding.Place, span syntax.Span) protoc
 	if !ok {
 		address = uri.File(in.engine.Workspace().Abs(place.Path))
 	}
-	if place.Document == nil { // the file is gone
-		return protocol.Location{URI: address}
+	if place.Document == nil { // the file is gone, or the place is from a stored conversation
+		at := protocol.Position{Line: uint32(max(0, place.StartLine-1))}
+		return protocol.Location{URI: address, Range: protocol.Range{Start: at, End: at}}
 	}
 	if doc, open := s.documents.get(address); open {
 		return protocol.Location{URI: address, Range: rangeInBuffer(place.Document.Text, span, doc.text)}

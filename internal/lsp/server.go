@@ -15,7 +15,6 @@ import (
 	"log"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -75,7 +74,9 @@ type server struct {
 	markers   markers
 	follower  follower
 	watcher   watcher
-	last      atomic.Pointer[lastResult]
+	results   results
+	chats     chats
+	streams   sync.Map // stream ID → *textStream
 	cancels   sync.Map // request ID or progress token → context.CancelFunc
 	said      sync.Map // the messages that are shown only once
 
@@ -118,6 +119,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 	<-s.lifetime.Done()
 	s.stop(nil)
+	s.closeChats(func(*heldChat) bool { return true })
 	s.drain()
 	return s.stopCause
 }
