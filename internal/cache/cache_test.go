@@ -104,6 +104,17 @@ func TestTheStoreIsPrivateAndHoldsNothingLegible(t *testing.T) {
 	}
 }
 
+// If this fails, the format has changed, and its name must change too.
+func TestTheSampleIsReplayed(t *testing.T) {
+	a := Answers{Dir: t.TempDir(), Identity: "sample"}
+	if err := os.CopyFS(a.Dir, os.DirFS("testdata/v1")); err != nil {
+		t.Fatal(err)
+	}
+	if !replays(t, a, "brief", "tool result") {
+		t.Error("it was not replayed")
+	}
+}
+
 func TestADamagedOrForeignFileIsAMiss(t *testing.T) {
 	a := Answers{Dir: t.TempDir()}
 	path := keep(t, a, "brief")

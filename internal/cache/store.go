@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"isolate-ls/internal/atomicfile"
 )
 
 const (
@@ -57,16 +59,7 @@ func (a Answers) store(opening digest, turns [][]byte) error {
 	if err := os.MkdirAll(a.Dir, 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(a.Dir, "new-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), a.pathOf(opening))
-	}
-	if err != nil {
-		_ = os.Remove(file.Name()) // else eviction takes it
+	if err := atomicfile.Write(a.pathOf(opening), data); err != nil {
 		return err
 	}
 	return a.evict()

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"isolate-ls/internal/atomicfile"
 )
 
 const (
@@ -49,15 +51,7 @@ func (s *Store) offer(record Record) error {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
 		return os.Chtimes(path, time.Time{}, time.Now())
 	}
-	draft, err := os.CreateTemp(s.hypothesesDir(), "draft-*")
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return atomicfile.Write(path, data)
 }
 
 // Hypotheses returns those that have not expired and whose IDs start with prefix.

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"isolate-ls/internal/atomicfile"
 )
 
 // version must rise with any new field too, as an older program would drop it.
@@ -67,7 +69,7 @@ func (s *Store) Update(ctx context.Context, change func([]Record) []Record) erro
 		if err != nil {
 			return err
 		}
-		if err := replaceDurably(s.VerdictsFile(), append(data, '\n')); err != nil {
+		if err := atomicfile.WriteDurably(s.VerdictsFile(), append(data, '\n')); err != nil {
 			return fmt.Errorf("cannot save the verdict: %w", err)
 		}
 		return nil
@@ -126,26 +128,4 @@ func setAside(path string, damage error) error {
 		return fmt.Errorf("%s is damaged (%w) and cannot be set aside: %w", path, damage, err)
 	}
 	return fmt.Errorf("the stored findings were damaged (%w) and are set aside as %s; the next command starts without them", damage, aside.Name())
-}
-
-// replaceDurably needs the lock, as the draft always has the same name. That
-// way a kill leaves nothing to pile up.
-func replaceDurably(path string, data []byte) error {
-	draft, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
-	// Not every system can flush a folder, and the rename stands either way.
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
-	return nil
 }

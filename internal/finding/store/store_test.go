@@ -67,6 +67,14 @@ func TestTheFirstFormatOpensAndFollows(t *testing.T) {
 	}
 }
 
+func TestTheFirstHypothesisFormatOpens(t *testing.T) {
+	sample := read(t, "testdata/v1/hypothesis.json")
+	s := Open(workspacetest.Write(t, map[string]string{"hypotheses-1/c7c797e8.json": sample}), "")
+	if records, err := s.Hypotheses("c7c"); err != nil || len(records) != 1 || records[0].Symbol != "Pool.redial" {
+		t.Errorf("got %+v, %v", records, err)
+	}
+}
+
 func TestADamagedFileIsSetAside(t *testing.T) {
 	for _, damaged := range []string{"", `{"version":1,"records":[{"id":`, "null", "\x00\x00", `{"version":1,"records":[{"id":"00000001","state":"confirmed"}]}`} {
 		s := Open(workspacetest.Write(t, map[string]string{"verdicts.json": damaged}), "")
