@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -17,9 +16,6 @@ import (
 
 	"isolate-ls/internal/cli"
 )
-
-// version is set by the linker in a release build.
-var version string
 
 // A command is one way to start the program.
 type command struct {
@@ -48,10 +44,7 @@ func main() {
 }
 
 func run(ctx context.Context, terminal cli.Terminal, arguments []string) int {
-	chosen := rootCommand
-	if at := slices.IndexFunc(commands, func(c command) bool { return len(arguments) > 0 && c.name == arguments[0] }); at >= 0 {
-		chosen, arguments = commands[at], arguments[1:]
-	}
+	chosen, arguments := choose(arguments)
 	flags := newFlagSet()
 	act := chosen.declare(flags)
 	switch err := flags.Parse(arguments); {
@@ -62,6 +55,14 @@ func run(ctx context.Context, terminal cli.Terminal, arguments []string) int {
 		return terminal.Fail(fmt.Errorf("%w (see %s --help)", err, strings.TrimSpace("isolate-ls "+chosen.name)))
 	}
 	return act(ctx, terminal, flags.Args())
+}
+
+// choose returns the command that the arguments name, and the rest of them.
+func choose(arguments []string) (command, []string) {
+	if at := slices.IndexFunc(commands, func(c command) bool { return len(arguments) > 0 && c.name == arguments[0] }); at >= 0 {
+		return commands[at], arguments[1:]
+	}
+	return rootCommand, arguments
 }
 
 func help(chosen command, flags *flagSet) string {
@@ -78,11 +79,4 @@ func help(chosen command, flags *flagSet) string {
 	}
 	return text + "\nFlags:\n" + flags.usages() +
 		"\nExit status: 0 found, 1 not found, 2 error.\nWith no model named in ISOLATE_MODEL, only the index answers and nothing leaves the machine.\n"
-}
-
-func versionOfBuild() string {
-	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
-		return strings.Trim(info.Main.Version, "()")
-	}
-	return version
 }

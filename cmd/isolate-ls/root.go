@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 
 	"golang.org/x/term"
 
@@ -39,7 +40,7 @@ func declareRoot(flags *flagSet) action {
 		case len(arguments) > 0:
 			return terminal.Fail(fmt.Errorf("unknown command %q: to search, use --query (see isolate-ls --help)", arguments[0]))
 		case *showVersion:
-			_, _ = fmt.Fprintln(terminal.Out, "isolate-ls", versionOfBuild())
+			_, _ = fmt.Fprintln(terminal.Out, "isolate-ls", versionOfBuild(), runtime.GOOS+"/"+runtime.GOARCH)
 			return cli.ExitFound
 		case isQuery && *stdio:
 			return terminal.Fail(errors.New("--query and --stdio do not go together"))
