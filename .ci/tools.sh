@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Sourced by .ci/run and scripts/test: puts pinned tools on PATH, installing
+# Sourced by .ci/run and the scripts: puts pinned tools on PATH, installing
 # each from conda-forge into the user's cache the first time it is needed.
 
 tools_dir="${XDG_CACHE_HOME:-$HOME/.cache}/isolate-ls-tools"
@@ -9,7 +9,7 @@ install_tool() {
 	tool_prefix="$tools_dir/$1-$2"
 	if [ ! -e "$tool_prefix/.installed" ]; then
 		if ! command -v micromamba >/dev/null; then
-			echo "$1 $2 is needed: put it on PATH, or install micromamba to have it fetched" >&2
+			echo "$1 $2 is needed: install micromamba to have it fetched (see docs/install.md)" >&2
 			return 1
 		fi
 		echo "Installing $1 $2 into $tool_prefix" >&2
@@ -25,6 +25,12 @@ install_tool() {
 # another version of a linter has other opinions.
 need_tool() {
 	"$1" --version 2>/dev/null | grep -qwF "$2" || install_tool "$1" "$2"
+}
+
+# need_node: ESLint takes Node.js 20.19, 22.13 or 24, and what follows each.
+need_node() {
+	{ command -v npm >/dev/null && node --version | grep -qE '^v(20\.(19|[2-9][0-9])|22\.(1[3-9]|[2-9][0-9])|2[4-9]|[3-9][0-9])\.'; } ||
+		install_tool nodejs 22.22.3
 }
 
 # need_neovim: any Neovim from 0.11 on will do.
