@@ -60,8 +60,11 @@ const (
 type Event struct {
 	Kind Kind   `json:"kind"`
 	Text string `json:"text"`
-	// Job tells apart the jobs of one Send, which may run side by side. It counts from 1.
+	// Job tells apart the jobs of one Send, which may run side by side. It
+	// counts from 1, and a job's first step is its title. The chat's own steps have 0.
 	Job int `json:"job,omitempty"`
+	// Delegated says that the model asked for the Result, and not the person.
+	Delegated bool `json:"delegated,omitempty"`
 	// Result's findings have no Document in a History.
 	Result *engine.Result `json:"result,omitempty"`
 	Cache  *Exploration   `json:"cache,omitempty"`

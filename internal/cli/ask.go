@@ -30,9 +30,7 @@ func (t Terminal) Ask(ctx context.Context, options Options, request engine.AskRe
 	root := e.Workspace().Root()
 	rendered := t.render(result, root, options.Format)
 	if options.Format == Text {
-		s := t.newSheet(root)
-		s.answer(result)
-		rendered = s.out.String()
+		rendered = t.renderAnswer(result, root)
 	}
 	status := t.deliver(e, options, request.Question, result, rendered, statusOfAsk(result))
 	if options.Format == Vimgrep {
@@ -50,6 +48,12 @@ func statusOfAsk(result *engine.Result) int {
 		return ExitFound
 	}
 	return statusOfFind(result)
+}
+
+func (t Terminal) renderAnswer(result *engine.Result, root string) string {
+	s := t.newSheet(root)
+	s.answer(result)
+	return s.out.String()
 }
 
 var statusLabels = map[engine.Status]string{engine.NotFound: "Not found. ", engine.Partial: "Cut short. "}

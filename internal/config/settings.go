@@ -10,6 +10,7 @@ import (
 // Settings are the values in force. Table describes each.
 type Settings struct {
 	Model           string
+	ChatModel       string
 	BaseURL         string
 	APIKey          string `json:"-"`
 	APIKeyCommand   []string
@@ -87,6 +88,10 @@ var Table = []Setting{
 	{
 		Name: "model", Kind: Text, field: func(s *Settings) any { return &s.Model },
 		Doc: "The model to delegate to. With none, only the index answers and nothing leaves the machine.",
+	},
+	{
+		Name: "chat_model", Kind: Text, field: func(s *Settings) any { return &s.ChatModel },
+		Doc: "The model of the chat itself, if not `model`. One of another provider uses that provider's usual endpoint and key variable.",
 	},
 	{
 		Name: "base_url", Kind: URL, field: func(s *Settings) any { return &s.BaseURL },

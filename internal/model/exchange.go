@@ -34,6 +34,11 @@ func (x *exchange) streams() bool { return x.request.OnText != nil }
 
 // post sends body to a path under the base URL and feeds the answer to reader.
 func (x *exchange) post(ctx context.Context, path string, header http.Header, body []byte, reader replyReader) error {
+	if x.request.OnBody != nil {
+		if err := x.request.OnBody(body); err != nil {
+			return err
+		}
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, x.base.JoinPath(path).String(), bytes.NewReader(body))
 	if err != nil {
 		return err

@@ -1,6 +1,6 @@
 // Package model puts hosted and local language models behind one small
 // interface. It owns wire formats, provider quirks, retries and the mending of
-// sloppy replies, and imports no other package of this module.
+// sloppy replies.
 package model
 
 import (
@@ -76,6 +76,9 @@ type Request struct {
 	// OnText, if set, receives the reply's text piece by piece, on the calling
 	// goroutine. A request is not retried once a piece has been delivered.
 	OnText func(string)
+	// OnBody, if set, is given each attempt's bytes before they are sent, and
+	// stops the request with an error. Only a model with an Endpoint calls it.
+	OnBody func([]byte) error
 }
 
 // Usage holds the provider's token counts; nil means not reported.

@@ -9,9 +9,10 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"isolate-ls/internal/parallel"
 )
 
 const (
@@ -104,7 +105,7 @@ func (p *prober) probe(ctx context.Context) serverFacts {
 		probes = probes[1:2]
 	}
 	answers := make([]serverFacts, len(probes))
-	var group sync.WaitGroup
+	var group parallel.WaitGroup
 	for i, probe := range probes {
 		group.Go(func() { answers[i] = probe(ctx) })
 	}

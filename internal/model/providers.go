@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -84,6 +85,13 @@ func splitName(name string) (prefix, id string) {
 		return prefix, id
 	}
 	return "", name
+}
+
+// SameProvider says whether two models' names lead to the same server.
+func SameProvider(a, b string) bool {
+	first, _ := splitName(a)
+	second, _ := splitName(b)
+	return cmp.Or(first, customPrefix) == cmp.Or(second, customPrefix)
 }
 
 // hostedPrefixes lists the prefixes that need no base URL.

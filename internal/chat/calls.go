@@ -1,0 +1,136 @@
+package chat
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/engine"
+	"isolate-ls/internal/finding"
+	"isolate-ls/internal/model"
+	"isolate-ls/internal/parallel"
+	"isolate-ls/internal/subagent"
+	"isolate-ls/internal/subagent/tools"
+	"isolate-ls/internal/workspace"
+)
+
+const (
+	maxCallsAtOnce = 8
+	// smallLookupBytes keeps a read that should have been delegated from costing every later turn.
+	smallLookupBytes = 4000
+	maxBriefWords    = 400
+)
+
+// callTools runs a reply's calls side by side, and appends their results in the
+// calls' order. Those that finished before a cancel are kept.
+func (x *exchange) callTools(ctx context.Context, calls []model.ToolCall) error {
+	records := make([]record, len(calls))
+	var group parallel.Group
+	group.SetLimit(x.engine.AtOnce(ctx, min(len(calls), maxCallsAtOnce)))
+	for at, call := range calls {
+		group.Go(func() error {
+			r, text, err := &records[at], "", fmt.Errorf("only %d calls run in one reply; make this one again", maxCallsAtOnce)
+			if at < maxCallsAtOnce && ctx.Err() == nil {
+				text, err = x.callTool(ctx, call, r)
+			}
+			switch {
+			case err != nil && ctx.Err() != nil:
+				text = interruptedCall
+			case err != nil:
+				text = "Error: " + workspace.Redact(err.Error())
+				x.notify("The model's call of %s failed: %v", titleOf(call.Name), err)
+			}
+			r.Message = &model.Message{Role: model.ToolResult, ToolCallID: call.ID, Text: text}
+			return nil
+		})
+	}
+	_ = group.Wait() // each fault has become a result
+	for _, r := range records {
+		if err := x.c.add(r); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// callTool returns what the model is told, and puts the rest in r.
+func (x *exchange) callTool(ctx context.Context, call model.ToolCall, r *record) (text string, err error) {
+	var offered []string
+	for _, tool := range x.c.frozen.Tools {
+		offered = append(offered, tool.Name)
+	}
+	switch {
+	case !slices.Contains(offered, call.Name):
+		return "", fmt.Errorf("there is no such tool, only %s", strings.Join(offered, ", "))
+	case call.Name == delegateTool.Name:
+		if r.Job, err = x.delegate(ctx, call.Arguments); err != nil {
+			return "", err
+		}
+		return r.Job.forModel(), nil
+	}
+	_, tell := x.progress()
+	tell(tools.Describe(call))
+	pageBytes := smallLookupBytes
+	if x.c.inline {
+		pageBytes = tools.DefaultBytes
+	}
+	page, err := x.box(pageBytes, 0.5).Call(ctx, call)
+	r.Sent = slices.Sorted(maps.Keys(page.Shown))
+	return page.String(), err
+}
+
+// A brief is delegate's arguments. Stored conversations offer these names for ever.
+type brief struct {
+	Goal                string
+	Facts, Files, Hints texts
+	Agent               string
+	Stakes              finding.Level
+	MaxWords            json.Number `json:"max_words"`
+}
+
+// texts is a list, which small models also send as its one item.
+type texts []string
+
+func (t *texts) UnmarshalJSON(raw []byte) error {
+	if bytes.HasPrefix(raw, []byte(`"`)) {
+		raw = slices.Concat([]byte("["), raw, []byte("]"))
+	}
+	err := json.Unmarshal(raw, (*[]string)(t))
+	*t = slices.DeleteFunc(*t, func(text string) bool { return strings.TrimSpace(text) == "" })
+	return err
+}
+
+func (x *exchange) delegate(ctx context.Context, arguments json.RawMessage) (*job, error) {
+	var b brief
+	if err := json.Unmarshal(arguments, &b); err != nil || strings.TrimSpace(b.Goal) == "" {
+		return nil, badInput("delegate needs a JSON object with a goal; facts, files and hints are lists of texts, and max_words is a number")
+	}
+	asked, _ := b.MaxWords.Int64() // left out, it follows the settings
+	words := int(max(0, min(asked, maxBriefWords)))
+	agent := subagent.AgentName(cmp.Or(strings.TrimPrefix(b.Agent, "@"), subagent.Asker.Name))
+	return x.perform(agent+": "+b.Goal, func(progress func(string)) (*engine.Result, error) {
+		if agent == subagent.Finder.Name && len(b.Files) == 0 {
+			// As a find, it needs no model when the index is sure.
+			return x.engine.Find(ctx, engine.FindRequest{
+				Query: b.Goal, Facts: b.Facts, Hints: b.Hints, Stakes: b.Stakes, MaxWords: words, Buffers: x.input.Buffers, Progress: progress,
+			})
+		}
+		return x.engine.Ask(ctx, engine.AskRequest{
+			Question: b.Goal, Agent: agent, Facts: b.Facts, Hints: b.Hints, Files: b.Files, Stakes: b.Stakes, MaxWords: words,
+			Buffers: x.input.Buffers, Progress: progress,
+		})
+	})
+}
+
+// forModel holds a find to its budget. Any other job has its own contract.
+func (j *job) forModel() string {
+	if strings.HasPrefix(strings.ToLower(j.Title), subagent.Finder.Name) {
+		return j.Result.ForModel(engine.FindBudget)
+	}
+	return j.Result.ForModel(engine.Uncut)
+}

@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"isolate-ls/internal/chat"
+	"isolate-ls/internal/workspace"
+)
+
+// A screen shows one turn's events. Answers and what the person asked for go
+// to stdout, and all else to stderr.
+type screen struct {
+	*talk
+	progress *progress
+	// begun holds the jobs whose title has been shown.
+	begun map[int]bool
+	// line is the unfinished line of the answer.
+	line   string
+	status int
+}
+
+func (k *talk) newScreen() *screen { return &screen{talk: k, begun: map[int]bool{}} }
+
+func (s *screen) show(event chat.Event) {
+	switch event.Kind {
+	case chat.Text:
+		s.stream(event.Text)
+	case chat.Progress:
+		if event.Job > 0 && !s.begun[event.Job] {
+			s.begun[event.Job] = true
+			s.remark("→ " + event.Text)
+		}
+		s.wait(event.Text)
+	case chat.Finished:
+		if event.Delegated {
+			s.summarise(event)
+			s.wait("Thinking")
+		} else {
+			s.write(s.renderJob(event))
+		}
+	case chat.Listing, chat.Explored:
+		s.write(workspace.Printable(event.Text))
+	case chat.Switched:
+		s.remark(event.Text)
+		if s.widthOf(s.Err) > 0 {
+			s.replay()
+		}
+	default:
+		s.tell(yellow, event.Text)
+	}
+}
+
+func (s *screen) wait(step string) {
+	if s.progress == nil {
+		s.endLine()
+		s.progress = s.startProgress(step)
+	} else {
+		s.progress.tell(step)
+	}
+}
+
+func (s *screen) stopWaiting() {
+	if s.progress != nil {
+		s.progress.stop()
+		s.progress = nil
+	}
+}
+
+// stream prints at once, unless a CI runner is listening: its commands show only in whole lines.
+func (s *screen) stream(piece string) {
+	s.stopWaiting()
+	piece = workspace.Printable(strings.ReplaceAll(piece, "\r", ""))
+	text := s.line + piece
+	end := strings.LastIndex(text, "\n") + 1
+	if s.line = text[end:]; s.isInCI() {
+		piece = text[:end]
+	}
+	s.put(piece)
+}
+
+func (s *screen) isInCI() bool { return s.defused("::") != "::" }
+
+func (s *screen) put(text string) {
+	if s.status == ExitFound {
+		s.status = s.print(text, ExitFound)
+	}
+}
+
+func (s *screen) endLine() {
+	if s.stopWaiting(); s.line != "" {
+		s.stream("\n")
+	}
+}
+
+func (s *screen) write(lines string) {
+	s.endLine()
+	s.put(lines)
+}
+
+// finish returns the exit status for what was written.
+func (s *screen) finish() int {
+	s.endLine()
+	return s.status
+}
+
+func (s *screen) tell(in style, text string) {
+	s.endLine()
+	colours := painter(s.widthOf(s.Err) > 0 && s.Getenv("NO_COLOR") == "")
+	_, _ = fmt.Fprintln(s.Err, colours.paint(in, s.defused(plain(text))))
+}
+
+func (s *screen) remark(text string) { s.tell(dim, text) }
+
+// summarise gives a result's places and receipt, for the person to check the model by.
+func (s *screen) summarise(event chat.Event) {
+	s.remark("← " + event.Text + " " + strings.TrimSpace(statusLabels[event.Result.Status]))
+	for _, f := range event.Result.Findings[:min(len(event.Result.Findings), detailedFindings)] {
+		s.remark(fmt.Sprintf("%s%s:%d %s [%s %s]", indent, s.clickable(s.engine.Workspace().Root(), f.Path), f.StartLine, f.Symbol, f.State, f.ID))
+	}
+	s.remark(indent + event.Result.Receipt.String())
+}
+
+func (s *screen) renderJob(event chat.Event) string {
+	switch result, root := event.Result, s.engine.Workspace().Root(); {
+	case result.Run != nil:
+		return s.renderRun(result, root, Text)
+	case result.Review != nil:
+		return s.renderReviewText(result, root)
+	case len(result.Results) > 0:
+		return s.renderFleet(result, root, Text)
+	case strings.HasPrefix(event.Text, "map:"):
+		return s.renderMap(result)
+	case strings.HasPrefix(event.Text, "find:"):
+		return s.renderText(result, root)
+	default:
+		return s.renderAnswer(result, root)
+	}
+}
+
+// recap says where the person is, and what was said last.
+func (s *screen) recap() {
+	m, _ := s.engine.ChatModel() // the session was opened with it
+	s.remark(fmt.Sprintf("%s · %s · /help · Ctrl-C ends a turn, Ctrl-D the chat", s.session.Name(), m.Name()))
+	s.replay()
+}
+
+func (s *screen) replay() {
+	const lastEvents = 12
+	events, err := chat.History(s.engine, s.session.Name())
+	if err != nil {
+		s.tell(yellow, err.Error())
+	}
+	if earlier := len(events) - lastEvents; earlier > 0 {
+		events = events[earlier:]
+		s.remark("…")
+	}
+	for _, event := range events {
+		switch event.Kind {
+		case chat.Typed:
+			s.tell(bold, prompt+shorten(event.Text, maxCodeWidth))
+		case chat.Finished:
+			s.summarise(event)
+		default:
+			s.show(event)
+		}
+	}
+}
