@@ -15,10 +15,11 @@ const maxConfigFiles = 64
 // gitConfig holds the few git settings that bear on ignoring. No other is
 // looked at, so none can make us run anything.
 type gitConfig struct {
-	excludesFile string
-	ignoreCase   bool
-	hashSize     int
-	perWorktree  bool
+	excludesFile, userExcludesFile string
+	workTree                       string
+	ignoreCase                     bool
+	hashSize                       int
+	perWorktree                    bool
 
 	gitDir    string
 	env       environment
@@ -40,7 +41,7 @@ func loadGitConfig(gitDir, commonDir string, env environment) *gitConfig {
 		c.include(filepath.Join(userDir, "git", "config"))
 		c.include(c.expandHome("~/.gitconfig"))
 	}
-	if gitDir != "" {
+	if c.userExcludesFile = c.excludesFile; gitDir != "" {
 		c.include(filepath.Join(commonDir, "config"))
 		if c.perWorktree {
 			c.include(filepath.Join(gitDir, "config.worktree"))
@@ -58,6 +59,8 @@ func (c *gitConfig) include(path string) {
 		switch key {
 		case "core.excludesfile":
 			c.excludesFile = c.expandHome(value)
+		case "core.worktree":
+			c.workTree = value
 		case "core.ignorecase":
 			c.ignoreCase = gitBool(value)
 		case "extensions.worktreeconfig":

@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,11 +30,8 @@ type scope struct {
 
 // rootScope gathers the rules that reach the root from above it.
 func rootScope(root string, env environment) (scope, error) {
-	top, inRepository := enclosingRepository(root)
-	if !inRepository {
-		top = root
-	}
-	s := repositoryScope(openRepository(top, env))
+	top, gitDir, inRepository := env.repositoryOf(root)
+	s := repositoryScope(openRepository(top, gitDir, env))
 	s.governed = inRepository && (top == root || refuseVastRoot(top, env) == nil)
 	for name := range strings.SplitSeq(filepath.ToSlash(root[len(top):]), "/") {
 		if name == "" {
@@ -74,7 +72,8 @@ func (s scope) enter(w *Workspace, folder string, entries []entry) (scope, error
 		return slices.ContainsFunc(entries, func(e entry) bool { return e.name == name })
 	}
 	if folder != "" && has(".git") {
-		if nested := openRepository(filepath.Join(w.realRoot, folder), w.env); nested.exists() {
+		top := filepath.Join(w.realRoot, folder)
+		if nested := openRepository(top, findGitDir(top), w.env); nested.exists() {
 			s = repositoryScope(nested)
 			s.below = len(folder) + 1
 		}
@@ -88,11 +87,13 @@ func (s scope) enter(w *Workspace, folder string, entries []entry) (scope, error
 }
 
 // addIgnoreFile passes over a file that git would pass over, such as a link.
-// One that only we find too large is an error, lest ignored files be read.
+// One that is too large or forbidden is an error, lest ignored files be read.
 func (s *scope) addIgnoreFile(root, path, folder string) error {
 	text, err := readBeneath(root, path, new([]byte))
 	if errors.Is(err, errTooLarge) {
 		return fmt.Errorf("%s %w", path, err)
+	} else if errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	if patterns := parsePatterns(string(text), s.repository.foldCase); len(patterns) > 0 {
 		s.rules = &ignoreFile{patterns: patterns, folder: folder, weaker: s.rules}

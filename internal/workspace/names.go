@@ -23,13 +23,13 @@ var binaryExtensions = set(`.png .jpg .jpeg .gif .webp .avif .heic .bmp .ico .ic
 	.exe .dll .so .dylib .o .a .syso .rlib .class .pyc .pyo .wasm .beam
 	.pdf .docx .xlsx .pptx .sqlite .sqlite3 .parquet .npy .npz .onnx .safetensors .gguf`)
 
-var secretFolders = set(".ssh .gnupg .aws .password-store .secrets")
+var secretFolders = set(".ssh .gnupg .aws .kube .password-store .secrets")
 
 var secretNames = set(`.envrc .flaskenv .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .htpasswd .htdigest
 	.git-credentials .dockercfg .s3cfg .boto .vault-token .vault_pass .terraformrc .dev.vars .authinfo
 	kubeconfig .bash_history .zsh_history .psql_history .mysql_history .python_history`)
 
-var secretPathEnds = []string{"/.kube/config", "/.docker/config.json", "/.composer/auth.json", "/.config/gh/hosts.yml"}
+var secretPathEnds = []string{"/.docker/config.json", "/.composer/auth.json", "/.config/gh/hosts.yml"}
 
 var secretExtensions = set(".pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .keytab .ovpn .tfstate .tfvars .kubeconfig .secret .secrets")
 

@@ -13,6 +13,10 @@ type pattern struct {
 // parsePatterns reads an ignore file. With foldCase the patterns expect paths
 // that went through lowerASCII.
 func parsePatterns(text string, foldCase bool) []pattern {
+	// Git cannot read the UTF-16 that PowerShell writes, but its author meant it.
+	if wideEncoding([]byte(text)) != nil {
+		text, _ = Decode([]byte(text))
+	}
 	var patterns []pattern
 	for line := range strings.SplitSeq(strings.TrimPrefix(text, byteOrderMark), "\n") {
 		if p, ok := parsePattern(strings.TrimSuffix(line, "\r"), foldCase); ok {

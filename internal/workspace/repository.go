@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ type repository struct {
 	gitDir   string // "" if there is none
 	foldCase bool
 	excludes []pattern       // the global file's, then info/exclude's
+	index    fs.FileInfo     // nil if there is none
 	tracked  func() []string // sorted and folded; read when first needed
 }
 
@@ -31,8 +33,8 @@ func enclosingRepository(dir string) (string, bool) {
 	}
 }
 
-func openRepository(top string, env environment) *repository {
-	r := &repository{gitDir: findGitDir(top)}
+func openRepository(top, gitDir string, env environment) *repository {
+	r := &repository{gitDir: gitDir}
 	// A linked worktree has an index of its own, and shares the rest.
 	commonDir := r.gitDir
 	if shared := firstLine(readGitFile(r.gitDir, "commondir")); shared != "" {
@@ -40,10 +42,16 @@ func openRepository(top string, env environment) *repository {
 	}
 	config := loadGitConfig(r.gitDir, commonDir, env)
 	r.foldCase = config.ignoreCase
-	if config.excludesFile != "" {
-		r.excludes = parsePatterns(readGitFile(filepath.Split(absoluteFrom(top, config.excludesFile))), r.foldCase)
+	// Git would let the repository's file replace the user's, which would widen the gate.
+	for _, file := range slices.Compact([]string{config.excludesFile, config.userExcludesFile}) {
+		if file != "" {
+			r.excludes = append(r.excludes, parsePatterns(readGitFile(filepath.Split(absoluteFrom(top, file))), r.foldCase)...)
+		}
 	}
 	r.excludes = append(r.excludes, parsePatterns(readGitFile(commonDir, "info/exclude"), r.foldCase)...)
+	if r.gitDir != "" {
+		r.index, _ = os.Stat(filepath.Join(r.gitDir, "index"))
+	}
 	r.tracked = sync.OnceValue(func() []string {
 		paths := trackedPaths(r.gitDir, config.hashSize)
 		for i, path := range paths {

@@ -25,7 +25,7 @@ type Request struct {
 
 // FromGit reads a change from the repository that holds the workspace.
 func FromGit(ctx context.Context, w *workspace.Workspace, request Request) (*Change, error) {
-	repository, err := git.Open(ctx, w.Root(), w.Getenv)
+	repository, err := git.Open(ctx, w)
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +54,9 @@ func (h history) read(ctx context.Context) (*Change, error) {
 	}
 	c := &Change{Stored: to != git.WorkingTree, Close: h.repository.Close}
 	if c.Snapshot, err = h.snapshot(ctx, to); err != nil {
+		return nil, err
+	}
+	if err := git.RefuseBlocking(c.Snapshot.Skipped()); err != nil {
 		return nil, err
 	}
 	pairs, err := h.pairs(ctx, from, to)

@@ -12,10 +12,16 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
+
+	"isolate-ls/internal/workspace"
 )
 
 // maxListingBytes bounds any output but a diff's.
 const maxListingBytes = 512 << 20
+
+// maxWait ends a git that hangs, as it does on a FIFO among its own files.
+const maxWait = 2 * time.Minute
 
 // ErrTooLarge marks output that passed its limit.
 var ErrTooLarge = errors.New("git's output is over the limit")
@@ -34,16 +40,18 @@ type Repository struct {
 	blobs        blobReader
 }
 
-// Open finds the repository that holds dir.
-func Open(ctx context.Context, dir string, getenv func(string) string) (*Repository, error) {
+// Open finds the repository that holds the workspace.
+func Open(ctx context.Context, w *workspace.Workspace) (*Repository, error) {
+	dir, named := w.Root(), w.GitVariables()
 	r := &Repository{
 		dir:     dir,
 		options: []string{"--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull},
 		// A partial clone would fetch what it lacks. Older gits know only the second way to stop that.
 		env: []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "PATH=" + os.Getenv("PATH")},
 	}
+	r.env = append(r.env, named...)
 	for _, name := range inherited {
-		if value := getenv(name); value != "" {
+		if value := w.Getenv(name); value != "" {
 			r.env = append(r.env, name+"="+value)
 		}
 	}
@@ -54,6 +62,11 @@ func Open(ctx context.Context, dir string, getenv func(string) string) (*Reposit
 		return nil, fmt.Errorf("%s is not in a git repository: name files to review, or give a patch with --diff -", dir)
 	case err != nil:
 		return nil, err
+	}
+	if named == nil {
+		if err := r.checkOwner(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return r, r.disableFilters(ctx)
 }
@@ -85,7 +98,9 @@ func (r *Repository) command(ctx context.Context, arguments ...string) *exec.Cmd
 
 // run returns a command's output, which may be at most limit bytes.
 func (r *Repository) run(ctx context.Context, input string, limit int64, arguments ...string) (string, error) {
-	command := r.command(ctx, arguments...)
+	bounded, cancel := context.WithTimeout(ctx, maxWait)
+	defer cancel()
+	command := r.command(bounded, arguments...)
 	var complaint bytes.Buffer
 	command.Stdin, command.Stderr = strings.NewReader(input), &complaint
 	pipe, err := command.StdoutPipe()
@@ -103,6 +118,8 @@ func (r *Repository) run(ctx context.Context, input string, limit int64, argumen
 	switch err := errors.Join(readErr, command.Wait()); {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
+	case bounded.Err() != nil:
+		return "", fmt.Errorf("git %s did not finish within the limit of %s", arguments[0], maxWait)
 	case size > limit:
 		return "", ErrTooLarge
 	case err != nil:
