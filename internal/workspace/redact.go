@@ -25,6 +25,7 @@ func redact(text string, configuration bool) string {
 	r.maskURLCredentials()
 	r.maskKnownTokens()
 	r.maskAssignments()
+	r.maskNearby()
 	if r.masked == nil {
 		return text
 	}

@@ -36,12 +36,18 @@ func (r *redactor) maskAssigned(after int) int {
 		name = nameBeforeType(r.text[:after-1], name)
 		level = sensitivityOf(name)
 	}
+	if name == "value" {
+		level = sensitivityOf(nameOfPair(r.text[:after-1]))
+	}
 	if level == harmless {
 		return after
 	}
 	start := after + spanOf(r.text[after:], func(b byte) bool { return b == '=' || b == '>' })
 	start += spanOf(r.text[start:], isBlank)
 	if end, quoted := r.maskQuoted(start, level); quoted {
+		return end
+	}
+	if end, wrapped := r.maskWrapped(start, level); wrapped {
 		return end
 	}
 	before := r.text[:after-1]
@@ -52,6 +58,26 @@ func (r *redactor) maskAssigned(after int) int {
 		return r.maskBareData(start, level)
 	}
 	return r.maskBareCode(start, level)
+}
+
+// maskWrapped deals with a value that a formatter, or YAML's | or >, has put on the next line.
+func (r *redactor) maskWrapped(start int, level sensitivity) (end int, wrapped bool) {
+	marks := spanOf(r.text[start:], func(b byte) bool { return strings.IndexByte("|>-(\r", b) >= 0 })
+	if !strings.HasPrefix(r.text[start+marks:], "\n") {
+		return start, false
+	}
+	next := start + marks + 1
+	next += spanOf(r.text[next:], isBlank)
+	if r.configuration && level == plainlySecret && hasPrefixIn(r.text[start:], "|>") {
+		return r.maskRestOfLine(next), true
+	}
+	if end = next + spanOf(r.text[next:], func(b byte) bool { return b > ' ' }); isPasswordLike(strings.Trim(r.text[next:end], quotes+",;")) {
+		if end, quoted := r.maskQuoted(next, level); quoted {
+			return end, true
+		}
+		return r.maskBareCode(next, level), true
+	}
+	return start, false
 }
 
 // isLineKey reports whether text ends in a line that holds just a key, which

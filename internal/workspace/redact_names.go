@@ -34,6 +34,12 @@ func nameBeforeType(text, typeName string) string {
 	return nameBefore(strings.TrimRight(strings.TrimSuffix(text, "'static "), " &:"))
 }
 
+// nameOfPair finds the name in `name: PASSWORD, value:` or `key="password" value=`.
+func nameOfPair(text string) string {
+	const around = " \t\r\n,\"'"
+	return nameBefore(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(text, around), "value"), around))
+}
+
 // nameBefore returns the name that text ends with, past quotes and brackets.
 func nameBefore(text string) string {
 	const longestName = 64

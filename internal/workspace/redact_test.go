@@ -31,6 +31,9 @@ var secretSamples = []string{
 	"k = `-----BEGIN RSA PRIVATE KEY-----\r\n«" + keyLine + "»\r\n«" + keyLine + "»\r\n«Ab==»\r\n-----END RSA PRIVATE KEY-----`\nnext()",
 	`"-----BEGIN PRIVATE KEY-----\n«` + keyLine + `»\n«Abc=»\n-----END PRIVATE KEY-----\n"`,
 	"\"-----BEGIN EC PRIVATE KEY-----\\n\" +\n  \"«" + keyLine + "»\\n\" + cutShort()",
+	`Client("«` + random + `»")`, `db.setPassword("«hunter2»")`, `smtp.login('me', '«hunter2»')`, `getenv("DB_PASSWORD", "«hunter2»")`, `get(url, auth=("me", "«hunter2»"))`,
+	`headers.Set("X-Api-Key", "«` + hex + `»")`, "mysql --password «hunter2» db", "ENV API_TOKEN «" + hex + "»", "curl -u me:«hunter2» host", `"root:«swordfish»@tcp(db)/app"`,
+	"CREATE USER me IDENTIFIED BY '«swordfish»';", `<add key="DbPassword" value="«swordfish»"/>`, `{"name": "API_KEY", "value": "«swordfish»"}`, "const secret =\n  '«" + hex + "»';",
 	"-----BEGIN PGP PRIVATE KEY BLOCK-----\nVersion: 2\n\n«" + keyLine + "»\n",
 }
 
@@ -39,9 +42,11 @@ var ordinarySamples = []string{
 	"token = next_token()", "password = request.form['password']", "password: string;", "Password: hashedPassword,", "connect(password=password, token=token)",
 	`token = "identifier"`, `password = ""`, `PASSWORD_FIELD = "pw"`, `const apiKey = "x-api-key"`, `secret = "${SECRET}"`, "PASSWORD=$DB_PASSWORD", `api_key = "<your key>"`,
 	`input("Password: ") + name + ("x")`, `printf("password=%s\n", p)`, `password: "Password is too short"`, `credentials: "same-origin"`,
-	`sha256 = "` + hex + hex + `"`, `want := "` + random + `"`, `key = "` + hex + `"`, "class='sk-toggleable-label-arrow-wide'", "task-" + random,
+	`sha256 = "` + hex + hex + `"`, `want := "` + hex + `"`, `key = "` + hex + `"`, "class='sk-toggleable-label-arrow-wide'", "task-" + random,
 	"https://host:8080/a@b", "ssh://git@host/repo", "https://user:password@host", "postgres://%s:%s@%s/db", "https://${USER}:${PASS}@host",
 	"if s == \"-----BEGIN PRIVATE KEY-----\" {\n\treturn parseUnencryptedPrivateKeyFromBlock(s)\n}\nend := \"-----END PRIVATE KEY-----\"",
+	`"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"`, `"TestParseX509CertificateWithSHA256AndRSA"`, `"SaturateToInt16ConcatGroupedInt32x8"`, `"sha512-` + random + `=="`, `fields("password", "email")`,
+	`lexer.token("float64")`, `connect("server01", port)`, "use --password to set it", "docker run -u 1000:1000 app", `"%s:%s@tcp(%s)/db"`, "if password:\n  check1234()",
 	"-----BEGIN CERTIFICATE-----\n" + keyLine + "\n-----END CERTIFICATE-----", "Basic authentication", "secret: Uint8Array", "Token::Identifier",
 }
 
@@ -65,7 +70,8 @@ func TestRedactMasksSecretsAndNothingElse(t *testing.T) {
 }
 
 func TestBareWordsAreSecretsOnlyInConfiguration(t *testing.T) {
-	text, masked := unmark("db:\n  password: «sword fish» # note\n  secret: ${SECRET}\n  api_key:\n  passwd: null\n  token: word\n# With no password: it is open\n- DB_PASSWORD=«a(b;c»\n")
+	text, masked := unmark("db:\n  password: «sword fish» # note\n  secret: ${SECRET}\n  api_key:\n  passwd: null\n  token: word\n# With no password: it is open\n- DB_PASSWORD=«a(b;c»\n" +
+		"- name: DB_PASSWORD\n  value: «swordfish»\napi_key: >-\n  «swordfish»\n")
 	for path, want := range (files{"a/compose.yml": masked, "a.py": text}) {
 		if got := workspace.NewDocument(path, text).Redacted(); got != want {
 			t.Errorf("%s:\n%s", path, got)

@@ -22,7 +22,7 @@ func isSecretValue(value string, level sensitivity) bool {
 }
 
 var placeholderWords = set(`true false null none nil yes no undefined required optional string
-	password passwd passphrase secret apikey pass pwd token key
+	password passwd passphrase secret apikey pass pwd token key value
 	foo bar baz test dummy fake example redacted include omit same-origin`)
 
 // isPlaceholder recognises what stands in for a credential: a template, a
