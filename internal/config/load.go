@@ -13,7 +13,7 @@ import (
 // The names of the settings files.
 const (
 	UserFile       = "config.toml"   // in ConfigDir
-	RepositoryFile = ".isolate.toml" // in the workspace's root
+	RepositoryFile = ".isolate.toml" // in the root, or above it in its repository
 )
 
 // A Layer is a front end's settings, such as an editor's or the flags. Values
@@ -76,7 +76,7 @@ func readFiles(root string, getenv func(string) string) ([]assignment, error) {
 	if root == "" {
 		return fromUser, nil
 	}
-	fromRepository, err := readFile(filepath.Join(root, RepositoryFile), repositoryFile)
+	fromRepository, err := readRepositoryFiles(root)
 	return append(fromUser, fromRepository...), err
 }
 

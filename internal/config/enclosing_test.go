@@ -1,0 +1,17 @@
+package config
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestPatternsAreRewrittenForASubfolder(t *testing.T) {
+	for patterns, want := range map[string]string{
+		"*.sql keys/": "*.sql keys/", "/top.txt lib/x": "", "app/x/ /a?p/*.go */y": "/x/ /*.go /y",
+		"*.sql app/": "*", "/app": "*", "app/**": "/**", "**/app/x": "**/app/x /x", "**/x": "**/x",
+	} {
+		if got := strings.Join(patternsWithin("app", strings.Fields(patterns)), " "); got != want {
+			t.Errorf("%q became %q, want %q", patterns, got, want)
+		}
+	}
+}
