@@ -14,6 +14,7 @@ import (
 
 	"isolate-ls/internal/config"
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/model"
 	"isolate-ls/internal/process"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/workspace"
@@ -45,7 +46,9 @@ func (e *Engine) Run(ctx context.Context, request RunRequest) (*Result, error) {
 		return nil, fmt.Errorf("nothing was run, as its log cannot be kept: %w", err)
 	}
 	defer func() { _ = file.Close() }() // every write has been checked
-	exit, err := process.Run(ctx, process.Command{Arguments: request.Command, Dir: request.Dir, Stdin: request.Stdin}, file)
+	exit, err := process.Run(ctx, process.Command{
+		Arguments: request.Command, Dir: request.Dir, Stdin: request.Stdin, Secrets: model.KeysIn(e.workspace.Getenv, e.settings.APIKey),
+	}, file)
 	if err != nil {
 		return nil, err
 	}

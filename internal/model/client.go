@@ -106,6 +106,7 @@ func (c *client) Complete(ctx context.Context, request Request) (Reply, error) {
 	c.probed.serverAnswered.Store(true)
 	reply = tidyReply(reply, request)
 	x.live.finish(reply.Message.Text)
+	reply.Message = withoutKey(reply.Message, key)
 	return reply, nil
 }
 

@@ -2,10 +2,13 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -14,9 +17,41 @@ import (
 // keyCommandTimeout leaves time to unlock a password manager.
 const keyCommandTimeout = time.Minute
 
+// realKeyBytes is more than the words that local servers take for a key, such
+// as "lm-studio", which may well stand in code and in output.
+const realKeyBytes = 20
+
+// KeysIn returns key and every provider's key in the environment, as far as
+// they are long enough to be real.
+func KeysIn(getenv func(string) string, key string) []string {
+	keys := []string{key}
+	for _, row := range providers {
+		for _, variable := range row.keyVariables {
+			keys = append(keys, strings.TrimSpace(getenv(variable)))
+		}
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return len(key) < realKeyBytes })
+}
+
+// withoutKey keeps a key that a server echoes out of results, traces and caches.
+func withoutKey(message Message, key string) Message {
+	if len(key) < realKeyBytes {
+		return message
+	}
+	message.Text = strings.ReplaceAll(message.Text, key, "[key]")
+	for at, call := range message.ToolCalls {
+		message.ToolCalls[at].Arguments = bytes.ReplaceAll(call.Arguments, []byte(key), []byte("[key]"))
+	}
+	if bytes.Contains(message.Raw, []byte(key)) {
+		message.Raw = nil
+	}
+	return message
+}
+
 // keySource finds the API key on first use.
 type keySource struct {
 	command  []string
+	home     string // where command runs, out of reach of a repository's files
 	required bool
 	origin   string // where the user sets the key, for remedies
 
@@ -35,6 +70,7 @@ func newKeySource(config Config, row provider) *keySource {
 	case source.key != "":
 	case len(config.APIKeyCommand) > 0:
 		source.command, source.origin = config.APIKeyCommand, "api_key_command"
+		source.home = cmp.Or(config.Getenv("HOME"), config.Getenv("USERPROFILE"), string(filepath.Separator))
 	case len(row.keyVariables) > 0:
 		source.origin = row.keyVariables[0]
 		for _, variable := range row.keyVariables {
@@ -53,7 +89,7 @@ func (s *keySource) get(ctx context.Context) (string, error) {
 	}
 	defer s.turn.release()
 	if s.key == "" && s.command != nil {
-		key, err := runKeyCommand(ctx, s.command)
+		key, err := runKeyCommand(ctx, s.command, s.home)
 		if err != nil {
 			return "", err
 		}
@@ -82,11 +118,11 @@ func (s *keySource) expire(ctx context.Context, key string) {
 
 // runKeyCommand returns the first line printed. A failure's output is not
 // shown, as it may hold the key.
-func runKeyCommand(ctx context.Context, command []string) (string, error) {
+func runKeyCommand(ctx context.Context, command []string, dir string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, keyCommandTimeout)
 	defer cancel()
 	process := exec.CommandContext(ctx, command[0], command[1:]...)
-	process.WaitDelay = time.Second
+	process.Dir, process.WaitDelay = dir, time.Second
 	output, err := process.Output()
 	line, _, _ := bytes.Cut(bytes.TrimSpace(output), []byte("\n"))
 	key := string(bytes.TrimSpace(line))

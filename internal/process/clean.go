@@ -3,7 +3,8 @@ package process
 import (
 	"regexp"
 	"strings"
-	"unicode"
+
+	"isolate-ls/internal/workspace"
 )
 
 // escapes matches a terminal's sequences: colours and moves, titles and links, and character sets.
@@ -15,12 +16,7 @@ func clean(output []byte) string {
 	lines := strings.Split(string(escapes.ReplaceAll(output, nil)), "\n")
 	for at, line := range lines {
 		line = strings.TrimRight(line, "\r")
-		lines[at] = strings.Map(func(r rune) rune {
-			if r != '\t' && (unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)) {
-				return unicode.ReplacementChar
-			}
-			return r
-		}, line[strings.LastIndexByte(line, '\r')+1:])
+		lines[at] = workspace.Printable(line[strings.LastIndexByte(line, '\r')+1:])
 	}
 	return strings.Join(lines, "\n")
 }

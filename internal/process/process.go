@@ -34,6 +34,8 @@ type Command struct {
 	Dir       string
 	// Stdin may be nil, for no input.
 	Stdin io.Reader
+	// Secrets are masked in the log.
+	Secrets []string
 }
 
 // An Interrupt is a signal to pass on, given as the cause of a context's end.
@@ -58,7 +60,7 @@ func Run(ctx context.Context, command Command, log io.Writer) (Exit, error) {
 	if err := ctx.Err(); err != nil {
 		return Exit{}, err
 	}
-	output := &forgivingWriter{to: log}
+	output := &logWriter{to: log, secrets: command.Secrets}
 	process := exec.Command(command.Arguments[0], command.Arguments[1:]...)
 	process.Dir, process.Stdin, process.Stdout, process.Stderr = command.Dir, command.Stdin, output, output
 	process.WaitDelay = lingerLimit
@@ -81,6 +83,7 @@ func Run(ctx context.Context, command Command, log io.Writer) (Exit, error) {
 	if !keep() {
 		<-ended
 	}
+	output.flush()
 	if process.ProcessState == nil {
 		return Exit{}, fmt.Errorf("cannot wait for %s: %w", command.Arguments[0], err)
 	}
@@ -110,17 +113,4 @@ func notStarted(program string, err error) Exit {
 		err = cause
 	}
 	return Exit{Code: CannotExecute, StartError: fmt.Errorf("%s: %w", program, err)}
-}
-
-// A forgivingWriter keeps a full disk from breaking the command's pipe.
-type forgivingWriter struct {
-	to  io.Writer
-	err error
-}
-
-func (w *forgivingWriter) Write(data []byte) (int, error) {
-	if w.err == nil {
-		_, w.err = w.to.Write(data)
-	}
-	return len(data), nil
 }
