@@ -16,6 +16,7 @@ import (
 // Follow finds the anchored code in view. In any doubt, it is not intact. The
 // only error is ctx's.
 func (a Anchor) Follow(ctx context.Context, view *index.View) (Trail, error) {
+	a.Path = view.Snapshot().Spelling(a.Path)
 	source, err := view.Source(ctx, a.Path)
 	if err != nil {
 		if ctx.Err() != nil {

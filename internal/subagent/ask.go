@@ -29,10 +29,10 @@ var (
 // Ask explores with only the agent's tools, and checks the report's fields and
 // figures too. It fails only if ctx is cancelled.
 func Ask(ctx context.Context, task Task) (*Outcome, Details, error) {
-	w := &witness{Model: task.Model, withheld: task.Agent.Withheld, figures: map[string]bool{}}
+	w := &witness{Model: task.Model, figures: map[string]bool{}}
 	task.Model = w
 	outcome, err := run(ctx, task, func(s *session, ctx context.Context) error {
-		s.box.Withheld, s.box.Counts = task.Agent.Withheld, true
+		s.box.Counts = true
 		return (&explorer{session: s, answered: map[string]int{}}).explore(ctx)
 	})
 	if err != nil {
@@ -46,17 +46,15 @@ func Ask(ctx context.Context, task Task) (*Outcome, Details, error) {
 	return outcome, Details{Fields: fields, Unbacked: w.unseen(outcome.Answer, fields)}, nil
 }
 
-// A witness offers a model only its agent's tools, and notes what passes.
+// A witness notes the figures that a model is shown, and its last reply.
 type witness struct {
 	model.Model
-	withheld []string
-	figures  map[string]bool
-	read     int
-	last     model.Reply
+	figures map[string]bool
+	read    int
+	last    model.Reply
 }
 
 func (w *witness) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
-	request.Tools = slices.DeleteFunc(slices.Clone(request.Tools), func(t model.Tool) bool { return slices.Contains(w.withheld, t.Name) })
 	w.note(request.System)
 	for _, message := range request.Messages[w.read:] {
 		if message.Role != model.Assistant {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"isolate-ls/internal/model"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/subagent/tools"
 )
 
@@ -31,13 +31,17 @@ func Explore(ctx context.Context, task Task) (*Outcome, error) {
 	})
 }
 
-func declarations() []model.Tool { return append(tools.Declarations(), reportTool) }
+// offered returns the tools that the agent may call.
+func (a Agent) offered() []model.Tool {
+	withheld := func(t model.Tool) bool { return slices.Contains(a.Withheld, t.Name) }
+	return append(slices.DeleteFunc(tools.Declarations(), withheld), reportTool)
+}
 
 // SharedPrefix returns the text that an exploration has in common with its
 // siblings, and so what a provider could cache for them.
 func (t Task) SharedPrefix() string {
 	prefix := t.Agent.Prompt
-	for _, tool := range declarations() {
+	for _, tool := range t.Agent.offered() {
 		prefix += tool.Name + tool.Description + string(tool.Schema)
 	}
 	if t.Brief.Material != nil {
@@ -63,7 +67,7 @@ func (e *explorer) explore(ctx context.Context) error {
 		return err
 	}
 	writeClaims(opening, e.Claims)
-	e.request = model.Request{System: e.Agent.Prompt, Tools: declarations()}
+	e.request = model.Request{System: e.Agent.Prompt, Tools: e.Agent.offered()}
 	e.say(e.show(opening))
 	for turn := 1; ; turn++ {
 		limit := e.limitReached(ctx, turn)
@@ -174,7 +178,7 @@ func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
 	pages := make([]*tools.Page, len(calls))
 	box := *e.box
 	box.MaxBytes = e.window.shareOf(e.request, min(len(calls), maxParallelCalls))
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.WithContext(ctx)
 	for at, call := range calls {
 		refusal := e.refusalOf(call, at, reply.Truncated && at == len(calls)-1)
 		e.request.Messages = append(e.request.Messages, model.Message{Role: model.ToolResult, ToolCallID: call.ID, Text: refusal})

@@ -86,7 +86,7 @@ func (s shortfall) Error() string { return string(s) }
 
 // ToolBox returns the tools as a run of the task has them.
 func (t Task) ToolBox(ctx context.Context) *tools.Box {
-	return &tools.Box{View: t.View, Scope: t.Scope, MaxBytes: windowOf(t.Model.Profile(ctx)).pageBytes()}
+	return &tools.Box{View: t.View, Scope: t.Scope, Withheld: t.Agent.Withheld, MaxBytes: windowOf(t.Model.Profile(ctx)).pageBytes()}
 }
 
 // run frames a conversation. Only cancellation is an error: any other early

@@ -40,6 +40,7 @@ type tracedMessage struct {
 type tracedExchange struct {
 	Run          int             `json:"run"`
 	System       string          `json:"system"`
+	Tools        []string        `json:"tools,omitempty"`
 	Messages     []tracedMessage `json:"messages"`
 	Reply        *tracedMessage  `json:"reply,omitempty"`
 	Error        string          `json:"error,omitempty"`
@@ -66,6 +67,9 @@ func (t *Trace) exchange(run int, request model.Request, reply model.Reply, fail
 	line := tracedExchange{
 		Run: run, System: request.System,
 		InputTokens: reply.Usage.Input, CachedTokens: reply.Usage.Cached, OutputTokens: reply.Usage.Output,
+	}
+	for _, tool := range request.Tools {
+		line.Tools = append(line.Tools, tool.Name)
 	}
 	for _, message := range request.Messages {
 		line.Messages = append(line.Messages, traced(message))

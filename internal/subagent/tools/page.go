@@ -7,6 +7,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/workspace"
 )
 
 // maxLineRunes keeps one minified line from filling a page.
@@ -85,7 +86,7 @@ func (p *Page) Heading(lead string, d index.Definition) {
 	} else if strings.Contains(head, d.Owner) {
 		heading += " " + head
 	} else {
-		heading += " " + head + " (in " + d.Owner + ")"
+		heading += " " + head + " (in " + workspace.Redact(d.Owner) + ")"
 	}
 	p.Shown[d.Source.Path] = append(p.Shown[d.Source.Path], d.Signature)
 	p.Note("%s", strings.TrimSpace(heading))

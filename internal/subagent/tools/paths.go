@@ -57,8 +57,10 @@ func (b *Box) Open(ctx context.Context, given string) (*index.Source, error) {
 // clean makes given root-relative by its spelling alone, touching no disk.
 func (b *Box) clean(given string) (string, error) {
 	name := strings.TrimSpace(given)
-	if _, exact := b.View.Snapshot().Lookup(name); exact {
-		return name, nil
+	for _, form := range []string{given, name} {
+		if file, exact := b.View.Snapshot().Lookup(b.View.Snapshot().Spelling(form)); exact {
+			return file.Path, nil
+		}
 	}
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	if rest, below := strings.CutPrefix(name+"/", filepath.ToSlash(b.View.Snapshot().Root())+"/"); below {
