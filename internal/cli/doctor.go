@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,11 +37,7 @@ func (t Terminal) Doctor(ctx context.Context, options Options) int {
 	if options.Format != JSON {
 		return t.print(describeCheckup(checkup, t.painter()), status)
 	}
-	encoded, err := json.MarshalIndent(checkup, "", "  ")
-	if err != nil {
-		return t.Fail(err)
-	}
-	return t.print(string(encoded)+"\n", status)
+	return t.print(renderJSON(checkup), status)
 }
 
 func describeCheckup(c *engine.Checkup, p painter) string {

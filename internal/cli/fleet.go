@@ -3,13 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/subagent"
-	"isolate-ls/internal/workspace"
 )
 
 // Fleet runs the briefs in file, or on stdin if that is "-", and returns the exit status.
@@ -51,18 +49,7 @@ func (t Terminal) readBriefs(name string) (string, error) {
 		defer func() { _ = file.Close() }() // it was only read
 		in = file
 	}
-	raw, err := io.ReadAll(io.LimitReader(in, engine.MaxFleetBytes+1))
-	if err != nil {
-		return "", err
-	}
-	if len(raw) > engine.MaxFleetBytes {
-		return "", fmt.Errorf("they are over the limit of %d MiB", engine.MaxFleetBytes>>20)
-	}
-	text, isText := workspace.Decode(raw)
-	if !isText {
-		return "", fmt.Errorf("%s is binary data, not text", name)
-	}
-	return text, nil
+	return readDecoded(in, name, engine.MaxFleetBytes, fmt.Errorf("they are over the limit of %d MiB", engine.MaxFleetBytes>>20))
 }
 
 func (t Terminal) renderFleet(result *engine.Result, root string, format Format) string {

@@ -38,7 +38,7 @@ func renderJSON(value any) string {
 	if err := encoder.Encode(value); err != nil {
 		panic(err) // results hold only strings and finite numbers
 	}
-	return out.String()
+	return inertJSON(out.String())
 }
 
 // renderVimgrep leaves out the guesses of a result that found nothing, as grep would.

@@ -72,13 +72,21 @@ func (t Terminal) readText(text string) (string, error) {
 		return text, nil
 	}
 	// UTF-32 is the widest that the limit can be saved in.
-	raw, err := io.ReadAll(io.LimitReader(t.In, 4*engine.MaxBriefBytes+8))
+	return readDecoded(t.In, "standard input", 4*engine.MaxBriefBytes+8, fmt.Errorf("the query is over the limit of %d KiB", engine.MaxBriefBytes>>10))
+}
+
+// readDecoded reads text as people save it. Past limit bytes it returns tooLarge, never a part.
+func readDecoded(in io.Reader, name string, limit int, tooLarge error) (string, error) {
+	raw, err := io.ReadAll(io.LimitReader(in, int64(limit)+1))
 	if err != nil {
-		return "", fmt.Errorf("cannot read standard input: %w", err)
+		return "", fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	if len(raw) > limit {
+		return "", tooLarge
 	}
 	decoded, isText := workspace.Decode(raw)
 	if !isText {
-		return "", errors.New("standard input is binary data, not text")
+		return "", fmt.Errorf("%s is binary data, not text", name)
 	}
 	return decoded, nil
 }

@@ -7,8 +7,13 @@ import (
 	"isolate-ls/internal/engine"
 )
 
-// checkSave refuses a note that cannot be written, before a job is paid for.
+// checkSave refuses a note or a trace that cannot be written, before a job is paid for.
 func (t Terminal) checkSave(e *engine.Engine, options Options) error {
+	if options.TraceFile != "" {
+		if err := e.CheckWrite(t.absolute(options.TraceFile)); err != nil {
+			return err
+		}
+	}
 	switch {
 	case options.Save == "" && options.Overwrite:
 		return errors.New("--overwrite needs --save")
@@ -23,6 +28,9 @@ func (t Terminal) checkSave(e *engine.Engine, options Options) error {
 // deliver prints a result as rendered, or under --save writes the note and
 // prints its path and one line. It returns status if that worked.
 func (t Terminal) deliver(e *engine.Engine, options Options, question string, result *engine.Result, rendered string, status int) int {
+	if options.Format == GitHub {
+		return t.printAsIs(rendered, status) // its commands are ours
+	}
 	if options.Save == "" {
 		return t.print(rendered, status)
 	}

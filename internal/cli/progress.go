@@ -13,9 +13,10 @@ const quietFor = time.Second
 // A progress shows a job's latest step on stderr: on a terminal in one line
 // that is rewritten and then erased, elsewhere a line for each step.
 type progress struct {
-	out   io.Writer
-	width int
-	timer *time.Timer
+	defused func(string) string
+	out     io.Writer
+	width   int
+	timer   *time.Timer
 
 	mu             sync.Mutex
 	step           string
@@ -23,7 +24,7 @@ type progress struct {
 }
 
 func (t Terminal) startProgress(step string) *progress {
-	p := &progress{out: t.Err, width: t.widthOf(t.Err), step: step}
+	p := &progress{defused: t.defused, out: t.Err, width: t.widthOf(t.Err), step: step}
 	p.timer = time.AfterFunc(quietFor, p.reveal)
 	return p
 }
@@ -48,7 +49,7 @@ func (p *progress) draw() {
 	case p.width > 0:
 		_, _ = fmt.Fprint(p.out, "\r\x1b[K", shorten(plain(p.step)+"…", p.width-1))
 	default:
-		_, _ = fmt.Fprintln(p.out, plain(p.step)+"…")
+		_, _ = fmt.Fprintln(p.out, p.defused(plain(p.step))+"…")
 	}
 }
 

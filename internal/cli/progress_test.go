@@ -10,7 +10,7 @@ import (
 func TestProgressShowsOnlyAfterASecond(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var stderr strings.Builder
-		terminal := Terminal{Err: &stderr}
+		terminal := Terminal{Err: &stderr, Getenv: func(string) string { return "" }}
 
 		quick := terminal.startProgress("Searching")
 		quick.tell("read a.go")

@@ -29,5 +29,5 @@ func renderAnnotations(result *engine.Result, prefix string) string {
 	if result.Status == engine.Partial {
 		fmt.Fprintf(&out, "::error title=Review incomplete::%s\n", messageEscaper.Replace(plain(result.Answer)))
 	}
-	return out.String()
+	return logMarks.Replace(out.String())
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"golang.org/x/term"
 )
@@ -31,7 +30,7 @@ type Terminal struct {
 
 // Warn writes one line to stderr.
 func (t Terminal) Warn(message string) {
-	_, _ = fmt.Fprintln(t.Err, "isolate-ls: "+plain(strings.Join(strings.Fields(message), " ")))
+	_, _ = fmt.Fprintln(t.Err, t.defused("isolate-ls: "+plain(strings.Join(strings.Fields(message), " "))))
 }
 
 // Fail reports an error on one line and returns the status to exit with.
@@ -41,7 +40,9 @@ func (t Terminal) Fail(err error) int {
 }
 
 // print writes a command's whole output, and returns status if that worked.
-func (t Terminal) print(output string, status int) int {
+func (t Terminal) print(output string, status int) int { return t.printAsIs(t.defused(output), status) }
+
+func (t Terminal) printAsIs(output string, status int) int {
 	if _, err := io.WriteString(t.Out, output); err != nil {
 		return t.Fail(fmt.Errorf("cannot write the result: %w", err))
 	}
@@ -50,11 +51,15 @@ func (t Terminal) print(output string, status int) int {
 
 // clickable returns a path that opens from the working folder.
 func (t Terminal) clickable(root, path string) string {
-	absolute := filepath.Join(root, filepath.FromSlash(path))
-	if relative, err := filepath.Rel(t.Dir, absolute); err == nil && (filepath.IsLocal(relative) || isInside(t.Dir, root)) {
-		return plain(relative)
+	path = filepath.Join(root, filepath.FromSlash(path))
+	if relative, err := filepath.Rel(t.Dir, path); err == nil && (filepath.IsLocal(relative) || isInside(t.Dir, root)) {
+		path = relative
 	}
-	return plain(absolute)
+	// An editor or a script needs even the bytes that are not UTF-8.
+	if t.widthOf(t.Out) == 0 && plain(path) == string([]rune(path)) {
+		return path
+	}
+	return plain(path)
 }
 
 func isInside(path, folder string) bool {
@@ -73,20 +78,6 @@ func (t Terminal) widthOf(stream io.Writer) int {
 		return width
 	}
 	return usualWidth
-}
-
-// plain makes text from a file or a model safe to print on one line: nothing
-// in it can move the cursor, change colours or reorder what is shown.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t' || r == '\n':
-			return ' '
-		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }
 
 func shorten(text string, width int) string {

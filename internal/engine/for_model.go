@@ -100,7 +100,7 @@ ranks:
 
 // add keeps text on one line, so that it cannot pass for another of ours. It adds nothing for no text.
 func (d *digest) add(rank rank, label, text string, maxBytes int) {
-	text = strings.Join(strings.Fields(printable(workspace.Redact(text))), " ")
+	text = strings.Join(strings.Fields(workspace.Printable(workspace.Redact(text))), " ")
 	if maxBytes > 0 && len(text) > maxBytes {
 		text = strings.ToValidUTF8(text[:maxBytes], "") + "…"
 	}
@@ -127,7 +127,7 @@ func (d *digest) result(r *Result, answerBytes int) {
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		d.add(theAnswer, "", name+": "+r.Fields[name], 0)
 	}
-	if text := strings.TrimRight(printable(workspace.Redact(r.Text)), "\n"); text != "" {
+	if text := strings.TrimRight(workspace.Printable(workspace.Redact(r.Text)), "\n"); text != "" {
 		*d = append(*d, rankedLine{theAnswer, text})
 	}
 	d.add(essential, "Saved in ", r.Saved, 0)

@@ -20,6 +20,9 @@ const maxLineRunes = 160
 // CheckSave says why a note cannot go to an absolute or root-relative path, as
 // far as that shows without writing. The error is an *InputError.
 func (e *Engine) CheckSave(path string, overwrite bool) error {
+	if err := e.CheckWrite(e.notePath(path)); err != nil {
+		return err
+	}
 	switch info, err := os.Lstat(e.notePath(path)); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
@@ -28,6 +31,20 @@ func (e *Engine) CheckSave(path string, overwrite bool) error {
 		return badInput("cannot save to %s: it is a folder, a link or a device", path)
 	case !overwrite:
 		return badInput("cannot save to %s: it exists; choose another name, or ask to overwrite it (--overwrite)", path)
+	}
+	return nil
+}
+
+// CheckWrite refuses an absolute path that leads through a link of the
+// workspace's, by which a repository would choose what is written to. The error
+// is an *InputError.
+func (e *Engine) CheckWrite(path string) error {
+	for step := filepath.Clean(path); step != filepath.Dir(step); step = filepath.Dir(step) {
+		if info, err := os.Lstat(step); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			if _, err := e.workspace.Rel(filepath.Dir(step)); err == nil {
+				return badInput("cannot write to %s: %s is a link in the workspace; name the place that it leads to", path, step)
+			}
+		}
 	}
 	return nil
 }

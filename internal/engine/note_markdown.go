@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/workspace"
@@ -47,7 +46,7 @@ func (n *note) paragraph(label, text string) {
 }
 
 func (n *note) code(text string) {
-	if text = strings.TrimRight(printable(text), "\n"); text != "" {
+	if text = strings.TrimRight(workspace.Printable(text), "\n"); text != "" {
 		fence := fenceFor(text, 3)
 		n.add("%s\n%s\n%s", fence, text, fence)
 	}
@@ -122,14 +121,14 @@ func placeSpan(place finding.Place) string {
 
 // escaped returns text on one line, with no markup left in it.
 func escaped(text string) string {
-	text = markup.ReplaceAllStringFunc(strings.Join(strings.Fields(printable(text)), " "), func(marks string) string {
+	text = markup.ReplaceAllStringFunc(strings.Join(strings.Fields(workspace.Printable(text)), " "), func(marks string) string {
 		return `\` + strings.Join(strings.Split(marks, ""), `\`)
 	})
-	return listMarker.ReplaceAllString(text, `$1\$2$3`)
+	return listMarker.ReplaceAllString(strings.ReplaceAll(text, "www.", `www\.`), `$1\$2$3`)
 }
 
 func codeSpan(text string) string {
-	text = strings.Join(strings.Fields(printable(text)), " ")
+	text = strings.Join(strings.Fields(workspace.Printable(text)), " ")
 	fence := fenceFor(text, 1)
 	if len(fence) > 1 {
 		text = " " + text + " "
@@ -143,14 +142,4 @@ func fenceFor(text string, least int) string {
 		least = max(least, len(run)+1)
 	}
 	return strings.Repeat("`", least)
-}
-
-// printable replaces what could steer the terminal of whoever prints the note.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }
