@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/finding/store"
+	"isolate-ls/internal/parallel"
 )
 
 // CheckRequest asks for a spot-check.
@@ -156,7 +155,7 @@ func confirmedOf(verdicts []store.Record) []store.Record {
 }
 
 func sideBySide(count int, work func(at int) error) error {
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for at := range count {
 		group.Go(func() error { return work(at) })

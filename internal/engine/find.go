@@ -9,6 +9,7 @@ import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/subagent"
+	"isolate-ls/internal/workspace"
 )
 
 // seedCandidates is how many of the index's hits a subagent starts from.
@@ -117,7 +118,15 @@ func (e *Engine) complete(request *FindRequest) error {
 	case request.Top < 1 || request.MaxWords < 1:
 		return badInput("top and max_words must be at least 1")
 	}
-	return checkBriefSize([]string{request.Query}, request.Hints, request.Facts)
+	if err := checkBriefSize([]string{request.Query}, request.Hints, request.Facts); err != nil {
+		return err
+	}
+	// The index repeats a query's words, in forms that redaction would no longer know.
+	request.Query = workspace.Redact(request.Query)
+	for at, hint := range request.Hints {
+		request.Hints[at] = workspace.Redact(hint)
+	}
+	return nil
 }
 
 // examine spends least on the guesses, which are seldom read.

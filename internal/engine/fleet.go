@@ -9,9 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/subagent"
 )
 
@@ -65,10 +64,10 @@ func (e *Engine) Fleet(ctx context.Context, request FleetRequest) (*Result, erro
 	f := &fleet{job: j, FleetRequest: request, agents: e.loadAgents(j.view.Snapshot())}
 	j.warnings = slices.Clone(f.agents.problems)
 
-	parallel := f.width(ctx)
-	j.pace.slots = make(chan struct{}, parallel)
-	var group errgroup.Group
-	group.SetLimit(parallel)
+	atOnce := f.width(ctx)
+	j.pace.slots = make(chan struct{}, atOnce)
+	var group parallel.Group
+	group.SetLimit(atOnce)
 	results := make([]*Result, len(briefs))
 	for at, brief := range briefs {
 		group.Go(func() error {
@@ -81,16 +80,16 @@ func (e *Engine) Fleet(ctx context.Context, request FleetRequest) (*Result, erro
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return f.total(results, min(parallel, len(briefs))), nil
+	return f.total(results, min(atOnce, len(briefs))), nil
 }
 
 // width keeps a brief from spending its time in a local server's queue.
 func (f *fleet) width(ctx context.Context) int {
-	parallel := cmp.Or(f.Parallel, usualParallel)
+	atOnce := cmp.Or(f.Parallel, usualParallel)
 	if f.model == nil || f.modelError != nil || Depth(f.settings.Depth) == DepthIndex {
-		return parallel
+		return atOnce
 	}
-	return lowered(parallel, f.profile(ctx).Slots)
+	return lowered(atOnce, f.profile(ctx).Slots)
 }
 
 func (f *fleet) launch(ctx context.Context, brief briefLine) *Result {
@@ -131,7 +130,7 @@ func (f *fleet) inquire(ctx context.Context, line int, request AskRequest) (*Res
 }
 
 // total sums up. The fleet's own job has already been charged with every subagent.
-func (f *fleet) total(results []*Result, parallel int) *Result {
+func (f *fleet) total(results []*Result, atOnce int) *Result {
 	total := &Result{Status: NotFound, Results: results}
 	counts, depth, indexTokens := map[string]int{}, DepthIndex, 0
 	for _, r := range results {
@@ -156,7 +155,7 @@ func (f *fleet) total(results []*Result, parallel int) *Result {
 		}
 	}
 	total.Answer = "Briefs: " + strings.Join(parts, ", ") + "."
-	total.Receipt = Receipt{Depth: depth, Reason: fmt.Sprintf("a fleet of %d, %d at once", len(results), parallel)}
+	total.Receipt = Receipt{Depth: depth, Reason: fmt.Sprintf("a fleet of %d, %d at once", len(results), atOnce)}
 	f.finish(total)
 	total.Receipt.ReadTokens += indexTokens
 	total.Receipt.ReturnedTokens = total.returnedTokens()

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/finding"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/index/words"
 )
 
 const (
@@ -61,16 +61,18 @@ func (l *lookup) describeAbsence() string {
 	switch {
 	case len(l.view.Files(l.scope)) == 0:
 		return "Nothing was searched: every file there is ignored or skipped, or there is none."
+	case len(missing) == 0 && !hasSearchableWord(l.Query) && !slices.ContainsFunc(l.Hints, hasSearchableWord):
+		return "The query has no word to search for: the index keeps no punctuation, long numbers or hashes."
 	case len(missing) == 0:
 		return "Nothing matches."
 	case len(missing) == 1:
-		return workspace.Redact(fmt.Sprintf("The word %q occurs in no source file.", missing[0]))
+		return fmt.Sprintf("The word %q occurs in no source file.", missing[0])
 	}
 	quoted := make([]string, len(missing))
 	for at, word := range missing {
 		quoted[at] = fmt.Sprintf("%q", word)
 	}
-	return workspace.Redact(fmt.Sprintf("The words %s occur in no source file.", strings.Join(quoted, ", ")))
+	return fmt.Sprintf("The words %s occur in no source file.", strings.Join(quoted, ", "))
 }
 
 // standIn returns the index's candidates for a run that was cut short.
@@ -90,4 +92,13 @@ func (l *lookup) passedOver(reported []finding.Finding) []finding.Place {
 		}
 	}
 	return places
+}
+
+func hasSearchableWord(text string) bool {
+	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
+		if written := text[word.Start:word.End]; !words.IsNoise(written) && len(words.Split(written)) > 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/overview"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/subagent/tools"
 )
@@ -30,7 +29,7 @@ func (j *job) summariseParts(ctx context.Context, parts []*overview.Part, noCach
 	timed, cancel := j.bounded(ctx, profile)
 	defer cancel()
 	shortfalls := make([]string, len(parts))
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(parallelSummaries)
 	for at, part := range parts {
 		group.Go(func() error {

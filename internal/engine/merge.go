@@ -7,7 +7,7 @@ import (
 	"isolate-ls/internal/subagent"
 )
 
-// Merge makes one result of those from several workspace folders. Scores do
+// Merge makes one result of the finds in several workspace folders. Scores do
 // not compare across folders, so the confirmed lead, and the rest go by
 // confidence and then by rank. The answer and the reason are those of the
 // folder with the best finding.

@@ -46,7 +46,12 @@ func TestMergeAddsUpReceipts(t *testing.T) {
 	a, b := folderResult(NotFound, "a"), folderResult(NotFound, "b")
 	a.Receipt = Receipt{Cached: true, ElapsedMS: 9, ReadTokens: 1, Skipped: map[string]int{"secret": 1}, Model: &ModelReceipt{Calls: 1, InputTokens: new(10)}}
 	b.Receipt = Receipt{ElapsedMS: 5, ReadTokens: 2, Skipped: map[string]int{"secret": 2}, Model: &ModelReceipt{Calls: 2, InputTokens: new(5)}}
-	r := Merge(5, a, b).Receipt
+	a.PassedOver, b.PassedOver = []finding.Place{{Path: "a"}}, []finding.Place{{Path: "b"}}
+	merged := Merge(5, a, b)
+	if len(merged.PassedOver) != 2 {
+		t.Errorf("passed over %v", merged.PassedOver)
+	}
+	r := merged.Receipt
 	if r.Cached || r.ElapsedMS != 9 || r.ReadTokens != 3 || r.Skipped["secret"] != 3 || r.Model.Calls != 3 || *r.Model.InputTokens != 15 || r.Model.CachedTokens != nil {
 		t.Errorf("got %+v, %+v", r, r.Model)
 	}

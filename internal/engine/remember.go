@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/finding/store"
+	"isolate-ls/internal/parallel"
 )
 
 // A standing is a stored finding as it stands in a job's view.
@@ -76,7 +76,7 @@ func (j *job) remember(kind, question string, findings []finding.Finding) {
 		return
 	}
 	records := make([]store.Record, len(findings))
-	var group sync.WaitGroup
+	var group parallel.WaitGroup
 	for at, f := range findings {
 		group.Go(func() { records[at] = store.NewRecord(kind, question, f, finding.AnchorOf(j.view, f)) })
 	}

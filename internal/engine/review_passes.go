@@ -7,9 +7,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/review"
 	"isolate-ls/internal/subagent"
 )
@@ -28,7 +27,7 @@ func (i *inspection) inspect(ctx context.Context) ([]finding.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.WithContext(ctx)
 	group.SetLimit(hostedParts)
 	if i.modelProfile.Local {
 		group.SetLimit(localParts)
@@ -95,7 +94,7 @@ func (i *inspection) inspectPart(ctx context.Context, part *review.Part, rejecte
 func (i *inspection) runPasses(ctx context.Context, part *review.Part) ([]finding.Finding, error) {
 	ctx, cancel := i.forOneStep(ctx)
 	defer cancel()
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.WithContext(ctx)
 	outcomes := make([]*subagent.Outcome, len(part.Passes))
 	for at, pass := range part.Passes {
 		group.Go(func() (err error) {
