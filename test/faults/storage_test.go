@@ -68,6 +68,15 @@ func (w *world) cramped(blocks int, arguments ...string) outcome {
 	return w.finish(limited)
 }
 
+func (w *world) largestUnder(folder string) (size int) {
+	for _, file := range w.pathsUnder(folder, false) {
+		info, err := os.Stat(file)
+		w.must(err)
+		size = max(size, int(info.Size()))
+	}
+	return size
+}
+
 func (w *world) expectWarning(got outcome, want result, cause string) {
 	w.t.Helper()
 	if w.expect(got, want); !got.warns() || !strings.Contains(got.stderr, cause) {

@@ -58,10 +58,11 @@ func pathOf(n int) string  { return fmt.Sprintf("src/queue%d.js", n) }
 func nameOf(n int) string  { return fmt.Sprintf("backOff%c%c", 'A'+n/26, 'a'+n%26) }
 func quoteOf(n int) string { return fmt.Sprintf("return Math.min(delay * 2, %d);", 1000+n) }
 
-// script reads and reports the first module, or in a chat repeats the message at length.
+// script reads and reports the first module, or in a chat repeats the last word at length.
 func script(request modeltest.Request) modeltest.Reply {
 	if !slices.Contains(request.Tools, "report") {
-		return modeltest.Say(replyTo(request.Messages[len(request.Messages)-1].Text))
+		words := strings.Fields(request.Messages[len(request.Messages)-1].Text)
+		return modeltest.Say(replyTo(words[len(words)-1]))
 	}
 	return modeltest.Turns(
 		modeltest.Calls(modeltest.Call("read", map[string]any{"path": pathOf(0)})),
