@@ -56,6 +56,7 @@ func (s *server) methodTable() map[string]handler {
 		methodCloseChat:                                   s.aboutChat(s.closeChat),
 		methodDeleteChat:                                  s.aboutChat(s.deleteChat),
 		methodCompleteText:                                notification(s.completeText),
+		methodTool:                                        request(s.callTool),
 		methodStatus:                                      s.reportStatus,
 	}
 }
