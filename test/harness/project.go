@@ -54,14 +54,16 @@ func Project(t testing.TB) string {
 // Model starts a scripted model that searches once and then reports Target.
 func Model(t testing.TB) *modeltest.Server {
 	t.Helper()
-	return modeltest.NewServer(t, modeltest.Turns(
-		modeltest.Calls(modeltest.Call("search", map[string]any{"query": Search})),
-		modeltest.Calls(modeltest.Call("report", map[string]any{
-			"answer":   "The pause grows in " + Name + ".",
-			"findings": []map[string]any{{"path": Target, "quote": quote, "why": Why, "confidence": "high"}},
-		})),
-	))
+	return modeltest.NewServer(t, searchAndReport)
 }
+
+var searchAndReport = modeltest.Turns(
+	modeltest.Calls(modeltest.Call("search", map[string]any{"query": Search})),
+	modeltest.Calls(modeltest.Call("report", map[string]any{
+		"answer":   "The pause grows in " + Name + ".",
+		"findings": []map[string]any{{"path": Target, "quote": quote, "why": Why, "confidence": "high"}},
+	})),
+)
 
 // What the scripted reviewer says of Target, and offers in place of its faulty line.
 const (

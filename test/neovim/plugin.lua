@@ -5,6 +5,7 @@ local t = { input = input, choose = nil }
 function t.await(what, condition)
   if not vim.wait(input.patience_ms, condition, 10) then
     local state = { log = require("isolate.messages").log, marks = t.marks(), list = t.entries() }
+    state.chat = t.chat_text()
     error(("gave up waiting for %s\n%s"):format(what, vim.inspect(state)), 2)
   end
 end
@@ -83,6 +84,18 @@ function t.find(start)
   t.same(vim.api.nvim_win_get_cursor(0), { input.line, input.column })
 end
 
+function t.chat_text()
+  return table.concat(vim.fn.getbufline("isolate://chat", 1, "$"), "\n")
+end
+
+-- Waits for the chat's turn to end with this in its buffer.
+function t.await_chat(part)
+  t.await(("%q in the chat"):format(part), function()
+    return require("isolate").statusline():find("chatting") == nil
+      and t.chat_text():find(part, 1, true)
+  end)
+end
+
 -- The user's picker takes the first entry that holds t.choose.
 vim.ui.select = function(items, options, pick)
   for index, item in ipairs(items) do
@@ -108,6 +121,10 @@ end
 local scenario = assert(loadfile("scenarios/" .. input.scenario .. ".lua"))()
 vim.o.verbose = 0 -- as in an editor; a script starts at 1, which makes errors of silent failures
 vim.fn.chdir(input.root)
-scenario(t, input)
+local held, failure = xpcall(scenario, debug.traceback, t, input)
+if not held then -- Neovim's own report is lost while Insert mode is pending
+  io.write(failure)
+  os.exit(1)
+end
 t.same(vim.v.errmsg, "")
 io.write("{}")

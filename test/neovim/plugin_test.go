@@ -45,6 +45,16 @@ func TestPluginMapsAsksSavesAndRuns(t *testing.T) {
 	scenario(t, "pages", map[string]any{"settings": harness.Settings(harness.Model(t))})
 }
 
+func TestPluginChats(t *testing.T) {
+	scenario(t, "chat", map[string]any{
+		"settings": harness.Settings(harness.Chatter(t)), "answer": harness.Answer, "stall": harness.Stall, "decision": harness.Decision,
+	})
+}
+
+func TestPluginChatWithNoModelKeepsTheMessage(t *testing.T) {
+	scenario(t, "chat_refused", nil)
+}
+
 func TestPluginCancelsAJob(t *testing.T) {
 	silent := modeltest.NewServer(t, func(request modeltest.Request) modeltest.Reply {
 		<-request.Context.Done()

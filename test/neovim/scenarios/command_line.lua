@@ -32,7 +32,7 @@ return function(t, input)
 
   t.same(
     vim.fn.getcompletion("Isolate c", "cmdline"),
-    { "changes", "check", "confirm", "clear", "cancel" }
+    { "changes", "check", "confirm", "clear", "chat", "cancel" }
   )
   t.same(vim.fn.getcompletion("Isolate review ma", "cmdline"), { input.caller })
   vim.cmd("Isolate fond")

@@ -3,6 +3,7 @@ local client = require("isolate.client")
 local findings = require("isolate.findings")
 local messages = require("isolate.messages")
 local quickfix = require("isolate.quickfix")
+local range_of = require("isolate.text").range_of
 
 ---@type table<string, fun(call: isolate.Call, command: string)>
 local M = {}
@@ -10,12 +11,17 @@ local M = {}
 ---The Visual selection if the range came from it, else the range's lines.
 ---@param lines [integer, integer]
 ---@return string
+---@return lsp.Range
 local function selected_text(lines)
   local from, to = vim.fn.getpos("'<"), vim.fn.getpos("'>")
   if from[2] == lines[1] and to[2] == lines[2] and vim.fn.visualmode() ~= "" then
-    return table.concat(vim.fn.getregion(from, to, { type = vim.fn.visualmode() }), "\n")
+    local text = table.concat(vim.fn.getregion(from, to, { type = vim.fn.visualmode() }), "\n")
+    local exact = vim.fn.visualmode() == "v"
+      and vim.lsp.util.make_given_range_params(nil, nil, 0, "utf-16")
+    return text, exact and exact.range or range_of(lines)
   end
-  return table.concat(vim.api.nvim_buf_get_lines(0, lines[1] - 1, lines[2], false), "\n")
+  return table.concat(vim.api.nvim_buf_get_lines(0, lines[1] - 1, lines[2], false), "\n"),
+    range_of(lines)
 end
 
 ---Only a leading % is expanded: expand() would run a name in backticks.
@@ -49,9 +55,10 @@ function M.find(call, command)
     argument[name], query = value, rest
   end
   ---@param text? string
-  local function ask(text)
+  ---@param range? lsp.Range Where in the buffer it is from, for the server to mask secrets.
+  local function ask(text, range)
     if text and text ~= "" then
-      argument.query = text
+      argument.query, argument.range = text, argument.uri and range
       client.execute(command, argument)
     end
   end
@@ -75,10 +82,7 @@ function M.review(call, command)
     messages.error("this buffer is not a file: name a file or a folder to review")
     return
   elseif call.lines then
-    argument.range = {
-      start = { line = call.lines[1] - 1, character = 0 },
-      ["end"] = { line = call.lines[2], character = 0 },
-    }
+    argument.range = range_of(call.lines)
   end
   client.execute(command, argument)
 end
@@ -136,7 +140,7 @@ local function on_finding(call, command)
       require("isolate.check").send(marker, command)
     end
   end
-  local near = { quickfix.at_cursor() }
+  local near = { quickfix.at_cursor() or require("isolate.chat.transcript").marker_at_cursor() }
   near = near[1] and near or findings.at_cursor()
   if findings.get(call.text) then
     send(findings.get(call.text))
@@ -161,6 +165,12 @@ M.check, M.confirm, M.reject = on_finding, on_finding, on_finding
 function M.clear(_, command)
   for _, each in ipairs(vim.lsp.get_clients({ name = "isolate" })) do
     client.execute(command, {}, each)
+  end
+end
+
+for _, name in ipairs({ "chat", "attach", "resume" }) do
+  M[name] = function(call)
+    require("isolate.chat.actions")[name](call)
   end
 end
 

@@ -8,7 +8,7 @@ local STARTUP_POLL_MS = 20
 
 ---@param buffer integer
 ---@return boolean
-local function is_file(buffer)
+function M.is_file(buffer)
   return vim.bo[buffer].buftype == "" and vim.api.nvim_buf_get_name(buffer) ~= ""
 end
 
@@ -18,18 +18,18 @@ end
 ---@return vim.lsp.Client?
 local function start(buffer)
   local attached = vim.lsp.get_clients({ name = "isolate", bufnr = buffer })[1]
-  -- A page belongs to the server that made it.
+  -- A page or a chat belongs to the server that made it.
   attached = attached or vim.lsp.get_client_by_id(vim.b[buffer].isolate_client or -1)
   if attached then
     return attached
   end
   local config, cwd = vim.deepcopy(vim.lsp.config.isolate), vim.fn.getcwd()
-  if is_file(buffer) then
+  if M.is_file(buffer) then
     config.root_dir = vim.fs.root(buffer, config.root_markers)
   else
     config.root_dir = vim.fs.root(cwd, config.root_markers) or cwd
   end
-  local id = vim.lsp.start(config, { bufnr = buffer, attach = is_file(buffer) })
+  local id = vim.lsp.start(config, { bufnr = buffer, attach = M.is_file(buffer) })
   return id and vim.lsp.get_client_by_id(id)
 end
 
@@ -37,7 +37,11 @@ function M.enable()
   vim.lsp.enable("isolate")
   -- Early releases of 0.11 leave out the buffers that are open already.
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
-    if vim.api.nvim_buf_is_loaded(buffer) and is_file(buffer) and vim.bo[buffer].filetype ~= "" then
+    if
+      vim.api.nvim_buf_is_loaded(buffer)
+      and M.is_file(buffer)
+      and vim.bo[buffer].filetype ~= ""
+    then
       start(buffer)
     end
   end
@@ -57,10 +61,18 @@ local function when_ready(client, act)
   end
 end
 
----The current buffer's file, if it has one.
+---A buffer's file, if it has one.
+---@param buffer? integer By default, the current one.
 ---@return string?
-function M.uri()
-  return is_file(0) and vim.uri_from_bufnr(0) or nil
+function M.uri(buffer)
+  return M.is_file(buffer or 0) and vim.uri_from_bufnr(buffer or 0) or nil
+end
+
+---An empty table would be sent as a list.
+---@param fields table
+---@return table
+function M.object(fields)
+  return next(fields) and fields or vim.empty_dict()
 end
 
 ---The agents, each as @NAME. Completion cannot be deferred, so this alone waits.
@@ -69,10 +81,27 @@ function M.agents()
   local client = binary.runnable() and start(vim.api.nvim_get_current_buf())
   local reply = client
     and client.initialized
-    and client:request_sync("isolate/agents", M.uri() and { uri = M.uri() } or vim.empty_dict())
+    and client:request_sync("isolate/agents", M.object({ uri = M.uri() }))
   return vim.tbl_map(function(agent)
     return "@" .. agent.name
   end, reply and reply.result and reply.result.agents or {})
+end
+
+---Calls act once a server is ready.
+---@param client? vim.lsp.Client By default, the buffer's.
+---@param buffer integer
+---@param act fun(client: vim.lsp.Client)
+function M.reach(client, buffer, act)
+  if not client and not binary.runnable() then
+    messages.error(binary.missing())
+    return
+  end
+  client = client or start(buffer)
+  if client then
+    when_ready(client, act)
+  else
+    messages.error("the server did not start; see :checkhealth isolate")
+  end
 end
 
 ---Runs one of the server's commands. Its results come as notifications.
@@ -80,18 +109,9 @@ end
 ---@param argument table
 ---@param client? vim.lsp.Client By default, the current buffer's.
 function M.execute(command, argument, client)
-  if not client and not binary.runnable() then
-    messages.error(binary.missing())
-    return
-  end
   local buffer = vim.api.nvim_get_current_buf()
-  client = client or start(buffer)
-  if not client then
-    messages.error("the server did not start; see :checkhealth isolate")
-    return
-  end
-  when_ready(client, function(ready)
-    local params = { command = command, arguments = { next(argument) and argument or nil } }
+  M.reach(client, buffer, function(ready)
+    local params = { command = command, arguments = { M.object(argument) } }
     ready:request("workspace/executeCommand", params, function(err)
       if err then
         messages.error(err.message)

@@ -1,4 +1,5 @@
 -- Connects what the server and the editor report to what is shown.
+local attachments = require("isolate.chat.attachments")
 local findings = require("isolate.findings")
 local marks = require("isolate.marks")
 local messages = require("isolate.messages")
@@ -24,7 +25,11 @@ M.handlers = {
     changed(context.client_id, params.groups)
   end,
   ["isolate/didFinish"] = function(_, params, context)
+    attachments.offer({ id = params.id, title = params.title, client_id = context.client_id })
     require("isolate.results").show(params, context.client_id)
+  end,
+  ["isolate/chatEvent"] = function(_, params)
+    require("isolate.chat.turn").receive(params)
   end,
   ["isolate/showCheck"] = function(_, params, context)
     findings.adopt(context.client_id, { params.marker })
@@ -48,6 +53,7 @@ M.handlers = {
 function M.exited(code, signal, client_id)
   vim.schedule(function()
     status.forget(client_id)
+    attachments.forget(client_id)
     changed(client_id, {})
     local terminated = 15
     if code ~= 0 or signal ~= 0 and signal ~= terminated then

@@ -28,7 +28,8 @@ local function check_folder(folder)
     vim.health.error(folder.root .. ": " .. folder.error)
   elseif folder.model == "" then
     vim.health.warn(
-      folder.root .. ": no model is named, so find uses the index alone and review cannot run",
+      folder.root
+        .. ": no model is named, so find uses the index alone and review and chat cannot run",
       'Name one: setup({ settings = { model = "ollama/qwen3" } })'
     )
   else
@@ -36,6 +37,25 @@ local function check_folder(folder)
   end
   for _, warning in ipairs(folder.warnings) do
     vim.health.warn(warning)
+  end
+end
+
+---@param client vim.lsp.Client
+local function check_conversations(client)
+  local response = client:request_sync("isolate/listChats", vim.empty_dict(), PATIENCE_MS)
+  if not (response and response.result) then
+    local cause = response and response.err.message or "the server gave no answer"
+    vim.health.warn(
+      "the chat is unavailable: " .. cause,
+      "If the server is old, run :Isolate build."
+    )
+    return
+  end
+  vim.health.ok(("stored conversations: %d"):format(#response.result.conversations))
+  for _, conversation in ipairs(response.result.conversations) do
+    if conversation.problem then
+      vim.health.warn(("%s cannot be resumed: %s"):format(conversation.name, conversation.problem))
+    end
   end
 end
 
@@ -48,6 +68,7 @@ local function check_servers()
     local response = client:request_sync("isolate/status", vim.empty_dict(), PATIENCE_MS)
     if response and response.result then
       vim.tbl_map(check_folder, response.result.folders)
+      check_conversations(client)
     else
       vim.health.error("the server gave no status", "It may be too old: run :Isolate build.")
     end

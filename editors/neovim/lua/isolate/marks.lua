@@ -17,6 +17,16 @@ local links = {
   IsolateMedium = "DiagnosticWarn",
   IsolateLow = "DiagnosticInfo",
   IsolateQuote = "CursorLine",
+  IsolateChatYou = "Title",
+  IsolateChatJob = "Function",
+  IsolateChatText = "@variable",
+  IsolateChatAside = "Comment",
+  IsolateChatError = "DiagnosticError",
+  IsolateChatBar = "WinBar",
+  IsolateChatSelection = "Visual",
+  IsolateCacheReused = "DiagnosticOk",
+  IsolateCacheNew = "DiagnosticWarn",
+  IsolateCacheKeptOut = "DiagnosticHint",
 }
 
 function M.define_highlights()

@@ -1,8 +1,10 @@
 -- A result that is too long for a message, in a window of plain text.
 
+---@alias isolate.Link { label: string, location: lsp.Location }
+
 ---@class isolate.Page
 ---@field text string
----@field links { label: string, location: lsp.Location }[]
+---@field links isolate.Link[]
 
 local M = {}
 
@@ -12,12 +14,12 @@ local MAX_HEIGHT = 15
 local buffers = {}
 
 ---The link on the cursor's line that the cursor is in or past, else its first.
----@param page isolate.Page
+---@param links isolate.Link[]
 ---@return lsp.Location?
-local function link_at_cursor(page)
+function M.link_at_cursor(links)
   local line, cursor, found = vim.fn.getline("."), vim.fn.col("."), {}
-  for _, link in ipairs(page.links) do
-    local column = line:find("%f[^%z%s(]" .. vim.pesc(link.label) .. "%f[%D]")
+  for _, link in ipairs(links) do
+    local column = line:find("%f[^%z%s(`*'\"[]" .. vim.pesc(link.label) .. "%f[%D]")
     found[#found + 1] = column and { column = column, location = link.location }
   end
   table.sort(found, function(a, b)
@@ -53,7 +55,7 @@ end
 ---@param buffer integer
 local function open(buffer)
   local window = vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(each)
-    return vim.b[vim.api.nvim_win_get_buf(each)].isolate_client
+    return vim.tbl_contains(buffers, vim.api.nvim_win_get_buf(each))
   end)
   local height = math.min(MAX_HEIGHT, vim.api.nvim_buf_line_count(buffer) + 1)
   window = window
@@ -74,7 +76,7 @@ function M.show(job, page, client_id, opens)
   vim.b[buffer].isolate_client = client_id
   vim.keymap.set("n", "q", "<C-w>c", { buffer = buffer, nowait = true, desc = "Close" })
   vim.keymap.set("n", "<CR>", function()
-    local location = link_at_cursor(page)
+    local location = M.link_at_cursor(page.links)
     if location then
       vim.cmd.wincmd("p")
       require("isolate.results").jump(location)

@@ -6,23 +6,42 @@ local M = {}
 
 local SLOW_MS = 1200
 
----@type table<lsp.ProgressToken, { client_id: integer, title: string }>
+---@alias isolate.Job { title: string, cancel: fun(), client_id?: integer }
+
+---@type table<lsp.ProgressToken, isolate.Job>
 local running = {}
+
+---@param token lsp.ProgressToken
+---@param job isolate.Job
+function M.begin(token, job)
+  running[token] = job
+  vim.cmd.redrawstatus()
+end
+
+---@param token lsp.ProgressToken
+function M.finish(token)
+  running[token] = nil
+  vim.cmd.redrawstatus()
+end
 
 ---@param params { token: lsp.ProgressToken, value: { kind: string, title?: string } }
 ---@param client_id integer
 function M.progress(params, client_id)
   if params.value.kind == "begin" then
-    running[params.token] = { client_id = client_id, title = params.value.title }
+    local function cancel()
+      for _, client in ipairs(vim.lsp.get_clients({ id = client_id })) do
+        client:notify("window/workDoneProgress/cancel", { token = params.token })
+      end
+    end
+    M.begin(params.token, { client_id = client_id, title = params.value.title, cancel = cancel })
     vim.defer_fn(function()
       if running[params.token] then
         messages.in_passing(params.value.title .. "… (:Isolate cancel)")
       end
     end, SLOW_MS)
   elseif params.value.kind == "end" then
-    running[params.token] = nil
+    M.finish(params.token)
   end
-  vim.cmd.redrawstatus()
 end
 
 ---@param client_id integer
@@ -34,11 +53,8 @@ end
 
 function M.cancel()
   messages.info(next(running) and "cancelled" or "nothing is running")
-  for token, job in pairs(running) do
-    local client = vim.lsp.get_client_by_id(job.client_id)
-    if client then
-      client:notify("window/workDoneProgress/cancel", { token = token })
-    end
+  for _, job in pairs(running) do
+    job.cancel()
   end
 end
 

@@ -1,4 +1,4 @@
--- Fits text from files and models to a line of the screen.
+-- Fits text from files and models to a line of the screen, and lines to the protocol.
 local M = {}
 
 ---@param text string
@@ -19,6 +19,22 @@ function M.clip(text, width)
     text = vim.fn.strcharpart(text, 0, vim.fn.strchars(text) - 1)
   end
   return text .. "…"
+end
+
+---@param lines [integer, integer] From 1, both included.
+---@return lsp.Range
+function M.range_of(lines)
+  return {
+    start = { line = lines[1] - 1, character = 0 },
+    ["end"] = { line = lines[2], character = 0 },
+  }
+end
+
+---@param uri string
+---@param line integer From 1.
+---@return lsp.Location
+function M.location(uri, line)
+  return { uri = uri, range = M.range_of({ line, line }) }
 end
 
 return M

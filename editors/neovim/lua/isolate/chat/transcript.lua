@@ -1,0 +1,164 @@
+-- The conversation as it reads in the chat buffer.
+local findings = require("isolate.findings")
+local page = require("isolate.page")
+local rows_of = require("isolate.chat.rows").by_kind
+local text = require("isolate.text")
+local windows = require("isolate.chat.windows")
+
+local M = {}
+
+local colours = vim.api.nvim_create_namespace("isolate.chat")
+local activity = vim.api.nvim_create_namespace("isolate.chat.activity")
+
+---@type table<integer, isolate.Target> By line. Lines are only ever added at the end.
+local targets = {}
+---Whether the last line is an answer that may go on.
+local streaming = false
+---@type table<integer, true> The windows to keep at the end, whatever their cursor.
+local pulled = {}
+
+---Replaces the lines from first on. Windows whose cursor was at the end stay there.
+---@param first integer From 0.
+---@param lines string[]
+local function write(first, lines)
+  local buffer = assert(windows.buffer("chat"))
+  local following = vim.tbl_filter(function(window)
+    return pulled[window] or vim.fn.line(".", window) >= vim.fn.line("$", window) - 1
+  end, vim.fn.win_findbuf(buffer))
+  pulled = {}
+  vim.bo[buffer].modifiable = true
+  -- The empty last line keeps the cursor, and so the view, below a long paragraph.
+  vim.api.nvim_buf_set_lines(buffer, first, -1, false, vim.list_extend({ unpack(lines) }, { "" }))
+  vim.bo[buffer].modifiable = false
+  for _, window in ipairs(following) do
+    vim.api.nvim_win_set_cursor(window, { vim.api.nvim_buf_line_count(buffer), 0 })
+  end
+end
+
+---@return integer count Without the empty last line.
+local function length()
+  return vim.api.nvim_buf_line_count(assert(windows.buffer("chat"))) - 1
+end
+
+---@param row integer From 0.
+---@return string
+local function line_at(row)
+  return vim.api.nvim_buf_get_lines(assert(windows.buffer("chat")), row, row + 1, true)[1]
+end
+
+---Adds a paragraph, and returns its first row.
+---@param lines string[]
+---@return integer
+local function paragraph(lines)
+  local first = length()
+  local gap = first > 0 and line_at(first - 1) ~= "" and { "" } or {}
+  local row = first + #gap
+  write(first, vim.list_extend(gap, lines))
+  streaming = false
+  return row
+end
+
+---Adds a paragraph that is not Markdown.
+---@param rows isolate.Row[]
+local function block(rows)
+  local lines, marks = {}, {}
+  for index, row in ipairs(rows) do
+    lines[index] = ""
+    for _, piece in ipairs(row) do
+      marks[#marks + 1] =
+        { index, #lines[index], { end_col = #lines[index] + #piece[1], hl_group = piece[2] } }
+      lines[index] = lines[index] .. piece[1]
+    end
+  end
+  local first = paragraph(lines)
+  for _, mark in ipairs(marks) do
+    vim.api.nvim_buf_set_extmark(
+      windows.buffer("chat"),
+      colours,
+      first + mark[1] - 1,
+      mark[2],
+      mark[3]
+    )
+    targets[first + mark[1]] = rows[mark[1]][1][3]
+  end
+end
+
+---@param piece string
+local function stream(piece)
+  if streaming then
+    write(length() - 1, vim.split(line_at(length() - 1) .. piece, "\n"))
+  elseif piece:find("%S") then
+    paragraph(vim.split(piece:gsub("^\n+", ""), "\n"))
+    streaming = true
+  end
+end
+
+---@param event isolate.ChatEvent
+function M.show(event)
+  if not windows.buffer("chat") then
+    return
+  end
+  if event.kind == "text" then
+    stream(event.text)
+  elseif rows_of[event.kind] then
+    block(rows_of[event.kind](event, vim.api.nvim_win_get_width(windows.window("chat") or 0)))
+  end
+end
+
+---Shows what is under way below the text, without adding to it.
+---@param lines string[]
+function M.set_activity(lines)
+  local buffer = windows.buffer("chat")
+  if not buffer then
+    return
+  end
+  vim.api.nvim_buf_clear_namespace(buffer, activity, 0, -1)
+  vim.api.nvim_buf_set_extmark(buffer, activity, length(), 0, {
+    virt_lines_above = true,
+    virt_lines = vim.tbl_map(function(line)
+      return { { line, "IsolateChatAside" } }
+    end, lines),
+  })
+end
+
+---Has the next text scroll the chat's window to its end.
+function M.follow()
+  pulled = { [windows.window("chat") or 0] = true }
+end
+
+function M.clear()
+  targets, streaming = {}, false
+  if windows.buffer("chat") then
+    vim.api.nvim_buf_clear_namespace(windows.buffer("chat"), -1, 0, -1)
+    write(0, {})
+  end
+end
+
+---The finding on the cursor's line, as it stands now.
+---@return isolate.Marker?
+function M.marker_at_cursor()
+  local marker = vim.api.nvim_get_current_buf() == windows.buffer("chat")
+    and (targets[vim.fn.line(".")] or {}).marker
+  return marker and (findings.get(marker.id) or marker) or nil
+end
+
+---Where the cursor's line leads: a finding, a note, or a path:line that an answer names.
+---@param root string
+---@return lsp.Location?
+function M.location_at_cursor(root)
+  local marker, target = M.marker_at_cursor(), targets[vim.fn.line(".")] or {}
+  if marker or target.location then
+    return marker and marker.focus or target.location
+  end
+  local links = {}
+  for path, line in vim.fn.getline("."):gmatch("([^%s`*'\"(%[]+):(%d+)") do
+    local file = vim.fs.joinpath(root, path)
+    if vim.fs.relpath(root, file) and vim.fn.filereadable(file) == 1 then
+      local location = text.location(vim.uri_from_fname(file), math.max(tonumber(line), 1))
+      links[#links + 1] = { label = path .. ":" .. line, location = location }
+    end
+  end
+  return page.link_at_cursor(target.links or links)
+end
+
+return M

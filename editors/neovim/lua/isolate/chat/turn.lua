@@ -1,0 +1,89 @@
+-- One request to the chat, from its first event to its end.
+local status = require("isolate.status")
+local text = require("isolate.text")
+local transcript = require("isolate.chat.transcript")
+
+---@class isolate.Turn
+---@field token integer
+---@field steps table<integer, string> The latest step of each running job.
+---@field on_event fun(event: isolate.ChatEvent)
+---@field cancel fun()
+
+local M = {}
+
+local TICK_MS = 100
+local SPINNER = { "⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏" }
+
+---@type isolate.Turn?
+M.current = nil
+local tokens = 0
+
+---@param turn isolate.Turn
+---@param seconds number
+local function draw(turn, seconds)
+  local frame, lines = SPINNER[math.floor(seconds * 10) % #SPINNER + 1], { "" }
+  for _, step in vim.spairs(turn.steps) do
+    lines[#lines + 1] = frame .. " " .. text.one_line(step)
+  end
+  lines[#lines + 1] = ("%s %ds · Ctrl-C cancels"):format(frame, seconds)
+  transcript.set_activity(lines)
+end
+
+---@param server vim.lsp.Client
+---@param params table
+---@param on_event fun(event: isolate.ChatEvent)
+---@param on_end fun(failure?: isolate.ChatEvent, done: fun()) The next turn may start after done.
+function M.start(server, params, on_event, on_end)
+  tokens = tokens + 1
+  local turn, timer =
+    { token = tokens, steps = {}, on_event = on_event }, assert(vim.uv.new_timer())
+  local started, cancelled = vim.uv.now(), false
+  ---@param failure? isolate.ChatEvent
+  local function finish(failure)
+    if not timer:is_closing() then
+      timer:close()
+      transcript.set_activity({})
+      on_end(failure, function()
+        M.current = nil
+        status.finish("chat")
+      end)
+    end
+  end
+
+  M.current, params.token = turn, turn.token
+  local _, id = server:request("isolate/chat", params, function(err)
+    finish(err and { kind = "error", text = err.message })
+  end, params.uri and vim.uri_to_bufnr(params.uri))
+  function turn.cancel()
+    if id and not cancelled then
+      cancelled = true
+      server:cancel_request(id)
+    end
+  end
+  status.begin("chat", { title = "chatting", cancel = turn.cancel })
+
+  -- Neovim calls no handler for a cancelled request, nor for one whose server died.
+  local function tick()
+    if server:is_stopped() then
+      finish({ kind = "error", text = "The server stopped. Your next message restarts it." })
+    elseif cancelled and not server.requests[id] then
+      finish({ kind = "notice", text = "Cancelled." })
+    elseif not timer:is_closing() then
+      draw(turn, (vim.uv.now() - started) / 1000)
+    end
+  end
+  timer:start(TICK_MS, TICK_MS, vim.schedule_wrap(tick))
+end
+
+---@param event isolate.ChatEvent
+function M.receive(event)
+  local turn = M.current
+  if turn and turn.token == event.token then
+    if event.job then
+      turn.steps[event.job] = event.kind == "progress" and event.text or nil
+    end
+    turn.on_event(event)
+  end
+end
+
+return M
