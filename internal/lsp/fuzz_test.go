@@ -10,7 +10,6 @@ import (
 	"testing"
 	"unicode"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/index/syntax"
@@ -108,21 +107,6 @@ func FuzzSubject(f *testing.F) {
 		}
 		if shown := plain(subject); strings.ContainsFunc(shown, unicode.IsControl) || strings.Contains(shown, "](") {
 			t.Errorf("%q is not plain", shown)
-		}
-	})
-}
-
-func FuzzCommandLine(f *testing.F) {
-	f.Add(`go test -run 'A B' "C:\x y"z`)
-	f.Add(`sh -c "a | b" '`)
-	f.Fuzz(func(t *testing.T, line string) {
-		words, err := wordsOf(line)
-		if coded, ok := errors.AsType[*jsonrpc2.Error](err); err != nil && (!ok || coded.Code != jsonrpc2.InvalidParams) {
-			t.Fatalf("refused with %v", err)
-		}
-		bare := strings.NewReplacer(`"`, "", `'`, "", " ", "", "\t", "", "\n", "", "\r", "", "\f", "").Replace
-		if err == nil && bare(strings.Join(words, "")) != bare(line) {
-			t.Errorf("%q lost or gained text", words)
 		}
 	})
 }

@@ -118,14 +118,3 @@ func TestRunMarksAFailureUntilARunPasses(t *testing.T) {
 		t.Errorf("the markers are %+v", markers)
 	}
 }
-
-func TestTypedCommandsAreSplitWithNoShell(t *testing.T) {
-	words, err := wordsOf(` go  test -run='A|B' "it's" C:\dir $HOME "" `)
-	if want := []string{"go", "test", "-run=A|B", "it's", `C:\dir`, "$HOME", ""}; err != nil || !slices.Equal(words, want) {
-		t.Errorf("got %q, %v", words, err)
-	}
-	for line, want := range map[string]string{"make && rm x": "no shell", `echo "a`: "not closed"} {
-		_, err := wordsOf(line)
-		wantError(t, err, jsonrpc2.InvalidParams, want)
-	}
-}

@@ -2,8 +2,6 @@ package lsp
 
 import (
 	"context"
-	"regexp"
-	"strings"
 
 	"isolate-ls/internal/engine"
 )
@@ -18,7 +16,7 @@ type runParams struct {
 }
 
 func (s *server) runJob(p *runParams) (*job, error) {
-	command, err := wordsOf(p.Line)
+	command, err := engine.SplitCommand(p.Line)
 	switch {
 	case err != nil:
 		return nil, err
@@ -32,25 +30,4 @@ func (s *server) runJob(p *runParams) (*job, error) {
 	return s.pageJob(jobRun, "Running "+clip(line, titleSubjectLength), line, p.URI, func(ctx context.Context, in *scope, step func(string)) (*engine.Result, error) {
 		return in.engine.Run(ctx, engine.RunRequest{Command: command, Progress: step})
 	})
-}
-
-var (
-	quotedPart = regexp.MustCompile(`"[^"]*"|'[^']*'`)
-	typedWord  = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
-)
-
-// wordsOf splits at spaces outside quotes. A backslash is ordinary, as in a
-// Windows path. What only a shell could do is refused rather than passed on.
-func wordsOf(line string) (words []string, err error) {
-	bare := quotedPart.ReplaceAllString(line, "")
-	if strings.ContainsAny(bare, `"'`) {
-		return nil, invalidParams("a quote in the command is not closed")
-	}
-	if at := strings.IndexAny(bare, "|&;<>`"); at >= 0 {
-		return nil, invalidParams("no shell reads the command: quote the %c, or type a shell, as in sh -c '…'", bare[at])
-	}
-	for _, word := range typedWord.FindAllString(line, -1) {
-		words = append(words, quotedPart.ReplaceAllStringFunc(word, func(part string) string { return part[1 : len(part)-1] }))
-	}
-	return words, nil
 }
