@@ -29,7 +29,7 @@ type command struct {
 type action func(ctx context.Context, terminal cli.Terminal, arguments []string) int
 
 // commands lists the named commands, in the order of the help.
-var commands = slices.Concat(askCommands, mapCommands, reviewCommands, runCommands, verdictCommands, upkeepCommands)
+var commands = slices.Concat(chatCommands, askCommands, mapCommands, reviewCommands, runCommands, verdictCommands, mcpCommands, upkeepCommands)
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

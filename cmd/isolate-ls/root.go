@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -37,6 +38,8 @@ func declareRoot(flags *flagSet) action {
 		switch isQuery := flags.Changed("query"); {
 		case len(arguments) > 0 && isQuery:
 			return terminal.Fail(fmt.Errorf("unexpected argument %q: put a query of several words in quotes", arguments[0]))
+		case len(arguments) > 0 && slices.ContainsFunc(commands, func(c command) bool { return c.name == arguments[0] }):
+			return terminal.Fail(fmt.Errorf("put the command %s before its flags", arguments[0]))
 		case len(arguments) > 0:
 			return terminal.Fail(fmt.Errorf("unknown command %q: to search, use --query (see isolate-ls --help)", arguments[0]))
 		case *showVersion:

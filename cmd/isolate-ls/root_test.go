@@ -165,6 +165,7 @@ func TestBadInputIsOneLineAndStatusTwo(t *testing.T) {
 		"text, json, vimgrep":  {"--query", "x", "--format", "xml"},
 		"in quotes":            {"--query", "two", "words"},
 		`unknown command "fi"`: {"fi"},
+		"before its flags":     {"--root", ".", "check"},
 		"needs --query":        {"--in", "net"},
 		"256 KiB":              {"--query", strings.Repeat("word ", 60_000)},
 	} {
