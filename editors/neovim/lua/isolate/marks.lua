@@ -33,6 +33,8 @@ function M.define_highlights()
   for group, link in pairs(links) do
     vim.api.nvim_set_hl(0, group, { link = link, default = true })
   end
+  -- Keeps Markdown's emphasis off the chat's lines that are not Markdown.
+  vim.api.nvim_set_hl(0, "IsolatePlain", { nocombine = true })
 end
 
 ---@param buffer integer

@@ -47,7 +47,7 @@ end
 local function create_chat()
   local buffer = windows.create("chat")
   vim.bo[buffer].filetype, vim.bo[buffer].undolevels = "markdown", -1
-  vim.bo[buffer].modifiable = false
+  transcript.clear()
   local map = mapper(buffer)
   map("n", "<CR>", "Go to the place on this line", jump)
   map("n", "K", "Spot-check this finding", "<Cmd>Isolate check<CR>")

@@ -14,30 +14,32 @@ local activity = vim.api.nvim_create_namespace("isolate.chat.activity")
 local targets = {}
 ---Whether the last line is an answer that may go on.
 local streaming = false
----@type table<integer, true> The windows to keep at the end, whatever their cursor.
-local pulled = {}
+---How many lines the conversation has.
+local length = 0
+---What follows them: the steps under way, or an empty line. A cursor there
+---keeps the end of even a long paragraph in view.
+local tail = { "" }
 
----Replaces the lines from first on. Windows whose cursor was at the end stay there.
+---@param window integer
+local function scroll(window)
+  vim.api.nvim_win_set_cursor(window, { length + #tail, 0 })
+end
+
+---Replaces the lines from first on. Windows whose cursor was in the tail stay there.
 ---@param first integer From 0.
 ---@param lines string[]
 local function write(first, lines)
   local buffer = assert(windows.buffer("chat"))
   local following = vim.tbl_filter(function(window)
-    return pulled[window] or vim.fn.line(".", window) >= vim.fn.line("$", window) - 1
+    return vim.fn.line(".", window) > length
   end, vim.fn.win_findbuf(buffer))
-  pulled = {}
+  length = first + #lines
   vim.bo[buffer].modifiable = true
-  -- The empty last line keeps the cursor, and so the view, below a long paragraph.
-  vim.api.nvim_buf_set_lines(buffer, first, -1, false, vim.list_extend({ unpack(lines) }, { "" }))
+  vim.api.nvim_buf_set_lines(buffer, first, -1, false, vim.list_extend(lines, tail))
   vim.bo[buffer].modifiable = false
-  for _, window in ipairs(following) do
-    vim.api.nvim_win_set_cursor(window, { vim.api.nvim_buf_line_count(buffer), 0 })
-  end
-end
-
----@return integer count Without the empty last line.
-local function length()
-  return vim.api.nvim_buf_line_count(assert(windows.buffer("chat"))) - 1
+  local span = { id = 1, end_row = length + #tail, hl_group = "IsolateChatAside" }
+  vim.api.nvim_buf_set_extmark(buffer, activity, length, 0, span)
+  vim.iter(following):each(scroll)
 end
 
 ---@param row integer From 0.
@@ -50,8 +52,11 @@ end
 ---@param lines string[]
 ---@return integer
 local function paragraph(lines)
-  local first = length()
-  local gap = first > 0 and line_at(first - 1) ~= "" and { "" } or {}
+  local first = length
+  while first > 0 and line_at(first - 1) == "" do
+    first = first - 1
+  end
+  local gap = first > 0 and { "" } or {}
   local row = first + #gap
   write(first, vim.list_extend(gap, lines))
   streaming = false
@@ -65,8 +70,11 @@ local function block(rows)
   for index, row in ipairs(rows) do
     lines[index] = ""
     for _, piece in ipairs(row) do
-      marks[#marks + 1] =
-        { index, #lines[index], { end_col = #lines[index] + #piece[1], hl_group = piece[2] } }
+      marks[#marks + 1] = {
+        index,
+        #lines[index],
+        { end_col = #lines[index] + #piece[1], hl_group = { "IsolatePlain", piece[2] } },
+      }
       lines[index] = lines[index] .. piece[1]
     end
   end
@@ -86,7 +94,7 @@ end
 ---@param piece string
 local function stream(piece)
   if streaming then
-    write(length() - 1, vim.split(line_at(length() - 1) .. piece, "\n"))
+    write(length - 1, vim.split(line_at(length - 1) .. piece, "\n"))
   elseif piece:find("%S") then
     paragraph(vim.split(piece:gsub("^\n+", ""), "\n"))
     streaming = true
@@ -105,29 +113,24 @@ function M.show(event)
   end
 end
 
----Shows what is under way below the text, without adding to it.
+---Shows what is under way below the text.
 ---@param lines string[]
 function M.set_activity(lines)
-  local buffer = windows.buffer("chat")
-  if not buffer then
-    return
+  tail = { "", unpack(lines) }
+  if windows.buffer("chat") then
+    write(length, {})
   end
-  vim.api.nvim_buf_clear_namespace(buffer, activity, 0, -1)
-  vim.api.nvim_buf_set_extmark(buffer, activity, length(), 0, {
-    virt_lines_above = true,
-    virt_lines = vim.tbl_map(function(line)
-      return { { line, "IsolateChatAside" } }
-    end, lines),
-  })
 end
 
----Has the next text scroll the chat's window to its end.
+---Scrolls the chat's window to its end, where it then stays.
 function M.follow()
-  pulled = { [windows.window("chat") or 0] = true }
+  if windows.window("chat") then
+    scroll(windows.window("chat"))
+  end
 end
 
 function M.clear()
-  targets, streaming = {}, false
+  targets, streaming, length = {}, false, 0
   if windows.buffer("chat") then
     vim.api.nvim_buf_clear_namespace(windows.buffer("chat"), -1, 0, -1)
     write(0, {})

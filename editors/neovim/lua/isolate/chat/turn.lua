@@ -21,7 +21,7 @@ local tokens = 0
 ---@param turn isolate.Turn
 ---@param seconds number
 local function draw(turn, seconds)
-  local frame, lines = SPINNER[math.floor(seconds * 10) % #SPINNER + 1], { "" }
+  local frame, lines = SPINNER[math.floor(seconds * 10) % #SPINNER + 1], {}
   for _, step in vim.spairs(turn.steps) do
     lines[#lines + 1] = frame .. " " .. text.one_line(step)
   end

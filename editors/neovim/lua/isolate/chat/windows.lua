@@ -113,7 +113,7 @@ local function split(pane, place)
   -- stylua: ignore
   local options = {
     number = false, relativenumber = false, signcolumn = "no", foldcolumn = "0", colorcolumn = "",
-    list = false, spell = false, foldenable = false, scrolloff = 0, fillchars = "eob: ",
+    list = false, conceallevel = 0, spell = false, foldenable = false, scrolloff = 0, fillchars = "eob: ",
     wrap = true, linebreak = true, breakindent = true, smoothscroll = true,
     winfixwidth = true, winfixheight = pane == "message", winfixbuf = true, winbar = bars[pane],
   }
