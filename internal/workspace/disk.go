@@ -26,6 +26,7 @@ type entry struct {
 	changed    time.Time // of the last change of any kind
 	stamp      uint64
 	kind       fs.FileMode // type bits only
+	linked     bool        // a file with a second name, through which it may change
 	unsaved    bool
 	unreadable bool
 }

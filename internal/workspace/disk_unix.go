@@ -111,9 +111,10 @@ func readNames(fd int) ([]string, error) {
 
 func newEntry(name string, stat *unix.Stat_t) entry {
 	e := entry{name: name, size: stat.Size, modified: time.Unix(stat.Mtim.Unix()), changed: time.Unix(stat.Ctim.Unix())}
+	e.setStamp(stat.Ino)
 	switch stat.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		e.setStamp(stat.Ino)
+		e.linked = stat.Nlink > 1
 	case unix.S_IFDIR:
 		e.kind = fs.ModeDir
 	case unix.S_IFLNK:

@@ -55,7 +55,6 @@ func (o overlay) apply(folder string, entries []entry) []entry {
 	missing := maps.Clone(o.children[folder])
 	for i, onDisk := range entries {
 		if buffer, ok := missing[onDisk.name]; ok && buffer.kind.IsRegular() && onDisk.kind.IsRegular() {
-			buffer.modified = onDisk.modified
 			entries[i] = buffer
 		}
 		delete(missing, onDisk.name)

@@ -8,14 +8,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 )
 
 // A File is one that the gate lets through, as the walk saw it.
 type File struct {
 	Path    string // relative to the root, with forward slashes
 	Size    int64
-	ModTime time.Time
 	Stamp   uint64 // hash of size, mtime, ctime and inode; for a buffer, of its text
 	Racy    bool   // changed so recently that a further edit could keep the same Stamp
 	Unsaved bool   // the content is an editor's buffer
@@ -49,11 +47,11 @@ type outcome struct {
 // text; they pass the same gate as files, and need not exist on disk.
 func (w *Workspace) Snapshot(ctx context.Context, buffers map[string]string) (*Snapshot, error) {
 	unsaved := newOverlay(w, buffers)
-	files, skipped, err := walk(ctx, w, unsaved)
+	found, err := w.watcher.walk(ctx, w, unsaved)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{root: w.root, source: disk{w}, files: files, skipped: skipped}
+	s := &Snapshot{root: w.root, source: disk{w}, files: found.files, skipped: found.skipped}
 	for path := range unsaved.texts {
 		if _, ok := s.Lookup(path); ok {
 			s.pinned.Store(path, unsaved.read(path))

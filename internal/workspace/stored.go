@@ -34,26 +34,28 @@ func (w *Workspace) Stored(ctx context.Context, stored []StoredFile) (*Snapshot,
 		listing.add(file.Path, e)
 		source[file.Path] = file
 	}
-	files, skipped, err := walk(ctx, w, listing)
+	found, err := walk(ctx, w, listing, nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	return &Snapshot{root: w.root, source: source, files: files, skipped: skipped}, nil
+	return &Snapshot{root: w.root, source: source, files: found.files, skipped: found.skipped}, nil
 }
 
 // Admit passes the text of one absolute or root-relative file through the gate,
 // for whoever takes a part of an editor's buffer without a snapshot. The errors
 // are those of Rel and of Snapshot.Read.
 func (w *Workspace) Admit(ctx context.Context, path, text string) (*Document, error) {
-	path, err := w.Rel(path)
+	relative, err := w.Rel(path)
+	if err != nil && w.LinkIn(path) != "" {
+		return nil, &SkipError{path, Link} // the repository, not the user, chose what lies outside
+	} else if err != nil {
+		return nil, err
+	}
+	alone, err := w.Stored(ctx, []StoredFile{{Path: relative, Size: int64(len(text)), Read: func() ([]byte, error) { return []byte(text), nil }}})
 	if err != nil {
 		return nil, err
 	}
-	alone, err := w.Stored(ctx, []StoredFile{{Path: path, Size: int64(len(text)), Read: func() ([]byte, error) { return []byte(text), nil }}})
-	if err != nil {
-		return nil, err
-	}
-	return alone.Read(path)
+	return alone.Read(relative)
 }
 
 // Without returns the snapshot as it would be if paths were deleted.

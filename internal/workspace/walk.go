@@ -8,66 +8,77 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"isolate-ls/internal/parallel"
 )
 
 // A walker lists a workspace, several folders at a time.
 type walker struct {
 	workspace *Workspace
 	unsaved   overlay
-	started   time.Time
-	slots     chan struct{} // one for each goroutine beside the caller's
-	running   sync.WaitGroup
+	// changes is nil unless the walk may reuse an earlier one's folders.
+	changes *notifier
+	started time.Time
+	slots   chan struct{} // one for each goroutine beside the caller's
+	running parallel.WaitGroup
 }
 
-// A folder is what the walk found in one folder, each list in path order.
-type folder struct {
-	path    string // "" for the root
-	files   []File
-	folders []*folder
-	skipped []Skip
-	err     error
-}
-
-func walk(ctx context.Context, workspace *Workspace, unsaved overlay) ([]File, []Skip, error) {
+// walk lists the workspace. With changes, it lists again only what has changed since earlier.
+func walk(ctx context.Context, workspace *Workspace, unsaved overlay, changes *notifier, earlier *listing) (*listing, error) {
 	w := &walker{
-		workspace: workspace,
-		unsaved:   unsaved,
-		started:   time.Now(),
-		slots:     make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		workspace: workspace, unsaved: unsaved, changes: changes,
+		started: time.Now(), slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 	}
-	root := &folder{}
 	rules, err := rootScope(workspace.realRoot, workspace.env)
 	if err != nil {
-		return nil, nil, fmt.Errorf("root %q: %w", workspace.root, err)
+		return nil, fmt.Errorf("root %q: %w", workspace.root, err)
 	}
-	w.visit(ctx, root, rules)
+	var old *folder
+	if earlier != nil && rules.equals(earlier.outerRules) {
+		rules, old = earlier.outerRules, earlier.root
+	}
+	// Nothing tells a root that a folder above it was replaced.
+	if old != nil && changes.watch(workspace.realRoot) == old.watch && w.stillHolds(old) {
+		return earlier, nil
+	}
+	root := &folder{}
+	w.visit(ctx, root, rules, old)
 	w.running.Wait()
 	if err := ctx.Err(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if root.err != nil {
-		return nil, nil, fmt.Errorf("root %q cannot be read: %w", workspace.root, root.err)
+		return nil, fmt.Errorf("root %q cannot be read: %w", workspace.root, root.err)
 	}
 	skipped := root.appendSkipped(nil)
 	slices.SortFunc(skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
-	return root.appendFiles(make([]File, 0, root.countFiles())), skipped, nil
+	return &listing{rules, root, root.appendFiles(make([]File, 0, root.countFiles())), skipped}, nil
 }
 
-func (w *walker) visit(ctx context.Context, f *folder, rules scope) {
+// visit fills in f. old, if not nil, is what an earlier walk found at its path.
+func (w *walker) visit(ctx context.Context, f *folder, rules scope, old *folder) {
 	if ctx.Err() != nil {
 		return
+	}
+	if w.changes != nil {
+		// Watching starts before reading, so that no change falls between the two.
+		f.watch = w.changes.watch(w.workspace.realRoot + "/" + f.path)
 	}
 	entries, err := listFolder(w.workspace.realRoot, f.path)
 	if err != nil && (f.path == "" || !w.unsaved.alone && !errors.Is(err, fs.ErrNotExist)) {
 		f.err = err
 		return
 	}
-	if rules, f.err = rules.enter(w.workspace, f.path, entries); f.err != nil {
+	if f.rules, f.err = rules.enter(w.workspace, f.path, entries); f.err != nil {
 		return
 	}
-	if f.path != "" && !rules.governed && isEnvironment(entries) {
+	if old != nil && old.watch == f.watch && f.rules.equals(old.rules) {
+		f.rules = old.rules // it may have read git's index already
+	} else {
+		old = nil
+	}
+	if f.path != "" && !f.rules.governed && isEnvironment(entries) {
 		f.skipped = append(f.skipped, Skip{f.path, Dependency})
 		return
 	}
@@ -78,18 +89,21 @@ func (w *walker) visit(ctx context.Context, f *folder, rules scope) {
 		if ctx.Err() != nil {
 			return
 		}
-		w.judge(ctx, f, rules, &entries[i])
+		e := &entries[i]
+		// A nested repository's rules are in files that nobody watches.
+		f.unsteady = f.unsteady || e.unsaved || e.linked || e.unreadable || e.name == ".git" && f.path != ""
+		w.judge(ctx, f, e, old)
 	}
 }
 
 // judge is the gate: it drops an entry, records it as skipped, lists it or
 // descends into it.
-func (w *walker) judge(ctx context.Context, parent *folder, rules scope, e *entry) {
+func (w *walker) judge(ctx context.Context, parent *folder, e *entry, oldParent *folder) {
 	path := joinPath(parent.path, e.name)
 	if isVersionControl(e.name) || lastMatch(w.workspace.exclude, path, e.name, e.kind.IsDir()) != nil {
 		return
 	}
-	rules, visible := rules.admit(path, e.name, e.kind.IsDir())
+	rules, visible := parent.rules.admit(path, e.name, e.kind.IsDir())
 	if !visible {
 		return
 	}
@@ -98,27 +112,28 @@ func (w *walker) judge(ctx context.Context, parent *folder, rules scope, e *entr
 		return
 	}
 	if e.kind.IsDir() {
-		child := &folder{path: path}
-		parent.folders = append(parent.folders, child)
-		w.descend(ctx, child, rules)
+		parent.folders = append(parent.folders, w.descend(ctx, &folder{path: path, stamp: e.stamp}, rules, oldParent.child(path)))
 		return
 	}
-	parent.files = append(parent.files, File{
-		Path: path, Size: e.size, ModTime: e.modified, Stamp: e.stamp,
-		Racy: e.isRacy(w.started), Unsaved: e.unsaved,
-	})
+	file := File{Path: path, Size: e.size, Stamp: e.stamp, Racy: e.isRacy(w.started), Unsaved: e.unsaved}
+	parent.files, parent.unsteady = append(parent.files, file), parent.unsteady || file.Racy
 }
 
-func (w *walker) descend(ctx context.Context, child *folder, rules scope) {
+// descend returns old if that still holds, and else child, which it has filled in by the end of the walk.
+func (w *walker) descend(ctx context.Context, child *folder, rules scope, old *folder) *folder {
+	if old != nil && old.stamp == child.stamp && w.stillHolds(old) {
+		return old
+	}
 	select {
 	case w.slots <- struct{}{}:
 		w.running.Go(func() {
-			w.visit(ctx, child, rules)
-			<-w.slots
+			defer func() { <-w.slots }()
+			w.visit(ctx, child, rules, old)
 		})
 	default:
-		w.visit(ctx, child, rules)
+		w.visit(ctx, child, rules, old)
 	}
+	return child
 }
 
 // refusal returns why an entry that is not ignored is still left out, or "".
@@ -164,38 +179,6 @@ func (e *entry) pathByte(i int) int {
 		return '/'
 	}
 	return -1
-}
-
-func (f *folder) countFiles() int {
-	count := len(f.files)
-	for _, child := range f.folders {
-		count += child.countFiles()
-	}
-	return count
-}
-
-// appendFiles merges the folder's own files with those beneath it, in order.
-func (f *folder) appendFiles(all []File) []File {
-	own := f.files
-	for _, child := range f.folders {
-		prefix := child.path + "/"
-		for len(own) > 0 && own[0].Path < prefix {
-			all, own = append(all, own[0]), own[1:]
-		}
-		all = child.appendFiles(all)
-	}
-	return append(all, own...)
-}
-
-func (f *folder) appendSkipped(all []Skip) []Skip {
-	if f.err != nil {
-		return append(all, Skip{f.path, Unreadable})
-	}
-	all = append(all, f.skipped...)
-	for _, child := range f.folders {
-		all = child.appendSkipped(all)
-	}
-	return all
 }
 
 func joinPath(folder, name string) string {

@@ -23,15 +23,18 @@ type Options struct {
 	// Getenv locates the home folder and the user's git configuration.
 	// Nil means os.Getenv.
 	Getenv func(string) string
+	// Watch has each snapshot list only the folders that changed since the last,
+	// where the system can tell. Such a workspace should be closed.
+	Watch bool
 }
 
-// A Workspace is a folder that may be searched. It holds no open files and is
-// safe for concurrent use.
+// A Workspace is a folder that may be searched. It is safe for concurrent use.
 type Workspace struct {
 	root     string // as the user spelled it
 	realRoot string // with links resolved
 	exclude  []pattern
 	env      environment
+	watcher  *watcher // nil unless asked for
 }
 
 // FindRoot returns the repository that encloses dir, or else dir, as an
@@ -70,6 +73,9 @@ func Open(root string, opts Options) (*Workspace, error) {
 			w.exclude = append(w.exclude, p)
 		}
 	}
+	if opts.Watch {
+		w.watcher = newWatcher()
+	}
 	return w, nil
 }
 
@@ -79,11 +85,17 @@ func (w *Workspace) Root() string { return w.root }
 // Getenv looks up a variable of the environment that the workspace was opened in.
 func (w *Workspace) Getenv(name string) string { return w.env(name) }
 
+// IsInRepository reports whether a repository's ignore rules are meant for the root.
+func (w *Workspace) IsInRepository() bool {
+	rules, err := rootScope(w.realRoot, w.env)
+	return err == nil && rules.governed
+}
+
 // Prefix returns the root's path within its repository, with a final slash. It
 // is empty at the top of a repository, and outside any.
 func (w *Workspace) Prefix() string {
-	top, ok := enclosingRepository(w.realRoot)
-	if !ok || top == w.realRoot {
+	top, _, _ := w.env.repositoryOf(w.realRoot)
+	if top == w.realRoot {
 		return ""
 	}
 	return strings.TrimPrefix(filepath.ToSlash(w.realRoot[len(top):]), "/") + "/"
