@@ -18,7 +18,8 @@ func declareMCP(flags *flagSet) action {
 		if len(arguments) > 0 {
 			return terminal.Fail(fmt.Errorf("unexpected argument %q: to name the workspace, use --root", arguments[0]))
 		}
-		open := terminal.Engines(flags.options)
+		open, release := terminal.KeepEngine(flags.options)
+		defer release()
 		// A client may start all its servers in the home folder. Unless the
 		// root was named, that is an error for a call and not for the start.
 		if _, err := open(); err != nil && flags.Changed("root") {

@@ -21,14 +21,17 @@ import (
 // A talk is a chat session on a terminal.
 type talk struct {
 	Terminal
-	engine  *engine.Engine
+	open    func() (*engine.Engine, error)
+	engine  *engine.Engine // as of the latest turn
 	session *chat.Session
 }
 
 // Chat sends the message, if there is one, and else each that is typed or piped
 // in. It returns the exit status.
 func (t Terminal) Chat(ctx context.Context, options Options, chosen chat.Options, message []string) int {
-	e, err := t.openEngine(options)
+	open, release := t.KeepEngine(options)
+	defer release()
+	e, err := open()
 	if err != nil {
 		return t.Fail(err)
 	}
@@ -40,7 +43,7 @@ func (t Terminal) Chat(ctx context.Context, options Options, chosen chat.Options
 		return t.Fail(err)
 	}
 	defer func() { _ = session.Close() }() // the lock ends with the process anyway
-	k := &talk{Terminal: t, engine: e, session: session}
+	k := &talk{Terminal: t, open: open, engine: e, session: session}
 	switch keyboard, isFile := t.In.(*os.File); {
 	case len(message) > 0:
 		text, err := t.readText(message[0])
@@ -57,11 +60,16 @@ func (t Terminal) Chat(ctx context.Context, options Options, chosen chat.Options
 
 // send runs one turn, which a signal ends.
 func (k *talk) send(ctx context.Context, input chat.Input) int {
+	e, err := k.open()
+	if err != nil {
+		return k.Fail(err)
+	}
+	k.engine = e
 	ctx, stop := passingSignals(ctx)
 	defer stop()
 	s := k.newScreen()
 	s.wait("Thinking")
-	err := k.session.Send(ctx, k.engine, input, s.show)
+	err = k.session.Send(ctx, k.engine, input, s.show)
 	switch status := s.finish(); {
 	case err != nil && ctx.Err() != nil:
 		return k.Fail(errors.New("interrupted"))

@@ -1,8 +1,54 @@
 package cli
 
-import "isolate-ls/internal/engine"
+import (
+	"sync/atomic"
 
-// Engines returns a way for a server to open the workspace as a command would.
-func (t Terminal) Engines(options Options) func() (*engine.Engine, error) {
-	return func() (*engine.Engine, error) { return t.openEngine(options) }
+	"isolate-ls/internal/config"
+	"isolate-ls/internal/engine"
+	"isolate-ls/internal/workspace"
+)
+
+func (t Terminal) engineOptions(options Options) (_ engine.Options, err error) {
+	root := t.absolute(options.Root)
+	if options.Root == "" {
+		root, err = workspace.FindRoot(t.Dir)
+	}
+	return engine.Options{Root: root, Getenv: t.Getenv, Overrides: []config.Layer{{Name: "flags", Values: options.Settings}}}, err
+}
+
+func (t Terminal) warnOfSettings(e *engine.Engine) {
+	for _, warning := range e.Warnings() {
+		t.Warn(warning)
+	}
+}
+
+func (t Terminal) openEngine(options Options) (*engine.Engine, error) {
+	where, err := t.engineOptions(options)
+	if err != nil {
+		return nil, err
+	}
+	e, err := engine.New(where)
+	if err != nil {
+		return nil, err
+	}
+	t.warnOfSettings(e)
+	return e, t.checkSave(e, options)
+}
+
+// KeepEngine is for a command that runs long. open gives the engine for each
+// job, under the settings as they are then.
+func (t Terminal) KeepEngine(options Options) (open func() (*engine.Engine, error), release func()) {
+	where, rootErr := t.engineOptions(options)
+	keeper := engine.NewKeeper(where)
+	var latest atomic.Pointer[engine.Engine]
+	return func() (*engine.Engine, error) {
+		if rootErr != nil {
+			return nil, rootErr
+		}
+		e, err := keeper.Engine()
+		if err == nil && latest.Swap(e) != e {
+			t.warnOfSettings(e)
+		}
+		return e, err
+	}, keeper.Close
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"isolate-ls/internal/config"
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/workspace"
@@ -33,24 +32,6 @@ func (t Terminal) absolute(path string) string {
 		return path
 	}
 	return filepath.Join(t.Dir, path)
-}
-
-func (t Terminal) openEngine(options Options) (*engine.Engine, error) {
-	root := t.absolute(options.Root)
-	if options.Root == "" {
-		var err error
-		if root, err = workspace.FindRoot(t.Dir); err != nil {
-			return nil, err
-		}
-	}
-	e, err := engine.New(engine.Options{Root: root, Getenv: t.Getenv, Overrides: []config.Layer{{Name: "flags", Values: options.Settings}}})
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range e.Warnings() {
-		t.Warn(warning)
-	}
-	return e, t.checkSave(e, options)
 }
 
 // pathsIn reads each path from the working folder, as a shell completes it, if

@@ -3,7 +3,6 @@
 package engine
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,6 +27,8 @@ type Options struct {
 	Overrides []config.Layer
 	// Model, if set, is used in place of the one that the settings name.
 	Model model.Model
+	// resident is set by a Keeper.
+	resident bool
 }
 
 // Engine serves one workspace. It is safe for concurrent use.
@@ -35,9 +36,12 @@ type Engine struct {
 	workspace *workspace.Workspace
 	settings  config.Settings
 	warnings  []string
-	index     *index.Store
-	// cacheDir is for what can be rebuilt; empty if there is no such folder.
-	cacheDir string
+	// settingsWarnings is how many of the warnings, from the first, are the settings' own.
+	settingsWarnings int
+	index            *index.Store
+	upkeep           *upkeep
+	// cacheDir is for what can be rebuilt, and holds indexDir. Both are empty if there is no such folder.
+	cacheDir, indexDir string
 	// model is nil if none is named, or if modelError says why it cannot be used.
 	model      model.Model
 	modelError error
@@ -60,17 +64,16 @@ func New(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{settings: settings, warnings: warnings}
-	if e.workspace, err = workspace.Open(options.Root, workspace.Options{Exclude: settings.Exclude, Getenv: getenv}); err != nil {
+	e := &Engine{settings: settings, warnings: warnings, settingsWarnings: len(warnings)}
+	if e.workspace, err = workspace.Open(options.Root, workspace.Options{Exclude: settings.Exclude, Getenv: getenv, Watch: options.resident}); err != nil {
 		return nil, err
 	}
-	indexDir := ""
 	if e.cacheDir, err = config.CacheDir(getenv); err != nil {
 		e.warnings = append(e.warnings, fmt.Sprintf("the index is not kept between runs: %v", err))
 	} else {
-		indexDir = filepath.Join(e.cacheDir, "index", e.folderName())
+		e.indexDir = filepath.Join(e.cacheDir, "index", e.folderName())
 	}
-	e.index = index.Open(indexDir)
+	e.index = index.Open(e.indexDir)
 	if stateDir, err := config.StateDir(getenv); err != nil {
 		e.storeError = fmt.Errorf("there is no folder to keep findings in: %w", err)
 	} else {
@@ -87,6 +90,9 @@ func New(options Options) (*Engine, error) {
 			API: settings.API, ReasoningEffort: settings.ReasoningEffort, LoopbackOnly: settings.LoopbackOnly,
 			ContextTokens: settings.ContextTokens, Getenv: getenv,
 		})
+	}
+	if options.resident {
+		e.startUpkeep()
 	}
 	return e, nil
 }
@@ -106,17 +112,3 @@ func (e *Engine) Warnings() []string { return slices.Clone(e.warnings) }
 
 // Workspace returns the folder that the engine serves.
 func (e *Engine) Workspace() *workspace.Workspace { return e.workspace }
-
-// view brings the index up to date with the files and buffers as they are now.
-func (e *Engine) view(ctx context.Context, buffers map[string]string, progress func(string)) (*index.View, error) {
-	snapshot, err := e.workspace.Snapshot(ctx, buffers)
-	if err != nil {
-		return nil, err
-	}
-	const filesPerStep = 500
-	return e.index.View(ctx, snapshot, func(done, total int) {
-		if progress != nil && done%filesPerStep == 0 {
-			progress(fmt.Sprintf("Indexing %d of %d files", done, total))
-		}
-	})
-}

@@ -115,10 +115,7 @@ func (j *job) finish(result *Result) *Result {
 	r := &result.Receipt
 	r.ReadTokens, r.ReturnedTokens, r.Dropped = subagent.EstimateTokens(j.readBytes), result.estimateTokens(), j.dropped
 	r.Sent = append([]string{}, slices.Compact(slices.Sorted(slices.Values(j.sent)))...)
-	r.Skipped = map[string]int{}
-	for _, skip := range j.view.Skipped(j.scope) {
-		r.Skipped[string(skip.Reason)]++
-	}
+	r.Skipped = j.view.CountSkipped(j.scope)
 	r.Cached = j.reused && !j.paid
 	if j.paid {
 		calls, usage := j.meter.Total()
@@ -127,6 +124,7 @@ func (j *job) finish(result *Result) *Result {
 			InputTokens: usage.Input, CachedTokens: usage.Cached, OutputTokens: usage.Output,
 		}
 	}
+	j.upkeep.follow(j.view)
 	r.ElapsedMS = time.Since(j.started).Milliseconds()
 	return result
 }

@@ -6,11 +6,8 @@ import (
 	"context"
 	"regexp"
 	resyntax "regexp/syntax"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -23,6 +20,8 @@ type Pattern struct {
 	// Every match holds one of the literals, which are in lower case. Looking
 	// for them first is many times quicker than the expression.
 	literals [][]byte
+	// needs rules out most files without a match before they are read.
+	needs need
 }
 
 // CompilePattern reads RE2 syntax. A pattern with no capitals ignores case.
@@ -35,7 +34,8 @@ func CompilePattern(pattern string) (*Pattern, error) {
 		pattern = "(?i)" + pattern
 	}
 	expression, err := regexp.Compile(pattern)
-	return &Pattern{expression, requiredLiterals(parsed.Simplify())}, err
+	parsed = parsed.Simplify()
+	return &Pattern{expression, requiredLiterals(parsed), needOf(parsed)}, err
 }
 
 var escapes = regexp.MustCompile(`\\.`)
@@ -142,26 +142,20 @@ func appendLower(lower, text []byte) []byte {
 // Grep returns the files in scope whose redacted text has a matching line,
 // source first and then by path.
 func (v *View) Grep(ctx context.Context, pattern *Pattern, scope Scope) ([]string, error) {
-	files := v.Files(scope)
-	slices.SortStableFunc(files, func(a, b File) int { return cmp.Compare(a.Role, b.Role) })
+	files := slices.DeleteFunc(v.filesPassing(pattern.needs), func(file int) bool { return !scope.Contains(v.files[file].Path) })
+	slices.SortFunc(files, func(a, b int) int { return cmp.Or(cmp.Compare(v.records[a].role, v.records[b].role), a-b) })
 	paths := make([]string, len(files))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			var buffer, lower []byte
-			for at := int(next.Add(1)) - 1; at < len(files) && ctx.Err() == nil; at = int(next.Add(1)) - 1 {
-				text, err := v.snapshot.Scan(files[at].File, &buffer)
-				// The second test keeps a pattern from probing a secret.
-				if err == nil && pattern.matches(text, &lower) &&
-					pattern.matches([]byte(workspace.NewDocument(files[at].Path, string(text)).Redacted()), &lower) {
-					paths[at] = files[at].Path
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return slices.DeleteFunc(paths, func(path string) bool { return path == "" }), ctx.Err()
+	buffers := make([]struct{ text, lower []byte }, workerCount)
+	err := shareOut(ctx, workerCount, len(files), func(worker, at int) {
+		file, own := v.files[files[at]], &buffers[worker]
+		text, err := v.snapshot.Scan(file, &own.text)
+		// The second test keeps a pattern from probing a secret.
+		if err == nil && pattern.matches(text, &own.lower) &&
+			pattern.matches([]byte(workspace.NewDocument(file.Path, string(text)).Redacted()), &own.lower) {
+			paths[at] = file.Path
+		}
+	})
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" }), err
 }
 
 func (p *Pattern) matches(text []byte, lower *[]byte) (matches bool) {

@@ -1,7 +1,7 @@
 package index
 
 import (
-	"strings"
+	"sync"
 
 	"isolate-ls/internal/index/words"
 )
@@ -22,10 +22,13 @@ type match struct {
 // A matcher finds a question's concepts in text. It remembers each spelling it
 // has met, and is not safe for concurrent use.
 type matcher struct {
-	question  *question
-	senses    map[words.Term][]sense
-	analyzer  words.Analyzer
-	spellings map[uint64]meaning
+	question *question
+	senses   map[words.Term][]sense
+	reader   words.Reader
+	analyzer words.Analyzer
+	// spellings indexes meanings, whose first is that of an unrelated word.
+	spellings words.Memo[int32]
+	meanings  []meaning
 	scratch   []words.Term
 }
 
@@ -36,32 +39,43 @@ type meaning struct {
 	wordingNumber int32
 }
 
-func (q *question) sensesByTerm() map[words.Term][]sense {
-	senses := map[words.Term][]sense{}
+// matchers keeps their tables from one search to the next.
+var matchers = sync.Pool{New: func() any { return new(matcher) }}
+
+// newMatcher returns a matcher, which should go back to matchers.
+func newMatcher(q *question) *matcher {
+	m, _ := matchers.Get().(*matcher)
+	m.question, m.senses, m.meanings = q, map[words.Term][]sense{}, []meaning{{}}
+	m.analyzer = words.Analyzer{Only: &words.Sieve{}}
+	m.spellings.Clear()
 	for number, c := range q.concepts {
 		for _, f := range c.forms {
-			senses[f.term] = append(senses[f.term], sense{int32(number), float32(f.likeness)})
+			m.senses[f.term] = append(m.senses[f.term], sense{int32(number), float32(f.likeness)})
+			m.analyzer.Only.Add(f.text)
 		}
 	}
-	return senses
+	return m
 }
 
-func newMatcher(q *question, senses map[words.Term][]sense) *matcher {
-	return &matcher{question: q, senses: senses, spellings: map[uint64]meaning{}}
-}
-
-func (m *matcher) meaningOf(text string, word words.Word) meaning {
-	meant, known := m.spellings[word.Hash]
+func (m *matcher) meaningOf(text string, word words.Word) *meaning {
+	number, known := m.spellings.At(word.Hash)
 	if !known {
-		written := text[word.Start:word.End]
-		m.scratch = m.analyzer.AppendTerms(m.scratch[:0], written)
-		for _, term := range m.scratch {
-			meant.senses = append(meant.senses, m.senses[term]...)
-		}
-		meant.wordingNumber = m.question.wording.numbers[strings.ToLower(written)]
-		m.spellings[word.Hash] = meant
+		*number = m.learn(text[word.Start:word.End])
 	}
-	return meant
+	return &m.meanings[*number]
+}
+
+func (m *matcher) learn(written string) int32 {
+	meant := meaning{wordingNumber: m.question.wording.numberOf(written)}
+	m.scratch = m.analyzer.AppendTerms(m.scratch[:0], written)
+	for _, term := range m.scratch {
+		meant.senses = append(meant.senses, m.senses[term]...)
+	}
+	if meant.senses == nil && meant.wordingNumber == 0 {
+		return 0
+	}
+	m.meanings = append(m.meanings, meant)
+	return int32(len(m.meanings) - 1)
 }
 
 // scan returns a file's matches and echoes, each in order.
@@ -69,13 +83,17 @@ func (m *matcher) scan(text string) ([]match, []echo) {
 	var matches []match
 	echoes := echoFinder{wording: &m.question.wording, text: text}
 	var ordinal int32
-	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
-		meant := m.meaningOf(text, word)
-		for _, s := range meant.senses {
-			matches = append(matches, match{s, int32(word.Start), ordinal})
+	for batch := range m.reader.Batches(text) {
+		for _, word := range batch {
+			ordinal++
+			meant := m.meaningOf(text, word)
+			for _, s := range meant.senses {
+				matches = append(matches, match{s, int32(word.Start), ordinal})
+			}
+			if meant.wordingNumber != 0 {
+				echoes.feed(word, meant.wordingNumber, ordinal)
+			}
 		}
-		echoes.feed(word, meant.wordingNumber)
-		ordinal++
 	}
 	echoes.flush()
 	return matches, echoes.echoes

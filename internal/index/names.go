@@ -99,7 +99,7 @@ func Nearness(a, b string) (nearness int) {
 func (v *View) collect(ctx context.Context, list fileList, wanted func(Definition) bool) (Found, error) {
 	files := v.withinBudget(list.files, lookupFiles)
 	byFile := make([][]Definition, len(files))
-	err := v.eachSource(ctx, files, func(at int, source *Source) {
+	err := v.eachSource(ctx, files, func(_, at int, source *Source) {
 		for number := range source.Symbols {
 			if definition := source.Definition(number); wanted(definition) {
 				byFile[at] = append(byFile[at], definition)

@@ -2,7 +2,6 @@ package index
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -16,20 +15,32 @@ import (
 	"isolate-ls/internal/workspace"
 )
 
-// maxOutlinePacks is how many files of parses may pile up before a merge.
-const maxOutlinePacks = 12
+const (
+	// fullPackBytes is the size from which a pack is never merged with others.
+	fullPackBytes = 1 << 20
+	// maxSmallPacks is how many runs' worth of parses may pile up before a merge.
+	maxSmallPacks = 12
+)
 
 // An outlineCache keeps parses by content, so they outlive a rename or a
 // branch switch. Each run adds one pack with the parses that it made.
 type outlineCache struct {
-	mu     sync.Mutex
-	folder *table.Folder
-	packs  []*table.Table // nil until first needed
-	fresh  map[uint64][]byte
+	mu         sync.Mutex
+	folder     *table.Folder
+	packs      []*table.Table // largest first
+	fresh      map[uint64][]byte
+	freshBytes int
 }
 
 func newOutlineCache(dir string) *outlineCache {
-	return &outlineCache{folder: table.NewFolder(dir, ".outlines"), fresh: map[uint64][]byte{}}
+	return &outlineCache{folder: table.NewFolder(dir, outlinesSuffix), fresh: map[uint64][]byte{}}
+}
+
+// refresh takes in what other processes have saved.
+func (c *outlineCache) refresh() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.packs = c.folder.Tables()
 }
 
 // outlineKey includes the file's name, which chooses the grammar.
@@ -37,51 +48,50 @@ func outlineKey(file string, content uint64) uint64 {
 	return content ^ xxhash.Sum64String(syntax.LanguageOf(file)+path.Ext(file)) + syntax.Version
 }
 
-func (c *outlineCache) get(ctx context.Context, document *workspace.Document) (*syntax.Outline, error) {
+func (c *outlineCache) get(ctx context.Context, document *workspace.Document) (outline *syntax.Outline, err error) {
 	key := outlineKey(document.Path, document.Hash)
-	if outline := c.lookup(key); outline != nil {
+	if c.visit(key, func(encoded []byte) { outline = decodeOutline(encoded, document.Text) }) {
 		return outline, nil
 	}
-	outline, err := syntax.Parse(ctx, document.Path, document.Text)
-	// A parse that ran out of time may succeed on a calmer machine, and prose
-	// is quicker to cut up again than to keep.
-	if err == nil && !outline.AsText && syntax.IsCode(outline.Language) {
-		encoded := encodeOutline(outline)
+	outline, err = syntax.Parse(ctx, document.Path, document.Text)
+	// Prose is quicker to cut up again than to keep.
+	if err == nil && !outline.TimedOut && syntax.IsCode(outline.Language) {
+		encoded := encodeOutline(outline, document.Text)
 		c.mu.Lock()
-		c.fresh[key] = encoded
+		c.fresh[key], c.freshBytes = encoded, c.freshBytes+len(encoded)
 		c.mu.Unlock()
 	}
 	return outline, err
 }
 
-func (c *outlineCache) lookup(key uint64) (outline *syntax.Outline) {
+// visit lends out the parse with this key, and reports whether there is one.
+func (c *outlineCache) visit(key uint64, visit func(encoded []byte)) bool {
 	c.mu.Lock()
-	if c.packs == nil {
-		c.packs = c.folder.Tables()
-	}
 	packs, encoded := c.packs, c.fresh[key]
 	c.mu.Unlock()
 	if encoded != nil {
-		return decodeOutline(encoded)
+		visit(encoded)
+		return true
 	}
-	for _, pack := range packs {
-		if pack.Visit(key, func(value []byte) { outline = decodeOutline(value) }) {
-			break
-		}
-	}
-	return outline
+	return slices.ContainsFunc(packs, func(pack *table.Table) bool { return pack.Visit(key, visit) })
 }
 
 // SaveParses keeps the parses made so far for later runs.
-func (v *View) SaveParses() error {
+func (v *View) SaveParses() error { return v.saveParses(1) }
+
+// saveParses does nothing until the fresh parses have so many bytes.
+func (v *View) saveParses(least int) error {
 	c := v.outlines
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.fresh) == 0 {
+	if c.freshBytes < least {
 		return nil
 	}
-	entries, merged := c.fresh, c.smallPacks()
-	if len(merged) > 0 {
+	entries := c.fresh
+	merged := slices.DeleteFunc(c.folder.Tables(), func(pack *table.Table) bool { return pack.Size() >= fullPackBytes })
+	if len(merged) < maxSmallPacks {
+		merged = nil
+	} else {
 		live := v.outlineKeys()
 		for _, pack := range merged {
 			pack.Each(func(key uint64, value []byte) {
@@ -99,25 +109,40 @@ func (v *View) SaveParses() error {
 	for _, pack := range merged {
 		c.folder.Remove(pack)
 	}
-	c.packs, c.fresh = c.folder.Tables(), map[uint64][]byte{}
+	c.packs, c.fresh, c.freshBytes = c.folder.Tables(), map[uint64][]byte{}, 0
 	return err
 }
 
-// smallPacks returns the packs to merge now, sparing the largest few.
-func (c *outlineCache) smallPacks() []*table.Table {
-	packs := c.folder.Tables()
-	if len(packs) < maxOutlinePacks {
-		return nil
+// dropSpentPacks removes the full packs of which less than half is still
+// needed, be it that the files changed or that two processes parsed them.
+func (v *View) dropSpentPacks() {
+	c, needed := v.outlines, v.outlineKeys()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, pack := range c.folder.Tables() {
+		var keys []uint64
+		size := 0
+		pack.Each(func(key uint64, value []byte) {
+			if needed[key] {
+				keys, size = append(keys, key), size+len(value)
+			}
+		})
+		if pack.Size() >= fullPackBytes && 2*size < pack.Size() {
+			c.folder.Remove(pack)
+			continue
+		}
+		for _, key := range keys {
+			delete(needed, key)
+		}
 	}
-	slices.SortFunc(packs, func(a, b *table.Table) int { return cmp.Compare(b.Size(), a.Size()) })
-	return packs[maxOutlinePacks/4:]
+	c.packs = c.folder.Tables()
 }
 
-func (v *View) outlineKeys() map[uint64]bool {
-	keys := make(map[uint64]bool, len(v.files))
-	for at, file := range v.files {
-		if v.isSearchable(at) {
-			keys[outlineKey(file.Path, v.records[at].content)] = true
+func (c *catalog) outlineKeys() map[uint64]bool {
+	keys := make(map[uint64]bool, len(c.files))
+	for at, file := range c.files {
+		if c.isSearchable(at) {
+			keys[outlineKey(file.Path, c.records[at].content)] = true
 		}
 	}
 	return keys

@@ -73,9 +73,12 @@ type concept struct {
 
 // A form is a term that stands for a concept, and how surely, up to 1.
 type form struct {
+	text     string
 	term     words.Term
 	likeness float64
 }
+
+func newForm(text string, likeness float64) form { return form{text, words.TermOf(text), likeness} }
 
 func (c *concept) mass() float64 { return c.weight * c.rarity }
 
@@ -215,11 +218,10 @@ func (q *question) addConcept(word string, weight float64, joined bool) int {
 
 func (c *concept) addRelatives() {
 	for _, relative := range words.Relatives(words.Stem(c.word)) {
-		term := words.TermOf(relative.Stem)
-		if at := slices.IndexFunc(c.forms, func(f form) bool { return f.term == term }); at >= 0 {
+		if at := slices.IndexFunc(c.forms, func(f form) bool { return f.text == relative.Stem }); at >= 0 {
 			c.forms[at].likeness = max(c.forms[at].likeness, relative.Likeness)
 		} else {
-			c.forms = append(c.forms, form{term, relative.Likeness})
+			c.forms = append(c.forms, newForm(relative.Stem, relative.Likeness))
 		}
 	}
 }
@@ -227,9 +229,9 @@ func (c *concept) addRelatives() {
 // formsOf gives the stem, and the word itself, since a folded identifier is
 // indexed unstemmed.
 func formsOf(word, stem string) []form {
-	forms := []form{{words.TermOf(stem), 1}}
+	forms := []form{newForm(stem, 1)}
 	if word != stem {
-		forms = append(forms, form{words.TermOf(word), 1})
+		forms = append(forms, newForm(word, 1))
 	}
 	return forms
 }

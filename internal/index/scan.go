@@ -1,11 +1,10 @@
 package index
 
 import (
-	"bytes"
-	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -14,27 +13,32 @@ import (
 	"isolate-ls/internal/workspace"
 )
 
-// A scanner builds one segment from the words of files, with no parser. Terms
-// get dense numbers, so the inner loop is one map look-up a word.
+// A scanner builds segments from the words of files, with no parser. Terms get
+// dense numbers, so the inner loop is one look-up a word.
 type scanner struct {
+	reader    words.Reader
 	analyzer  words.Analyzer
-	spellings map[uint64]spelling
+	spellings words.Memo[spelling]
 	termLists []uint32 // the term numbers of all spellings, end to end
-	numbers   map[words.Term]uint32
+	numbers   words.Memo[uint32]
 	terms     []words.Term
 
-	inFile  []posting // by term number, for the file in hand
+	// Of the file in hand: the hashes of its spellings, and its terms.
+	written []uint64
+	inFile  []posting // by term number
 	touched []uint32
 
 	records []record
 	entries []entry
 	ends    []int // by record: where its entries end
+	grams   []byte
 	scratch []words.Term
 }
 
 // A spelling is a distinct word as written, and its stretch of termLists.
 type spelling struct {
 	first    uint32
+	inFile   posting
 	count    uint16
 	declares bool
 }
@@ -47,8 +51,12 @@ type entry struct {
 // maxTermsPerWord keeps a spelling's count within its field.
 const maxTermsPerWord = 1<<16 - 1
 
-func newScanner() *scanner {
-	return &scanner{spellings: map[uint64]spelling{}, numbers: map[words.Term]uint32{}}
+// reset starts another segment, keeping the memory and the stems.
+func (s *scanner) reset() {
+	s.spellings.Clear()
+	s.numbers.Clear()
+	s.termLists, s.terms, s.inFile = s.termLists[:0], s.terms[:0], s.inFile[:0]
+	s.records, s.entries, s.ends, s.grams = s.records[:0], s.entries[:0], s.ends[:0], s.grams[:0]
 }
 
 func (s *scanner) addSkipped(file workspace.File, reason workspace.Reason) {
@@ -56,83 +64,96 @@ func (s *scanner) addSkipped(file workspace.File, reason workspace.Reason) {
 	s.ends = append(s.ends, len(s.entries))
 }
 
-func (s *scanner) add(file workspace.File, text []byte) {
-	r := record{version: versionOf(file), content: xxhash.Sum64(text), role: roleOf(file.Path, text)}
-	r.lines = bytes.Count(text, []byte("\n"))
-	if len(text) > 0 && text[len(text)-1] != '\n' {
+func (s *scanner) add(file workspace.File, content []byte) {
+	text := unsafe.String(unsafe.SliceData(content), len(content)) // nothing keeps it past this call
+	r := record{version: versionOf(file), content: xxhash.Sum64(content), role: roleOf(file.Path, content), gramsStart: len(s.grams)}
+	if r.lines = strings.Count(text, "\n"); text != "" && !strings.HasSuffix(text, "\n") {
 		r.lines++
 	}
+	s.grams = appendGramFilter(s.grams, content)
+	r.gramsSize = len(s.grams) - r.gramsStart
 	r.words = s.addText(text, r.role != RoleDocument && r.role != RoleData)
 	folder, name := path.Split(file.Path)
-	s.addPath([]byte(folder), postingInFolder)
-	s.addPath([]byte(strings.TrimSuffix(name, path.Ext(name))), postingInName)
-
-	for _, number := range s.touched {
-		s.entries = append(s.entries, entry{number, s.inFile[number]})
-		s.inFile[number] = 0
-	}
-	s.touched = s.touched[:0]
+	s.addPath(folder, postingInFolder)
+	s.addPath(strings.TrimSuffix(name, path.Ext(name)), postingInName)
+	s.endFile()
 	s.records = append(s.records, r)
-	s.ends = append(s.ends, len(s.entries))
 }
 
-func (s *scanner) addText(text []byte, isCode bool) (count int) {
+func (s *scanner) addText(text string, isCode bool) (count int) {
 	keywordEnd := 0
-	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
-		count++
-		if words.IsNoise(text[word.Start:word.End]) {
-			continue
+	for batch := range s.reader.Batches(text) {
+		count += len(batch)
+		for _, word := range batch {
+			if words.IsNoise(text[word.Start:word.End]) {
+				continue
+			}
+			spelt := s.meet(text, word)
+			spelt.inFile += postingOnce
+			if spelt.declares {
+				keywordEnd = word.End
+			} else if isCode && !spelt.inFile.has(postingDeclared) && words.LooksDeclared(text, word, keywordEnd) {
+				spelt.inFile |= postingDeclared
+			}
 		}
-		spelt := s.spellingOf(text, word)
-		var flags posting
-		if spelt.declares {
-			keywordEnd = word.End
-		} else if isCode && words.LooksDeclared(text, word, keywordEnd) {
-			flags = postingDeclared
-		}
-		s.note(spelt, postingOnce, flags)
 	}
 	return count
 }
 
-func (s *scanner) addPath(text []byte, flag posting) {
+func (s *scanner) addPath(text string, flag posting) {
 	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
-		s.note(s.spellingOf(text, word), 0, flag)
+		s.meet(text, word).inFile |= flag
 	}
 }
 
-func (s *scanner) note(spelt spelling, count, flags posting) {
-	for _, number := range s.termLists[spelt.first:][:spelt.count] {
-		if s.inFile[number] == 0 {
-			s.touched = append(s.touched, number)
-		}
-		s.inFile[number] = (s.inFile[number] + count) | flags
+// meet returns a word's spelling, whose inFile the caller must then set.
+func (s *scanner) meet(text string, word words.Word) *spelling {
+	spelt, known := s.spellings.At(word.Hash)
+	if !known {
+		*spelt = s.analyze(text[word.Start:word.End])
 	}
+	if spelt.inFile == 0 {
+		s.written = append(s.written, word.Hash)
+	}
+	return spelt
 }
 
-func (s *scanner) spellingOf(text []byte, word words.Word) spelling {
-	if spelt, known := s.spellings[word.Hash]; known {
-		return spelt
-	}
-	written := string(text[word.Start:word.End])
+func (s *scanner) analyze(written string) spelling {
 	s.scratch = s.analyzer.AppendTerms(s.scratch[:0], written)
 	terms := s.scratch[:min(len(s.scratch), maxTermsPerWord)]
 	spelt := spelling{first: uint32(len(s.termLists)), count: uint16(len(terms)), declares: words.Declares(written)}
 	for _, term := range terms {
-		number, known := s.numbers[term]
+		number, known := s.numbers.At(uint64(term))
 		if !known {
-			number = uint32(len(s.terms))
-			s.numbers[term] = number
-			s.terms = append(s.terms, term)
-			s.inFile = append(s.inFile, 0)
+			*number = uint32(len(s.terms))
+			s.terms, s.inFile = append(s.terms, term), append(s.inFile, 0)
 		}
-		s.termLists = append(s.termLists, number)
+		s.termLists = append(s.termLists, *number)
 	}
-	s.spellings[word.Hash] = spelt
 	return spelt
 }
 
-// table turns the entries, which are in file order, into lists by term.
+// endFile turns what is known of the file's spellings into an entry for each term.
+func (s *scanner) endFile() {
+	for _, hash := range s.written {
+		spelt, _ := s.spellings.At(hash)
+		flags := spelt.inFile % postingOnce
+		for _, number := range s.termLists[spelt.first:][:spelt.count] {
+			if s.inFile[number] == 0 {
+				s.touched = append(s.touched, number)
+			}
+			s.inFile[number] = (s.inFile[number] + spelt.inFile - flags) | flags
+		}
+		spelt.inFile = 0
+	}
+	for _, number := range s.touched {
+		s.entries = append(s.entries, entry{number, s.inFile[number]})
+		s.inFile[number] = 0
+	}
+	s.written, s.touched, s.ends = s.written[:0], s.touched[:0], append(s.ends, len(s.entries))
+}
+
+// table ends the segment. It turns the entries, which are in file order, into lists by term.
 func (s *scanner) table() *table.Table {
 	type placed struct {
 		record  uint32
@@ -155,22 +176,22 @@ func (s *scanner) table() *table.Table {
 		from = end
 	}
 
-	order := make([]int, len(s.terms))
-	for number := range order {
-		order[number] = number
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(s.terms[a], s.terms[b]) })
-	var builder table.Builder
-	builder.Add(recordsKey, encodeRecords(s.records))
+	const bytesPerPosting = 3 // seldom exceeded on average
+	records := encodeRecords(s.records)
+	builder := table.NewBuilder(len(s.terms)+2, len(records)+len(s.grams)+bytesPerPosting*len(s.entries))
+	builder.Add(recordsKey, records)
+	builder.Add(gramsKey, s.grams)
 	var list []byte
-	for _, number := range order {
+	slices.Sort(s.terms) // their order is not needed again
+	for _, term := range s.terms {
+		number, _ := s.numbers.At(uint64(term))
 		list = list[:0]
 		var previous uint32
-		for _, p := range byTerm[starts[number]:starts[number+1]] {
+		for _, p := range byTerm[starts[*number]:starts[*number+1]] {
 			list = appendPosting(list, p.record-previous, p.posting)
 			previous = p.record
 		}
-		builder.Add(uint64(s.terms[number]), list)
+		builder.Add(uint64(term), list)
 	}
 	return builder.Table()
 }

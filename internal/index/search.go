@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"isolate-ls/internal/index/syntax"
 )
@@ -101,23 +100,26 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 }
 
 func (v *View) measureAll(ctx context.Context, q *question, listed []shortlisted, implementers map[*syntax.Symbol]bool) ([]*candidate, error) {
-	senses, mentions := q.sensesByTerm(), map[string][]*mention{}
+	mentions := map[string][]*mention{}
 	for at, m := range q.mentions {
 		mentions[m.name] = append(mentions[m.name], &q.mentions[at])
 	}
-	measurers := sync.Pool{New: func() any {
-		return &measurer{newMatcher(q, senses), newTally(len(q.concepts)), mentions, implementers}
-	}}
 	files := make([]int, len(listed))
 	for at, each := range listed {
 		files[at] = each.file
 	}
-	byFile := make([][]*candidate, len(listed))
-	err := v.eachSource(ctx, files, func(at int, source *Source) {
-		m := measurers.Get().(*measurer)
-		defer measurers.Put(m)
-		byFile[at] = m.measureFile(source, listed[at])
+	measurers, byFile := make([]*measurer, workerCount), make([][]*candidate, len(listed))
+	err := v.eachSource(ctx, files, func(worker, at int, source *Source) {
+		if measurers[worker] == nil {
+			measurers[worker] = &measurer{newMatcher(q), newTally(len(q.concepts)), mentions, implementers}
+		}
+		byFile[at] = measurers[worker].measureFile(source, listed[at])
 	})
+	for _, m := range measurers {
+		if m != nil {
+			matchers.Put(m.matcher)
+		}
+	}
 	return slices.Concat(byFile...), err
 }
 

@@ -10,8 +10,11 @@ import (
 	"isolate-ls/internal/workspace"
 )
 
-// recordsKey is the one entry of a segment that is not a term's postings.
-const recordsKey = 0
+// The entries of a segment that are not a term's postings.
+const (
+	recordsKey = 0
+	gramsKey   = 1
+)
 
 // A segment is the word index of some files: for each term, the files it is in.
 type segment struct {
@@ -24,8 +27,10 @@ type record struct {
 	version      uint64
 	content      uint64 // hash of the text
 	words, lines int
-	role         Role
-	skipped      workspace.Reason
+	// gramsStart and gramsSize place its filter among the segment's.
+	gramsStart, gramsSize int
+	role                  Role
+	skipped               workspace.Reason
 }
 
 // versionOf names a file as it is now. A record with another version is dead,
@@ -48,11 +53,14 @@ func (p posting) has(flag posting) bool { return p&flag != 0 }
 
 func encodeRecords(records []record) []byte {
 	var out table.Encoder
+	out.Int(len(records))
 	for _, r := range records {
 		out.Hash(r.version)
 		out.Hash(r.content)
 		out.Int(r.words)
 		out.Int(r.lines)
+		out.Int(r.gramsStart)
+		out.Int(r.gramsSize)
 		out.Int(int(r.role))
 		out.Text(string(r.skipped))
 	}
@@ -62,11 +70,13 @@ func encodeRecords(records []record) []byte {
 func openSegment(t *table.Table) *segment {
 	s := &segment{table: t}
 	t.Visit(recordsKey, func(value []byte) {
-		for in := (table.Decoder{Bytes: value}); len(in.Bytes) > 0; {
-			s.records = append(s.records, record{
-				version: in.Hash(), content: in.Hash(), words: in.Int(), lines: in.Int(),
+		in := table.Decoder{Bytes: value}
+		s.records = make([]record, in.Int())
+		for at := range s.records {
+			s.records[at] = record{
+				version: in.Hash(), content: in.Hash(), words: in.Int(), lines: in.Int(), gramsStart: in.Int(), gramsSize: in.Int(),
 				role: Role(in.Int()), skipped: workspace.Reason(in.Text()),
-			})
+			}
 		}
 	})
 	return s
@@ -79,9 +89,15 @@ func appendPosting(list []byte, recordGap uint32, p posting) []byte {
 func (s *segment) eachPosting(term words.Term, visit func(record int, p posting)) {
 	s.table.Visit(uint64(term), func(list []byte) {
 		for record := 0; len(list) > 0; {
-			gap, gapSize := binary.Uvarint(list)
-			value, valueSize := binary.Uvarint(list[gapSize:])
-			list = list[gapSize+valueSize:]
+			gap, value := uint64(list[0]), uint64(list[1])
+			if gap|value < 0x80 { // nearly always
+				list = list[2:]
+			} else {
+				var gapSize, valueSize int
+				gap, gapSize = binary.Uvarint(list)
+				value, valueSize = binary.Uvarint(list[gapSize:])
+				list = list[gapSize+valueSize:]
+			}
 			record += int(gap)
 			visit(record, posting(value))
 		}

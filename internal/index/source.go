@@ -1,12 +1,10 @@
 package index
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"runtime"
+	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/workspace"
@@ -47,24 +45,21 @@ func (v *View) Source(ctx context.Context, path string) (*Source, error) {
 	return known.(*Source), nil
 }
 
-// eachSource parses files side by side and calls visit, from any goroutine,
-// with each one's place in files. One that has vanished since the walk has
-// nothing left to find, and is passed over.
-func (v *View) eachSource(ctx context.Context, files []int, visit func(at int, source *Source)) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for at, file := range files {
-		group.Go(func() error {
-			if ctx.Err() != nil {
-				return nil
-			}
-			if source, err := v.Source(ctx, v.files[file].Path); err == nil {
-				visit(at, source)
-			}
-			return nil
-		})
+// eachSource parses files side by side and calls visit with each one's place
+// in files. One that has vanished since the walk has nothing left to find, and
+// is passed over.
+func (v *View) eachSource(ctx context.Context, files []int, visit func(worker, at int, source *Source)) error {
+	// The largest go first, so that no core is left with one at the end.
+	order := make([]int, len(files))
+	for at := range order {
+		order[at] = at
 	}
-	return errors.Join(group.Wait(), ctx.Err())
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(v.files[files[b]].Size, v.files[files[a]].Size) })
+	return shareOut(ctx, workerCount, len(files), func(worker, turn int) {
+		if source, err := v.Source(ctx, v.files[files[order[turn]]].Path); err == nil {
+			visit(worker, order[turn], source)
+		}
+	})
 }
 
 // Definition returns the file's symbol number at.

@@ -27,7 +27,7 @@ func (v *View) Uses(ctx context.Context, name, near string, scope Scope) (uses [
 	all := v.filesSpelling(ctx, v.orderByInterest(v.filesNaming(words.Fold(name), scope), near), name)
 	files := v.withinBudget(all, lookupFiles)
 	byFile := make([][]Use, len(files))
-	err = v.eachSource(ctx, files, func(at int, source *Source) { byFile[at] = source.Uses(name) })
+	err = v.eachSource(ctx, files, func(_, at int, source *Source) { byFile[at] = source.Uses(name) })
 	return slices.Concat(byFile...), len(all) - len(files), err
 }
 

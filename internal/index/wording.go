@@ -2,6 +2,7 @@ package index
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
@@ -11,7 +12,8 @@ import (
 // the format string that printed it.
 type wording struct {
 	// numbers gives each distinct lower-case word a number from 1.
-	numbers map[string]int32
+	numbers  map[string]int32
+	initials [256]bool
 	// pairs maps two words in a row to where the second first stands.
 	pairs map[[2]int32]int
 	// fields counts what spaces separate, so that a path or a URL is one.
@@ -23,7 +25,7 @@ func wordingOf(text string) wording {
 	var previous int32
 	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
 		lower := strings.ToLower(text[word.Start:word.End])
-		if w.numbers[lower] == 0 {
+		if w.initials[lower[0]|0x20] = true; w.numbers[lower] == 0 {
 			w.numbers[lower] = int32(len(w.numbers) + 1)
 		}
 		pair := [2]int32{previous, w.numbers[lower]}
@@ -33,6 +35,15 @@ func wordingOf(text string) wording {
 		previous = pair[1]
 	}
 	return w
+}
+
+// numberOf returns 0 for a word that the query lacks.
+func (w *wording) numberOf(written string) int32 {
+	// Lowering every new spelling would be a large part of a search.
+	if first := written[0]; first < utf8.RuneSelf && !w.initials[first|0x20] {
+		return 0
+	}
+	return w.numbers[strings.ToLower(written)]
 }
 
 // An echo is a stretch of a file that repeats the query's words in order.
@@ -55,16 +66,17 @@ type echoFinder struct {
 	text    string
 	echoes  []echo
 
-	previous      int32
-	previousStart int
-	current       echo
-	run, position int
+	previous, ordinal int32
+	previousStart     int
+	current           echo
+	run, position     int
 }
 
-func (f *echoFinder) feed(word words.Word, number int32) {
-	previous, previousStart := f.previous, f.previousStart
-	f.previous, f.previousStart = number, word.Start
-	if previous == 0 || number == 0 {
+// feed takes a word that the query has, its number there, and which word of the file it is.
+func (f *echoFinder) feed(word words.Word, number, ordinal int32) {
+	previous, previousStart, follows := f.previous, f.previousStart, ordinal == f.ordinal+1
+	f.previous, f.previousStart, f.ordinal = number, word.Start, ordinal
+	if previous == 0 || !follows {
 		return
 	}
 	position, paired := f.wording.pairs[[2]int32{previous, number}]

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"os"
-	"path/filepath"
 	"sync"
 
 	"isolate-ls/internal/config"
@@ -18,47 +16,23 @@ type engines struct {
 	mu     sync.Mutex
 	layers []config.Layer
 	model  model.Model // the editor's own; may be nil
-	byRoot map[string]keptEngine
+	byRoot map[string]*engine.Keeper
+	closed bool
+	// retiring counts the keepers being closed, which may wait for a walk.
+	retiring sync.WaitGroup
 }
-
-type keptEngine struct {
-	engine *engine.Engine
-	files  [2]fileStamp
-}
-
-// A fileStamp is zero for a file that does not exist.
-type fileStamp struct{ size, modified int64 }
 
 func (e *engines) get(root string) (*engine.Engine, error) {
-	files := e.settingsFiles(root)
 	e.mu.Lock()
-	defer e.mu.Unlock()
-	if kept, ok := e.byRoot[root]; ok && kept.files == files {
-		return kept.engine, nil
+	keeper := e.byRoot[root]
+	if keeper == nil {
+		keeper = engine.NewKeeper(engine.Options{Root: root, Getenv: e.getenv, Overrides: e.layers, Model: e.model})
+		if e.byRoot[root] = keeper; e.closed {
+			keeper.Close()
+		}
 	}
-	made, err := engine.New(engine.Options{Root: root, Getenv: e.getenv, Overrides: e.layers, Model: e.model})
-	if err == nil {
-		e.byRoot[root] = keptEngine{engine: made, files: files}
-	}
-	return made, err
-}
-
-// settingsFiles stamps the repository's and the user's settings, so that a new
-// exclude holds from the next job on, not from the next restart.
-func (e *engines) settingsFiles(root string) [2]fileStamp {
-	files := [2]fileStamp{stampOf(filepath.Join(root, config.RepositoryFile))}
-	if dir, err := config.ConfigDir(e.getenv); err == nil {
-		files[1] = stampOf(filepath.Join(dir, config.UserFile))
-	}
-	return files
-}
-
-func stampOf(path string) fileStamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return fileStamp{}
-	}
-	return fileStamp{size: info.Size(), modified: info.ModTime().UnixNano()}
+	e.mu.Unlock()
+	return keeper.Engine()
 }
 
 // configure has later jobs run with these settings.
@@ -66,11 +40,31 @@ func (e *engines) configure(layers []config.Layer, editors model.Model) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.layers, e.model = layers, editors
-	clear(e.byRoot)
+	for root := range e.byRoot {
+		e.retire(root)
+	}
 }
 
 func (e *engines) forget(root string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.retire(root)
+}
+
+func (e *engines) retire(root string) {
+	if keeper := e.byRoot[root]; keeper != nil && !e.closed {
+		e.retiring.Go(keeper.Close)
+	}
 	delete(e.byRoot, root)
+}
+
+// close returns once no engine works in the background.
+func (e *engines) close() {
+	e.mu.Lock()
+	for root := range e.byRoot {
+		e.retire(root)
+	}
+	e.closed = true
+	e.mu.Unlock()
+	e.retiring.Wait()
 }

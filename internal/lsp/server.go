@@ -21,6 +21,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/config"
+	"isolate-ls/internal/engine"
 )
 
 // Options are what the command line decides about a server.
@@ -102,7 +103,7 @@ func newServer(options Options) *server {
 		timing:    timing{prompt: 3 * time.Second, reply: 2 * time.Second, pause: 150 * time.Millisecond, drain: 2 * time.Second, parentCheck: time.Second},
 		log:       log.New(options.Log, "isolate-ls: ", 0),
 		documents: documents{open: map[uri.URI]document{}},
-		engines:   engines{getenv: options.Getenv, byRoot: map[string]keptEngine{}},
+		engines:   engines{getenv: options.Getenv, byRoot: map[string]*engine.Keeper{}},
 		markers:   markers{turns: map[string]*turn{}, cleared: map[markerKey]bool{}},
 		watcher:   watcher{files: map[string]bool{}},
 	}
@@ -121,6 +122,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.stop(nil)
 	s.closeChats(func(*heldChat) bool { return true })
 	s.drain()
+	s.engines.close()
 	return s.stopCause
 }
 

@@ -42,7 +42,8 @@ func (s *server) watch(file string) (err error) {
 		if w.events, err = fsnotify.NewWatcher(); err != nil {
 			return err
 		}
-		go s.hear(w.events)
+		events := w.events
+		go func() { _ = s.guard(func() error { s.hear(events); return nil }) }()
 	}
 	w.files[file] = true
 	return w.events.Add(filepath.Dir(file))

@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/parallel"
 )
 
 const (
@@ -50,7 +49,7 @@ func (m *Map) outlineFolder(ctx context.Context, view *index.View, files []index
 		m.caveat = fmt.Sprintf("Uses and imports are from a sample: %d of %d files were not read.", s.unread, len(s.all))
 	}
 	m.shown = min(major, wanted)
-	var work errgroup.Group
+	var work parallel.Group
 	for _, part := range m.parts[:m.shown] {
 		work.Go(func() error { return s.describe(ctx, view, part, members[part]) })
 	}

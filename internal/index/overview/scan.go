@@ -126,7 +126,7 @@ func (f *file) declares(code []byte, word words.Word, keywordEnd int) bool {
 	if familyOf(f.language) == "c" && bytes.HasSuffix(code, []byte(");")) || bytes.HasPrefix(code, []byte("func (")) || bytes.HasPrefix(code, []byte("impl")) {
 		return false
 	}
-	return bytes.IndexByte(code[:word.Start], '(') < 0 && words.LooksDeclared(code, word, keywordEnd)
+	return bytes.IndexByte(code[:word.Start], '(') < 0 && words.LooksDeclared(string(code), word, keywordEnd)
 }
 
 func (f *file) noteGoImport(code []byte, inBlock bool) (stillInBlock bool) {

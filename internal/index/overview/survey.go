@@ -6,13 +6,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/parallel"
 )
 
 // maxSurveyBytes bounds the reading. Beyond it, an even sample of files is read.
@@ -88,7 +88,7 @@ func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.
 
 // read passes over a file that has vanished since the walk: it uses nothing now.
 func (s *survey) read(ctx context.Context, view *index.View, files []*file) {
-	var group sync.WaitGroup
+	var group parallel.WaitGroup
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
 		group.Go(func() {

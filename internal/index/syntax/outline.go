@@ -106,4 +106,6 @@ type Outline struct {
 	// AsText reports that the file was beyond the parser's bounds, so that
 	// Symbols are windows.
 	AsText bool
+	// TimedOut says that the bound was one of time, which another try may meet.
+	TimedOut bool
 }

@@ -46,7 +46,7 @@ func parseWithin(ctx context.Context, timeout time.Duration, path, text string) 
 	} else if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else {
-		outline.AsText = true
+		outline.AsText, outline.TimedOut = true, !errors.Is(err, errBeyondBounds)
 	}
 	if outline.AsText {
 		outline.Symbols = windows(text)

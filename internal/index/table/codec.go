@@ -17,15 +17,15 @@ func (e *Encoder) Text(text string) {
 	e.Bytes = append(e.Bytes, text...)
 }
 
-// Flags writes up to six booleans in one byte.
+// Flags writes up to eight booleans in one byte.
 func (e *Encoder) Flags(flags ...bool) {
-	bits := 0
+	var bits byte
 	for at, set := range flags {
 		if set {
 			bits |= 1 << at
 		}
 	}
-	e.Int(bits)
+	e.Bytes = append(e.Bytes, bits)
 }
 
 // Decoder reads what an Encoder wrote. It trusts its input, which a checksum
@@ -56,7 +56,8 @@ func (d *Decoder) Text() string {
 
 // Flags reads booleans in the order written.
 func (d *Decoder) Flags(flags ...*bool) {
-	bits := d.Int()
+	bits := d.Bytes[0]
+	d.Bytes = d.Bytes[1:]
 	for at, flag := range flags {
 		*flag = bits&(1<<at) != 0
 	}

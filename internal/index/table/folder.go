@@ -1,10 +1,13 @@
 package table
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -26,23 +29,28 @@ func NewFolder(dir, suffix string) *Folder {
 	return &Folder{dir: dir, suffix: suffix, names: map[*Table]string{}}
 }
 
-// Tables returns all tables, those that other processes have added included.
-// Damaged files are deleted, since everything here can be rebuilt.
+// Tables returns all tables as other processes have left them, the largest
+// first, in an order that all processes share. Damaged files are deleted, since
+// everything here can be rebuilt.
 func (f *Folder) Tables() []*Table {
-	known := map[string]bool{}
-	for _, name := range f.names {
-		known[name] = true
+	known := map[string]*Table{}
+	for table, name := range f.names {
+		if name != "" {
+			known[name] = table
+			delete(f.names, table)
+		}
 	}
 	entries, _ := os.ReadDir(f.dir) // no folder yet means no tables
 	for _, entry := range entries {
 		name := entry.Name()
-		path := filepath.Join(f.dir, name)
-		switch {
-		case strings.HasSuffix(name, ".tmp"):
+		switch path := filepath.Join(f.dir, name); {
+		case known[name] != nil:
+			f.names[known[name]] = name
+		case strings.HasPrefix(name, "draft-"):
 			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
 				_ = os.Remove(path)
 			}
-		case strings.HasSuffix(name, f.suffix) && !known[name]:
+		case strings.HasSuffix(name, f.suffix):
 			if table, err := Open(path); err == nil {
 				f.names[table] = name
 			} else if errors.Is(err, ErrDamaged) {
@@ -50,11 +58,9 @@ func (f *Folder) Tables() []*Table {
 			}
 		}
 	}
-	tables := make([]*Table, 0, len(f.names))
-	for table := range f.names {
-		tables = append(tables, table)
-	}
-	return tables
+	return slices.SortedFunc(maps.Keys(f.names), func(a, b *Table) int {
+		return cmp.Or(cmp.Compare(b.Size(), a.Size()), cmp.Compare(f.names[a], f.names[b]))
+	})
 }
 
 // Add saves a table and returns its mapped copy. If it cannot be saved, the

@@ -13,11 +13,13 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"sort"
 
 	"github.com/edsrzf/mmap-go"
+
+	"isolate-ls/internal/atomicfile"
 )
 
 const (
@@ -40,6 +42,12 @@ type Table struct {
 // Builder assembles a Table.
 type Builder struct{ values, keys, ends []byte }
 
+// NewBuilder returns a builder with room for so many entries, and bytes of values.
+func NewBuilder(entries, valueBytes int) *Builder {
+	keys, ends := entries*keyBytes, entries*endBytes
+	return &Builder{make([]byte, 0, valueBytes+keys+ends+footerBytes), make([]byte, 0, keys), make([]byte, 0, ends)}
+}
+
 // Add appends an entry. Keys must come in ascending order.
 func (b *Builder) Add(key uint64, value []byte) {
 	b.values = append(b.values, value...)
@@ -50,8 +58,8 @@ func (b *Builder) Add(key uint64, value []byte) {
 // Table finishes the build, in memory.
 func (b *Builder) Table() *Table {
 	count := len(b.keys) / keyBytes
-	data := make([]byte, 0, len(b.values)+len(b.keys)+len(b.ends)+footerBytes)
-	data = append(append(append(data, b.values...), b.keys...), b.ends...)
+	data := slices.Grow(b.values, len(b.keys)+len(b.ends)+footerBytes)
+	data = append(append(data, b.keys...), b.ends...)
 	data = binary.LittleEndian.AppendUint32(data, uint32(count))
 	data = binary.LittleEndian.AppendUint32(data, crc32.Checksum(data, checksums))
 	return layOut(data, count)
@@ -92,18 +100,7 @@ func Open(path string) (*Table, error) {
 // torn by a power cut fails its checksum and is rebuilt.
 func (t *Table) Save(path string) error {
 	defer runtime.KeepAlive(t)
-	file, err := os.CreateTemp(filepath.Dir(path), "*.tmp")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(t.data)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
+	return atomicfile.Write(path, t.data)
 }
 
 // Size returns the table's size in bytes.

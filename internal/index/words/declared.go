@@ -1,6 +1,6 @@
 package words
 
-import "bytes"
+import "strings"
 
 // maxHeadBytes bounds the look around a word, so a minified line stays cheap.
 const maxHeadBytes = 200
@@ -17,7 +17,7 @@ func Declares(word string) bool { return declaringKeywords[word] }
 // LooksDeclared guesses, without a parser, whether word is being defined where
 // it stands. It only has to steer which files get parsed. keywordEnd is where
 // the last word that Declares ended.
-func LooksDeclared(text []byte, word Word, keywordEnd int) bool {
+func LooksDeclared(text string, word Word, keywordEnd int) bool {
 	if keywordEnd > 0 && word.Start-keywordEnd <= 2 && text[word.Start-1] == ' ' && text[keywordEnd] != ',' {
 		return true
 	}
@@ -29,38 +29,38 @@ func LooksDeclared(text []byte, word Word, keywordEnd int) bool {
 		return false
 	}
 	from := max(0, word.Start-maxHeadBytes)
-	before := text[from+bytes.LastIndexByte(text[from:word.Start], '\n')+1 : word.Start]
-	after, _, _ := bytes.Cut(text[next:min(len(text), next+maxHeadBytes)], []byte("\n"))
+	before := text[from+strings.LastIndexByte(text[from:word.Start], '\n')+1 : word.Start]
+	after, _, _ := strings.Cut(text[next:min(len(text), next+maxHeadBytes)], "\n")
 	if text[next] == '=' {
 		return isNamedValue(before, after)
 	}
 	return isFunctionHead(before, after)
 }
 
-func isIndented(line []byte) bool { return len(line) > 0 && (line[0] == ' ' || line[0] == '\t') }
+func isIndented(line string) bool { return len(line) > 0 && (line[0] == ' ' || line[0] == '\t') }
 
-func isNamedValue(before, after []byte) bool {
+func isNamedValue(before, after string) bool {
 	if !isIndented(before) {
-		return !bytes.ContainsAny(before, "(=#/")
+		return !strings.ContainsAny(before, "(=#/")
 	}
-	return bytes.HasPrefix(after, []byte("= function")) || bytes.HasSuffix(after, []byte("=> {"))
+	return strings.HasPrefix(after, "= function") || strings.HasSuffix(after, "=> {")
 }
 
-func isFunctionHead(before, after []byte) bool {
-	opensBody := bytes.HasSuffix(after, []byte("{"))
+func isFunctionHead(before, after string) bool {
+	opensBody := strings.HasSuffix(after, "{")
 	first, _ := Next(before, 0)
 	switch keyword := before[first.Start:first.End]; {
-	case statementKeywords[string(keyword)]:
+	case statementKeywords[keyword]:
 		return false
-	case declaringKeywords[string(keyword)]:
+	case declaringKeywords[keyword]:
 		// A receiver or a table may stand between the keyword and the name.
-		return bytes.Count(before, []byte("(")) == bytes.Count(before, []byte(")"))
-	case bytes.ContainsAny(before, "(=.\"'#/"):
+		return strings.Count(before, "(") == strings.Count(before, ")")
+	case strings.ContainsAny(before, "(=.\"'#/"):
 		return false
 	case isIndented(before):
-		return opensBody || visibilityKeywords[string(keyword)]
+		return opensBody || visibilityKeywords[keyword]
 	}
-	return !bytes.HasSuffix(after, []byte(";"))
+	return !strings.HasSuffix(after, ";")
 }
 
 var visibilityKeywords = Set("private protected public")

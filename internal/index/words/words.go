@@ -3,13 +3,9 @@
 package words
 
 import (
-	"strings"
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-	"github.com/cespare/xxhash/v2"
 )
 
 const (
@@ -19,143 +15,73 @@ const (
 	maxNumberDigits = 5
 )
 
-// Term is the hash of a stem or a folded identifier. The index holds no
-// strings, so anything fuzzy is done by looking up variants of the query.
-type Term uint64
-
-// TermOf hashes text that is already stemmed or folded.
-func TermOf(text string) Term { return Term(xxhash.Sum64String(text)) }
-
 // Word is a run of letters, digits and underscores in a text.
 type Word struct {
 	Start, End int
-	// Hash tells spellings apart, so that each is analysed only once.
+	// Hash tells spellings apart, so that each is analysed only once. It is never 0.
 	Hash uint64
 }
 
-var isWordByte = func() (table [256]bool) {
+// wordBits is 1 for the bytes that words are made of.
+var wordBits = func() (table [256]uint8) {
 	for b := range table {
-		table[b] = b >= utf8.RuneSelf || b == '_' || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
+		if b >= utf8.RuneSelf || b == '_' || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)) {
+			table[b] = 1
+		}
 	}
 	return table
 }()
 
 // IsWordByte reports whether b can be part of a Word.
-func IsWordByte(b byte) bool { return isWordByte[b] }
+func IsWordByte(b byte) bool { return wordBits[b] != 0 }
 
 // Next returns the first word at or after from, without allocating.
 func Next[T string | []byte](text T, from int) (Word, bool) {
-	const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
-	at := from
-	for at < len(text) && !isWordByte[text[at]] {
-		at++
+	start := from
+	for start < len(text) && !IsWordByte(text[start]) {
+		start++
 	}
-	word := Word{Start: at, Hash: fnvOffset}
-	for ; at < len(text) && isWordByte[text[at]]; at++ {
-		word.Hash = (word.Hash ^ uint64(text[at])) * fnvPrime
+	end := start
+	for end < len(text) && IsWordByte(text[end]) {
+		end++
 	}
-	word.End = at
-	return word, word.End > word.Start
+	return Word{start, end, hashOf(text, start, end)}, end > start
 }
 
-// Split returns the lower-case parts of an identifier or a phrase:
-// "parseHTTPRange_v2" gives parse, http, range and v2. Scripts written without
-// spaces give overlapping pairs of characters.
-func Split(text string) []string {
-	var parts []string
-	start := -1
-	var previous rune
-	flush := func(end int) {
-		if start >= 0 && end-start <= maxWordBytes {
-			parts = append(parts, strings.ToLower(text[start:end]))
+// hashOf takes sixteen bytes at a step. Its constants hold spaces, so that no
+// word can cancel one.
+func hashOf[T string | []byte](text T, start, end int) (hash uint64) {
+	for ; start < end; start += 16 {
+		var low, high uint64
+		if start+16 <= len(text) {
+			low, high = eightBytes(text[start:start+8]), eightBytes(text[start+8:start+16])
+		} else {
+			var last [16]byte
+			copy(last[:], text[start:])
+			low, high = eightBytes(last[:8]), eightBytes(last[8:])
 		}
-		start = -1
+		mask := &prefixMasks[min(end-start, 16)]
+		over, product := bits.Mul64(low&mask[0]^0x9e3779b97f204c15^hash, high&mask[1]^0xd6e8fe206659fd93)
+		hash = over ^ product
 	}
-	for at, r := range text {
-		switch {
-		case isUnspaced(r):
-			flush(at)
-			if isUnspaced(previous) {
-				parts = append(parts, string([]rune{previous, r}))
-			}
-		case !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r):
-			flush(at)
-		case start < 0:
-			start = at
-		case startsPart(previous, r, text[at+utf8.RuneLen(r):]):
-			flush(at)
-			start = at
-		}
-		previous = r
-	}
-	flush(len(text))
-	return parts
+	return hash | 1
 }
 
-func isUnspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+func eightBytes[T string | []byte](b T) uint64 {
+	_ = b[7]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
-func startsPart(previous, current rune, rest string) bool {
-	if !unicode.IsUpper(current) {
-		return false
-	}
-	if unicode.IsLower(previous) {
-		return true
-	}
-	next, size := utf8.DecodeRuneInString(rest)
-	after, _ := utf8.DecodeRuneInString(rest[size:])
-	pluralAcronym := next == 's' && !unicode.IsLower(after)
-	return unicode.IsLower(next) && !pluralAcronym
-}
-
-// Fold removes case and separators, so that every style of a name is equal.
-func Fold(name string) string { return strings.Join(Split(name), "") }
-
-// Stem returns the English stem of a lower-case part.
-func Stem(part string) string {
-	if len(part) <= 3 {
-		return part
-	}
-	env := snowballstem.NewEnv(part)
-	english.Stem(env)
-	return env.Current()
-}
-
-// Analyzer gives the terms of words, remembering the stems it has met. It is
-// not safe for concurrent use.
-type Analyzer struct{ stems map[string]Term }
-
-// AppendTerms adds the terms under which word is indexed: the stem of each
-// part, a part's letters without its trailing digits, and the folded whole.
-func (a *Analyzer) AppendTerms(terms []Term, word string) []Term {
-	if word == "" || IsNoise(word) {
-		return terms
-	}
-	parts := Split(word)
-	for _, part := range parts {
-		terms = append(terms, a.stemTerm(part))
-		if letters := strings.TrimRight(part, "0123456789"); len(letters) > 2 && letters != part {
-			terms = append(terms, a.stemTerm(letters))
+// prefixMasks keeps the first so many of sixteen bytes.
+var prefixMasks = func() (masks [17][2]uint64) {
+	for size := range masks {
+		for at := range size {
+			masks[size][at/8] |= 0xff << (at % 8 * 8)
 		}
 	}
-	if len(parts) > 1 {
-		terms = append(terms, TermOf(strings.Join(parts, "")))
-	}
-	return terms
-}
-
-func (a *Analyzer) stemTerm(part string) Term {
-	term, known := a.stems[part]
-	if !known {
-		if a.stems == nil {
-			a.stems = map[string]Term{}
-		}
-		term = TermOf(Stem(part))
-		a.stems[part] = term
-	}
-	return term
-}
+	return masks
+}()
 
 // IsNoise reports whether a word is a long number or a blob, which is not indexed.
 func IsNoise[T string | []byte](word T) bool {

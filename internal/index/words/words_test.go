@@ -1,9 +1,13 @@
 package words
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
 )
 
 func TestSplit(t *testing.T) {
@@ -62,9 +66,9 @@ func TestLooksDeclared(t *testing.T) {
 		"    pool.target(func() {":                   false,
 		"// see target(x)":                           false,
 	} {
-		text, keywordEnd, got := []byte("\n"+line+"\n"), 0, false
+		text, keywordEnd, got := "\n"+line+"\n", 0, false
 		for word, ok := Next(text, 0); ok; word, ok = Next(text, word.End) {
-			if written := string(text[word.Start:word.End]); Declares(written) {
+			if written := text[word.Start:word.End]; Declares(written) {
 				keywordEnd = word.End
 			} else if written == "target" {
 				got = LooksDeclared(text, word, keywordEnd)
@@ -96,16 +100,75 @@ func TestRelatives(t *testing.T) {
 	}
 }
 
+// checkShortcuts compares each quick way with the plain one.
+func checkShortcuts(t *testing.T, text string) {
+	t.Helper()
+	var plain, batched []Word
+	for word, ok := Next(text, 0); ok; word, ok = Next(text, word.End) {
+		plain = append(plain, word)
+		if alone, _ := Next(text[word.Start:word.End], 0); alone.Hash != word.Hash {
+			t.Fatalf("the hash of %q depends on what follows it", text[word.Start:word.End])
+		}
+		LooksDeclared(text, word, 0)
+	}
+	for batch := range new(Reader).Batches(text) {
+		batched = append(batched, batch...)
+	}
+	if !slices.Equal(plain, batched) {
+		t.Fatalf("Next gives %v, a Reader %v", plain, batched)
+	}
+	for _, part := range Split(text) {
+		env := snowballstem.NewEnv(part)
+		if english.Stem(env); part == "" || len(part) > 3 && Stem(part) != env.Current() {
+			t.Fatalf("Stem(%q) = %q, want %q", part, Stem(part), env.Current())
+		}
+		var sieve Sieve
+		if sieve.Add(Stem(part)); !sieve.passes([]byte(part)) {
+			t.Fatalf("the sieve for %q holds back %q", Stem(part), part)
+		}
+	}
+}
+
+func TestShortcutsChangeNothing(t *testing.T) {
+	var text strings.Builder
+	for _, root := range strings.Fields("a o b d y ab us dy ly ty sk cr say gen gener hop nob abab rel earl inn succ é") {
+		for _, ending := range strings.Fields("s es ies ied ed eed ing ying y ly ingly ility ization ational ers ness ful ance ic ism ent e ll x 2") {
+			text.WriteString(root + ending + " " + strings.Repeat(root, len(ending)*5) + ending + "(")
+		}
+	}
+	checkShortcuts(t, text.String())
+	for _, size := range []int{stretchBytes - 1, stretchBytes, stretchBytes + 1, 3 * stretchBytes} {
+		checkShortcuts(t, strings.Repeat("w", size))
+		checkShortcuts(t, strings.Repeat("w ", size)[:size])
+	}
+}
+
+func TestASieveHoldsBackOtherWords(t *testing.T) {
+	analyzer := Analyzer{Only: &Sieve{}}
+	analyzer.Only.Add(Stem("retries"))
+	if got := analyzer.AppendTerms(nil, "maxRetryCount"); !slices.Equal(got, []Term{TermOf(Stem("retry"))}) {
+		t.Errorf("terms are %v", got)
+	}
+}
+
+func TestMemoKeepsItsValuesAsItGrows(t *testing.T) {
+	var memo Memo[int]
+	for round := range 2 {
+		for number := range 5000 {
+			word, _ := Next(fmt.Sprint("word", number), 0)
+			value, known := memo.At(word.Hash)
+			if known != (round == 1) || *value != round*number {
+				t.Fatalf("round %d, word %d: %d, %v", round, number, *value, known)
+			}
+			*value = number
+		}
+	}
+}
+
 func FuzzWords(f *testing.F) {
-	f.Add("func (p *Pool) parseHTTP2(x) {\n解析 \xff\xfeA")
+	f.Add("func (p *Pool) parseHTTP2(x) {\n解析 \xff\xfeA dying")
 	f.Fuzz(func(t *testing.T, text string) {
-		var analyzer Analyzer
-		for word, ok := Next(text, 0); ok; word, ok = Next(text, word.End) {
-			analyzer.AppendTerms(nil, text[word.Start:word.End])
-			LooksDeclared([]byte(text), word, 0)
-		}
-		if slices.Contains(Split(text), "") {
-			t.Errorf("Split(%q) has an empty part", text)
-		}
+		checkShortcuts(t, text)
+		new(Analyzer).AppendTerms(nil, text)
 	})
 }

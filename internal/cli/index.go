@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"isolate-ls/internal/engine"
+)
+
+// Index builds the whole index ahead of any query, and writes its sizes.
+func (t Terminal) Index(ctx context.Context, options Options) int {
+	e, err := t.openEngine(options)
+	if err != nil {
+		return t.Fail(err)
+	}
+	progress := t.startProgress("Indexing")
+	report, err := e.IndexAhead(ctx, progress.tell)
+	progress.stop()
+	switch {
+	case errors.Is(err, context.Canceled):
+		return t.Fail(errors.New("interrupted; the next run goes on from here"))
+	case err != nil:
+		return t.Fail(err)
+	case options.Format == JSON:
+		return t.print(renderJSON(report), ExitFound)
+	}
+	return t.print(describeIndex(report), ExitFound)
+}
+
+func describeIndex(r *engine.IndexReport) string {
+	skipped := 0
+	for _, count := range r.Skipped {
+		skipped += count
+	}
+	text := fmt.Sprintf("Indexed %d files (%s) of %s in %.1f s.", r.Files, megabytes(r.Bytes), plain(r.Root), float64(r.ElapsedMS)/1000)
+	if skipped > 0 {
+		text += fmt.Sprintf(" Skipped %d, which isolate-ls doctor lists.", skipped)
+	}
+	return text + fmt.Sprintf("\nWords %s, parses %s, in %s\nAll workspaces: %s, of at most %d GiB\n",
+		megabytes(r.Words), megabytes(r.Parses), plain(r.Folder), megabytes(r.All), r.Limit>>30)
+}
+
+func megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"isolate-ls/internal/index"
+)
+
+// view brings the index up to date with the files and buffers as they are now.
+func (e *Engine) view(ctx context.Context, buffers map[string]string, progress func(string)) (*index.View, error) {
+	e.upkeep.makeWay()
+	snapshot, err := e.workspace.Snapshot(ctx, buffers)
+	if err != nil {
+		return nil, err
+	}
+	view, err := e.index.View(ctx, snapshot, progressBar("Indexing", progress))
+	if err == nil && e.indexDir != "" {
+		index.TidyDaily(e.indexDir, e.workspace.Root())
+	}
+	return view, err
+}
+
+// progressBar tells of a long piece of work each time its bar grows.
+func progressBar(verb string, progress func(string)) func(done, total int) {
+	const cells, fewestFiles = 20, 500
+	var filled atomic.Int64
+	return func(done, total int) {
+		now := cells * done / total
+		if was := filled.Load(); progress != nil && total >= fewestFiles && int64(now) > was && filled.CompareAndSwap(was, int64(now)) {
+			progress(fmt.Sprintf("%s [%s%s] %d of %d files", verb, strings.Repeat("#", now), strings.Repeat("-", cells-now), done, total))
+		}
+	}
+}
+
+// IndexReport says what has been indexed, and what that takes on disk.
+type IndexReport struct {
+	Schema  int            `json:"schema"`
+	Root    string         `json:"root"`
+	Files   int            `json:"files"`
+	Bytes   int64          `json:"bytes"`
+	Skipped map[string]int `json:"skipped"`
+	Folder  string         `json:"folder"`
+	index.Usage
+	// Limit is the cap on All.
+	Limit     int64 `json:"limit_bytes"`
+	ElapsedMS int64 `json:"elapsed_ms"`
+}
+
+// IndexAhead scans and parses every file that has not been, so that no later
+// job waits for either. It is an error if the index cannot be saved.
+func (e *Engine) IndexAhead(ctx context.Context, progress func(string)) (*IndexReport, error) {
+	if e.indexDir == "" {
+		return nil, errors.New("there is no folder to keep the index in: set XDG_CACHE_HOME")
+	}
+	started := time.Now()
+	view, err := e.view(ctx, nil, progress)
+	if err != nil {
+		return nil, err
+	}
+	if err = view.SaveError; err == nil {
+		err = view.ParseAhead(ctx, index.Ahead{Progress: progressBar("Parsing", progress)})
+	}
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the index cannot be saved: %w", err))
+	}
+	report := &IndexReport{
+		Schema: Schema, Root: e.workspace.Root(), Skipped: view.CountSkipped(nil), Folder: e.indexDir,
+		Usage: index.Tidy(e.indexDir, e.workspace.Root(), index.MaxCacheBytes), Limit: index.MaxCacheBytes,
+	}
+	for _, file := range view.Files(nil) {
+		report.Files, report.Bytes = report.Files+1, report.Bytes+file.Size
+	}
+	report.ElapsedMS = time.Since(started).Milliseconds()
+	return report, nil
+}

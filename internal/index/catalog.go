@@ -1,0 +1,118 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"sync/atomic"
+
+	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/workspace"
+)
+
+// A catalog joins segments to a list of files. Once finished it does not
+// change, and serves every snapshot that has those files.
+type catalog struct {
+	// SaveError is why the index could not be kept on disk; it is whole anyway.
+	SaveError error
+
+	files   []workspace.File
+	records []*record // by file; nil if it could not be read
+	byStamp map[uint64]int32
+	parts   []part
+	// provisional says that something in it deserves another try.
+	provisional bool
+
+	// parsed says that ParseAhead has been through it.
+	parsed atomic.Bool
+
+	skipped      []workspace.Skip // for their content
+	searchable   int
+	sourceWords  int
+	averageWords float64
+}
+
+// A part maps a segment's records to files, with -1 for the dead.
+type part struct {
+	segment *segment
+	files   []int32
+}
+
+func newCatalog(files []workspace.File) *catalog {
+	c := &catalog{files: files, records: make([]*record, len(files)), byStamp: make(map[uint64]int32, len(files))}
+	for at, file := range files {
+		c.byStamp[versionOf(file)] = int32(at)
+	}
+	return c
+}
+
+// describes reports whether building a catalog of files would give this one again.
+func (c *catalog) describes(files []workspace.File) bool {
+	return !c.provisional && slices.Equal(c.files, files)
+}
+
+// unclaimed returns the file that r describes, if no other record does yet.
+func (c *catalog) unclaimed(r *record) (int32, bool) {
+	file, live := c.byStamp[r.version]
+	return file, live && c.records[file] == nil
+}
+
+func (c *catalog) countUnclaimed(s *segment) (count int) {
+	for at := range s.records {
+		if _, ok := c.unclaimed(&s.records[at]); ok {
+			count++
+		}
+	}
+	return count
+}
+
+func (c *catalog) attach(s *segment) {
+	p := part{segment: s, files: make([]int32, len(s.records))}
+	for at := range s.records {
+		p.files[at] = -1
+		if file, ok := c.unclaimed(&s.records[at]); ok {
+			p.files[at], c.records[file] = file, &s.records[at]
+		}
+	}
+	c.parts = append(c.parts, p)
+}
+
+func (c *catalog) finish() {
+	c.byStamp, c.provisional = nil, c.SaveError != nil
+	total := 0
+	for file, r := range c.records {
+		c.provisional = c.provisional || r == nil || c.files[file].Racy
+		switch {
+		case r == nil:
+			c.skipped = append(c.skipped, workspace.Skip{Path: c.files[file].Path, Reason: workspace.Unreadable})
+		case r.skipped != "":
+			c.skipped = append(c.skipped, workspace.Skip{Path: c.files[file].Path, Reason: r.skipped})
+		default:
+			c.searchable++
+			if total += r.words; r.role == RoleSource {
+				c.sourceWords += r.words
+			}
+		}
+	}
+	c.averageWords = max(1, float64(total)/float64(max(1, c.searchable)))
+}
+
+func (c *catalog) isSearchable(file int) bool {
+	return c.records[file] != nil && c.records[file].skipped == ""
+}
+
+// eachPosting visits the files that hold term, in no fixed order.
+func (c *catalog) eachPosting(term words.Term, visit func(file int, p posting)) {
+	for _, part := range c.parts {
+		part.segment.eachPosting(term, func(record int, p posting) {
+			if file := part.files[record]; file >= 0 {
+				visit(int(file), p)
+			}
+		})
+	}
+}
+
+func (c *catalog) fileNumber(path string) (int, bool) {
+	return slices.BinarySearchFunc(c.files, path, func(file workspace.File, path string) int {
+		return cmp.Compare(file.Path, path)
+	})
+}

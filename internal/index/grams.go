@@ -1,0 +1,121 @@
+package index
+
+import (
+	"encoding/binary"
+	"math/bits"
+	resyntax "regexp/syntax"
+	"slices"
+	"unicode/utf8"
+)
+
+// A file's gram filter has a bit set for each run of four bytes in it, whatever
+// their case. Text with a run whose bit is clear is not in the file, so a grep
+// reads only a few files. Its size is a power of two, and it holds no text.
+const (
+	gramBytes      = 4
+	minFilterBytes = 8
+	maxFilterBytes = 256 << 10
+	// maxFilterLoad is the share of set bits up to which a filter is halved.
+	maxFilterLoad = 0.35
+)
+
+// gramHash sets the bit that tells an ASCII letter's case in every byte.
+func gramHash(text []byte) uint32 {
+	return uint32(uint64(binary.LittleEndian.Uint32(text)|0x20202020) * 0x9e3779b97f4a7c15 >> 32)
+}
+
+func appendGramFilter(filters, text []byte) []byte {
+	size := min(max(1<<bits.Len(uint(len(text)/4)), minFilterBytes), maxFilterBytes)
+	filters = append(filters, make([]byte, size)...)
+	filter := filters[len(filters)-size:]
+	for ; len(text) >= gramBytes; text = text[1:] {
+		hash := gramHash(text)
+		filter[int(hash>>3)&(len(filter)-1)] |= 1 << (hash & 7)
+	}
+	for len(filter) > minFilterBytes && halve(filter) {
+		filter, filters = filter[:len(filter)/2], filters[:len(filters)-len(filter)/2]
+	}
+	return filters
+}
+
+// halve lays a filter's second half over its first, unless that would overload it.
+func halve(filter []byte) bool {
+	half, set := len(filter)/2, 0
+	merged := func(at int) uint64 {
+		return binary.LittleEndian.Uint64(filter[at:]) | binary.LittleEndian.Uint64(filter[half+at:])
+	}
+	for at := 0; at < half; at += 8 {
+		set += bits.OnesCount64(merged(at))
+	}
+	if float64(set) > maxFilterLoad*float64(8*half) {
+		return false
+	}
+	for at := 0; at < half; at += 8 {
+		binary.LittleEndian.PutUint64(filter[at:], merged(at))
+	}
+	return true
+}
+
+// A need is what a file must have to match: all of some grams, and from each
+// list of choices one. Any file meets the zero need.
+type need struct {
+	grams   []uint32
+	choices [][]need
+}
+
+// needOfText leaves out the grams with bytes outside ASCII, whose case they cannot ignore.
+func needOfText(text string) (n need) {
+	for rest := []byte(text); len(rest) >= gramBytes; rest = rest[1:] {
+		if slices.Max(rest[:gramBytes]) < utf8.RuneSelf {
+			n.grams = append(n.grams, gramHash(rest))
+		}
+	}
+	return n
+}
+
+func needOf(expression *resyntax.Regexp) (n need) {
+	switch expression.Op {
+	case resyntax.OpLiteral:
+		return needOfText(string(expression.Rune))
+	case resyntax.OpCapture, resyntax.OpPlus, resyntax.OpConcat:
+		for _, sub := range expression.Sub {
+			more := needOf(sub)
+			n.grams, n.choices = append(n.grams, more.grams...), append(n.choices, more.choices...)
+		}
+	case resyntax.OpAlternate:
+		n.choices = [][]need{nil}
+		for _, sub := range expression.Sub {
+			n.choices[0] = append(n.choices[0], needOf(sub))
+		}
+	default:
+	}
+	return n
+}
+
+func (n need) isMetBy(filter []byte) bool {
+	for _, hash := range n.grams {
+		if filter[int(hash>>3)&(len(filter)-1)]>>(hash&7)&1 == 0 {
+			return false
+		}
+	}
+	for _, choices := range n.choices {
+		if !slices.ContainsFunc(choices, func(choice need) bool { return choice.isMetBy(filter) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// filesPassing returns the searchable files that may meet a need, in no fixed order.
+func (c *catalog) filesPassing(n need) (files []int) {
+	for _, p := range c.parts {
+		p.segment.table.Visit(gramsKey, func(filters []byte) {
+			for at, file := range p.files {
+				if r := &p.segment.records[at]; file >= 0 && r.skipped == "" && n.isMetBy(filters[r.gramsStart:][:r.gramsSize]) {
+					files = append(files, int(file))
+				}
+			}
+		})
+	}
+	return files
+}

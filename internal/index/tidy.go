@@ -1,0 +1,119 @@
+package index
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"isolate-ls/internal/atomicfile"
+)
+
+const (
+	// MaxCacheBytes caps the indexes of all workspaces together.
+	MaxCacheBytes = 2 << 30
+	maxUnused     = 60 * 24 * time.Hour
+	tidyInterval  = 24 * time.Hour
+	// rootFile names an index's workspace, and its time is when that was last used.
+	rootFile = "root"
+)
+
+// Usage is what is on disk, in bytes.
+type Usage struct {
+	Words  int64 `json:"words_bytes"`
+	Parses int64 `json:"parses_bytes"`
+	// All counts every workspace's index, this one included.
+	All int64 `json:"all_workspaces_bytes"`
+}
+
+// A shelved index is one workspace's folder in the cache.
+type shelved struct {
+	dir   string
+	used  time.Time
+	bytes int64
+}
+
+// TidyDaily calls Tidy if this workspace has not for a day.
+func TidyDaily(dir, root string) {
+	if info, err := os.Stat(filepath.Join(dir, rootFile)); err != nil || time.Since(info.ModTime()).Abs() > tidyInterval {
+		Tidy(dir, root, MaxCacheBytes)
+	}
+}
+
+// Tidy marks dir as the index of root, in use now. Of the indexes beside it,
+// it removes those whose workspace is gone or long unused, and then the least
+// recently used until all fit in limit. Whatever fails is tried again later.
+func Tidy(dir, root string, limit int64) (usage Usage) {
+	if atomicfile.Write(filepath.Join(dir, rootFile), []byte(root)) != nil {
+		return usage
+	}
+	removeOldFormats(dir)
+	own := filepath.Join(dir, versionFolder)
+	usage = Usage{Words: bytesIn(own, wordsSuffix), Parses: bytesIn(own, outlinesSuffix), All: bytesIn(dir, "")}
+	others := shelvedBeside(dir)
+	slices.SortFunc(others, func(a, b shelved) int { return b.used.Compare(a.used) })
+	full := false
+	for _, other := range others {
+		if full = full || usage.All+other.bytes > limit; full || time.Since(other.used) > maxUnused {
+			_ = os.RemoveAll(other.dir)
+		} else {
+			usage.All += other.bytes
+		}
+	}
+	return usage
+}
+
+// shelvedBeside counts an index whose workspace is gone as never used.
+func shelvedBeside(dir string) (others []shelved) {
+	entries, _ := os.ReadDir(filepath.Dir(dir))
+	for _, entry := range entries {
+		other := shelved{dir: filepath.Join(filepath.Dir(dir), entry.Name())}
+		info, err := os.Stat(filepath.Join(other.dir, rootFile))
+		if err != nil {
+			info, err = entry.Info() // its first run has not ended
+		}
+		if err != nil || !entry.IsDir() || other.dir == dir {
+			continue
+		}
+		if other.bytes = bytesIn(other.dir, ""); !isGone(other.dir) {
+			other.used = info.ModTime()
+		}
+		others = append(others, other)
+	}
+	return others
+}
+
+func isGone(dir string) bool {
+	root, err := os.ReadFile(filepath.Join(dir, rootFile))
+	if err != nil {
+		return false
+	}
+	_, err = os.Stat(string(root))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// removeOldFormats spares what was written lately, as an editor may bring
+// another version of the program than the shell has.
+func removeOldFormats(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && entry.Name() != versionFolder && time.Since(info.ModTime()) > 7*tidyInterval {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// bytesIn adds up the files under dir that have this extension, or all if it is empty.
+func bytesIn(dir, extension string) (bytes int64) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && (extension == "" || filepath.Ext(path) == extension) {
+			if info, err := entry.Info(); err == nil {
+				bytes += info.Size()
+			}
+		}
+		return nil // another process may be removing it
+	})
+	return bytes
+}

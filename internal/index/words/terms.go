@@ -1,0 +1,116 @@
+package words
+
+import (
+	"strings"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"github.com/cespare/xxhash/v2"
+)
+
+// Term is the hash of a stem or a folded identifier. The index holds no
+// strings, so anything fuzzy is done by looking up variants of the query.
+type Term uint64
+
+// TermOf hashes text that is already stemmed or folded.
+func TermOf(text string) Term { return Term(xxhash.Sum64String(text)) }
+
+// mayHaveSuffix spares the stemmer the words that it would leave as they are.
+func mayHaveSuffix[T string | []byte](part T) bool {
+	return len(part) > 3 && strings.IndexByte("cdegilmnrsty", part[len(part)-1]) >= 0
+}
+
+// Stem returns the English stem of a lower-case part.
+func Stem(part string) string {
+	if !mayHaveSuffix(part) {
+		return part
+	}
+	env := snowballstem.NewEnv(part)
+	english.Stem(env)
+	return env.Current()
+}
+
+// Analyzer gives the terms of words, remembering the stems it has met. It is
+// not safe for concurrent use.
+type Analyzer struct {
+	// Only, if not nil, lets the analyzer leave out terms that are not in it.
+	Only *Sieve
+
+	stems  Memo[Term]
+	folded []byte
+	ends   []int
+}
+
+// AppendTerms adds the terms under which word is indexed: the stem of each
+// part, a part's letters without its trailing digits, and the folded whole.
+func (a *Analyzer) AppendTerms(terms []Term, word string) []Term {
+	if word == "" || IsNoise(word) {
+		return terms
+	}
+	a.folded, a.ends = appendParts(a.folded[:0], a.ends[:0], word)
+	start := 0
+	for _, end := range a.ends {
+		part := a.folded[start:end]
+		if start = end; !a.Only.passes(part) {
+			continue
+		}
+		terms = append(terms, a.stemTerm(part))
+		letters := len(part)
+		for letters > 0 && '0' <= part[letters-1] && part[letters-1] <= '9' {
+			letters--
+		}
+		if letters > 2 && letters < len(part) {
+			terms = append(terms, a.stemTerm(part[:letters]))
+		}
+	}
+	if len(a.ends) > 1 && a.Only.passes(a.folded) {
+		terms = append(terms, Term(xxhash.Sum64(a.folded)))
+	}
+	return terms
+}
+
+func (a *Analyzer) stemTerm(part []byte) Term {
+	hash := xxhash.Sum64(part)
+	if !mayHaveSuffix(part) {
+		return Term(hash)
+	}
+	term, known := a.stems.At(hash | 1)
+	if !known {
+		*term = TermOf(Stem(string(part)))
+	}
+	return *term
+}
+
+// A Sieve tells by a word's first three letters that it has none of some stems,
+// which is far quicker than stemming it. It rests on the stemmer changing those
+// letters only in a stem's last place, or between y and i.
+type Sieve [32 * 32]uint32
+
+func sieveLetter[T string | []byte](text T, at int) int {
+	switch {
+	case at >= len(text):
+		return 0
+	case text[at] == 'y':
+		return 'i' % 32
+	}
+	return int(text[at] % 32)
+}
+
+// Add lets through the words that are, or stem to, term.
+func (s *Sieve) Add(term string) {
+	first := 32 * sieveLetter(term, 0)
+	switch {
+	case len(term) > 3:
+		s[first+sieveLetter(term, 1)] |= 1 << sieveLetter(term, 2)
+	case len(term) == 3:
+		s[first+sieveLetter(term, 1)] = 1<<32 - 1
+	default:
+		for second := range 32 {
+			s[first+second] = 1<<32 - 1
+		}
+	}
+}
+
+func (s *Sieve) passes(folded []byte) bool {
+	return s == nil || s[32*sieveLetter(folded, 0)+sieveLetter(folded, 1)]>>sieveLetter(folded, 2)&1 != 0
+}
