@@ -1,0 +1,85 @@
+//go:build linux
+
+// Command speed times isolate-ls beside ripgrep, universal-ctags and Zoekt on
+// one tree, and on a tree ten times its size. docs/speed.md has the method.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	source := flag.String("tree", "", "the Go code to copy and search (default: Go's own source)")
+	work := flag.String("work", "", "a folder to keep the copies in between runs (default: a temporary one)")
+	scales := flag.String("scales", "1,10", "how many times the tree's size to measure at")
+	withZoekt := flag.Bool("zoekt", true, "measure Zoekt too, which takes most of the time")
+	flag.Usage = func() {
+		log.Print("usage: speed [flags] BINARY\n\nrg, ctags, zoekt-index and zoekt must be on PATH.")
+		flag.PrintDefaults()
+	}
+	if flag.Parse(); flag.NArg() != 1 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	if *source == "" {
+		*source = filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src")
+	}
+	if *work == "" {
+		*work = must(os.MkdirTemp("", "speed"))
+		defer func() { check(os.RemoveAll(*work)) }()
+	}
+	binary := must(filepath.Abs(must(exec.LookPath(flag.Arg(0)))))
+	var tables []*table
+	for scale := range strings.SplitSeq(*scales, ",") {
+		root := filepath.Join(must(filepath.Abs(*work)), "tree-"+scale)
+		if _, err := os.Stat(root); errors.Is(err, os.ErrNotExist) {
+			multiply(*source, root, must(strconv.Atoi(scale)))
+		}
+		b := &bench{binary: binary, root: root, scratch: root + "-scratch", subjects: subjectsOf(root), table: &table{}}
+		b.measure(*withZoekt)
+		fmt.Printf("\n%s\n\n%s", describe(root), b.table.markdown(append(tables, b.table)[0]))
+		tables = append(tables, b.table)
+	}
+}
+
+// A bench is the measuring of one tree.
+type bench struct {
+	binary, root, scratch string
+	subjects              *subjects
+	table                 *table
+}
+
+func (b *bench) measure(withZoekt bool) {
+	check(os.RemoveAll(b.scratch))
+	check(os.MkdirAll(b.scratch, 0o700))
+	b.firstAnswer()
+	b.indexAhead()
+	b.queries()
+	b.deepRuns()
+	b.changes()
+	b.server()
+	if withZoekt {
+		b.zoekt()
+	}
+	check(os.RemoveAll(b.scratch))
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

@@ -1,0 +1,58 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"log"
+	"math"
+	"slices"
+	"time"
+)
+
+// A table holds the figures of one tree.
+type table struct{ rows []row }
+
+type row struct {
+	name, unit string
+	value      float64
+	// beside names the row that this one is a ratio of, if any.
+	beside string
+}
+
+// samples are the values of one figure.
+type samples []float64
+
+// percentile goes by the nearest rank.
+func (s samples) percentile(percent float64) float64 {
+	return slices.Sorted(slices.Values(s))[int(math.Ceil(percent/100*float64(len(s))))-1]
+}
+
+func (s samples) median() float64 { return s.percentile(50) }
+
+func millisecondsSince(start time.Time) float64 { return time.Since(start).Seconds() * 1000 }
+
+func (t *table) add(name string, value float64, unit, beside string) {
+	log.Printf("%s: %.4g %s", name, value, unit)
+	t.rows = append(t.rows, row{name, unit, value, beside})
+}
+
+func (t *table) value(name string) float64 {
+	return t.rows[slices.IndexFunc(t.rows, func(r row) bool { return r.name == name })].value
+}
+
+// markdown gives each figure's growth too, unless this is the first table.
+func (t *table) markdown(first *table) string {
+	text := "| Figure | Measured | Ratio | Growth |\n| --- | --- | --- | --- |\n"
+	for _, r := range t.rows {
+		var ratio, growth string
+		if r.beside != "" {
+			ratio = fmt.Sprintf("%.2g × %s", r.value/t.value(r.beside), r.beside)
+		}
+		if t != first && first.value(r.name) > 0 {
+			growth = fmt.Sprintf("%.1f", r.value/first.value(r.name))
+		}
+		text += fmt.Sprintf("| %s | %.*f %s | %s | %s |\n", r.name, max(0, 1-int(math.Log10(max(r.value, 1)))), r.value, r.unit, ratio, growth)
+	}
+	return text
+}
