@@ -1,4 +1,4 @@
-// Lets the server's subagents run on one of the editor's own language models.
+// Lets the server's subagents and chat run on one of the editor's own language models.
 import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
 import type { Completion, Conversation, Message } from "./protocol";
@@ -29,7 +29,7 @@ export async function describeEditorModel(): Promise<{ name: string; context_tok
   return name ? { name, context_tokens: model?.maxInputTokens } : undefined;
 }
 
-export async function complete(conversation: Conversation, token: vscode.CancellationToken): Promise<Completion> {
+export async function complete(conversation: Conversation, token: vscode.CancellationToken, onText: (text: string) => unknown): Promise<Completion> {
   const name = userSetting("editor_model");
   const model = name && vscode.workspace.isTrusted ? await lookUp(name) : undefined;
   if (!model) {
@@ -37,7 +37,7 @@ export async function complete(conversation: Conversation, token: vscode.Cancell
   }
   try {
     const response = await model.sendRequest(messagesOf(conversation), optionsFor(conversation), token);
-    return await collect(response, token);
+    return await collect(response, token, onText);
   } catch (error) {
     const remedy = error instanceof vscode.LanguageModelError ? remedies[error.code] : undefined;
     throw new ResponseError(LSPErrorCodes.RequestFailed, `${model.name}: ${messageOf(error)} ${remedy ?? ""}`.trim());
@@ -70,7 +70,7 @@ function convert({ role, text, tool_calls, tool_call_id }: Message): vscode.Lang
   }
 }
 
-async function collect(response: vscode.LanguageModelChatResponse, token: vscode.CancellationToken): Promise<Completion> {
+async function collect(response: vscode.LanguageModelChatResponse, token: vscode.CancellationToken, onText: (text: string) => unknown): Promise<Completion> {
   const completion: Completion = { text: "", tool_calls: [] };
   for await (const part of response.stream) {
     if (token.isCancellationRequested) {
@@ -78,6 +78,7 @@ async function collect(response: vscode.LanguageModelChatResponse, token: vscode
     }
     if (part instanceof vscode.LanguageModelTextPart) {
       completion.text += part.value;
+      await onText(part.value);
     } else if (part instanceof vscode.LanguageModelToolCallPart) {
       completion.tool_calls.push({ id: part.callId, name: part.name, arguments: part.input });
     }

@@ -1,14 +1,20 @@
 // Wires the server to the editor's commands and views.
 import * as vscode from "vscode";
+import { registerAgentTools } from "./agent-tools";
+import { Attachments } from "./attachments";
+import { CacheView } from "./cache-view";
+import { Chat } from "./chat";
+import { chatInTerminal, openChat } from "./chat-opener";
 import { findingFor } from "./finding-picker";
 import { createGutterMarks } from "./gutter";
 import { createHypothesesView } from "./hypotheses-view";
 import * as jobs from "./jobs";
 import { askForKey } from "./keys";
+import { registerMcpServer } from "./mcp";
 import { reporting } from "./messages";
 import { chooseModel } from "./model-picker";
 import * as pages from "./page-jobs";
-import type { Group } from "./protocol";
+import type { Answer, Group } from "./protocol";
 import { Reports } from "./reports";
 import { present } from "./results";
 import { Server } from "./server";
@@ -24,14 +30,20 @@ export function activate(context: vscode.ExtensionContext): void {
   const reports = new Reports();
   const spotCheck = new SpotCheck(server, reports);
   const statusBar = new StatusBar(server);
+  const attachments = new Attachments();
+  const cacheView = new CacheView(server, context.extensionUri);
   let groups: Group[] = [];
 
+  const onAnswer = (answer: Answer): void => {
+    statusBar.showAnswer(answer);
+    attachments.offer(answer);
+  };
   const onFinding = (act: (id: string) => Promise<void>): Handler => async (argument) => {
     const id = await findingFor(argument, groups);
     await (id && act(id));
   };
   const commands: Record<string, Handler> = {
-    "isolate.find": (argument) => jobs.find(server, argument, (answer) => statusBar.showAnswer(answer)),
+    "isolate.find": (argument) => jobs.find(server, argument, onAnswer),
     "isolate.findAtCursor": () => jobs.findAtCursor(server),
     "isolate.review": (argument) => jobs.review(server, argument),
     "isolate.reviewSelection": () => jobs.reviewSelection(server),
@@ -42,6 +54,10 @@ export function activate(context: vscode.ExtensionContext): void {
     "isolate.run": () => pages.run(server),
     "isolate.fleet": () => pages.fleet(server),
     "isolate.save": () => pages.save(server),
+    "isolate.chat": () => openChat(server, context.secrets),
+    "isolate.chatInTerminal": () => chatInTerminal(server, context.secrets),
+    "isolate.attach": () => attachments.choose(),
+    "isolate.showCache": () => cacheView.show(),
     "isolate.check": onFinding((id) => spotCheck.show(id)),
     "isolate.confirm": onFinding((id) => server.execute("isolate.confirm", { id })),
     "isolate.reject": onFinding((id) => server.execute("isolate.reject", { id })),
@@ -60,13 +76,20 @@ export function activate(context: vscode.ExtensionContext): void {
     reports.register(),
     createHypothesesView(server.onDidChangeHypotheses),
     createGutterMarks(context.extensionUri, server.onDidChangeHypotheses),
-    server.onDidChangeHealth(() => statusBar.draw()),
+    cacheView,
+    new Chat(server, attachments, cacheView).register(),
+    registerAgentTools(server),
+    registerMcpServer(context),
+    server.onDidChangeHealth(() => {
+      statusBar.draw();
+      attachments.forget();
+    }),
     server.onDidChangeHypotheses((now) => {
       groups = now;
       void reporting(() => spotCheck.follow(now));
     }),
     server.onDidFinish((finished) => {
-      statusBar.showAnswer(finished);
+      onAnswer(finished);
       void reporting(() => present(finished, reports));
     }),
   );

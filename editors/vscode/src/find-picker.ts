@@ -28,6 +28,8 @@ class FindPicker {
   private readonly pick = vscode.window.createQuickPick<Row>();
   private readonly preview = new Preview();
   private readonly uri = activeFile()?.toString();
+  private readonly selected = selectedText();
+  private readonly selection = vscode.window.activeTextEditor?.selection;
   private search = new vscode.CancellationTokenSource();
   private searching: Promise<void> = Promise.resolve();
   private suggested: Row | undefined;
@@ -55,7 +57,7 @@ class FindPicker {
     });
     pick.onDidAccept(() => void this.accept());
     pick.onDidHide(() => void reporting(() => this.finish()));
-    pick.value = selectedText();
+    pick.value = this.selected;
     pick.show();
     this.searchAgain();
   }
@@ -80,9 +82,15 @@ class FindPicker {
     }
   }
 
+  /** The server keeps a secret or a private file's text from a model, if it knows where the text is from. */
+  private paramsFor(query: string): FindParams {
+    const isSelected = this.uri && this.selected && query.includes(this.selected);
+    return { query, uri: this.uri, range: isSelected && this.selection ? this.client.code2ProtocolConverter.asRange(this.selection) : undefined };
+  }
+
   private async results(query: string, token: vscode.CancellationToken): Promise<Row[]> {
     try {
-      const params: FindParams = { query, uri: this.uri, top: resultsShown, preview: true };
+      const params: FindParams = { ...this.paramsFor(query), top: resultsShown, preview: true };
       const { markers, result } = await this.client.sendRequest(findRequest, params, token);
       const rows = markers.map((marker, rank) => ({
         label: nameOf(marker),
@@ -103,7 +111,7 @@ class FindPicker {
     if (!this.model) {
       return [{ label: "$(sparkle) Choose a model to search deeper…", run: command("isolate.chooseModel") }];
     }
-    const params: FindParams = { query, uri: this.uri, depth: userSetting("depth") === "quick" ? "quick" : "deep" };
+    const params: FindParams = { ...this.paramsFor(query), depth: userSetting("depth") === "quick" ? "quick" : "deep" };
     return [
       {
         label: "$(law) Search deeper, then try to refute it",
@@ -117,7 +125,7 @@ class FindPicker {
   /** A preview sets no markers, so the chosen place is asked for again, to be judged later. */
   private async keep(query: string, marker: Marker, rank: number): Promise<void> {
     await goTo(marker.focus, { preview: false });
-    this.onAnswer(await this.client.sendRequest(findRequest, { query, uri: this.uri, depth: "index", top: rank + 1 }));
+    this.onAnswer(await this.client.sendRequest(findRequest, { ...this.paramsFor(query), depth: "index", top: rank + 1 }));
   }
 
   /** Enter right after typing means the best match for the whole text, not for its start. */

@@ -37,3 +37,18 @@ export function activeFile(): vscode.Uri | undefined {
   const uri = vscode.window.activeTextEditor?.document.uri;
   return uri?.scheme === "file" ? uri : undefined;
 }
+
+/** The editor of the file in view, though a page or the chat may have the focus. */
+export function editorInView(): vscode.TextEditor | undefined {
+  return [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find((editor) => editor?.document.uri.scheme === "file");
+}
+
+export function here(): { uri?: string } {
+  const file = editorInView()?.document.uri;
+  return file ? { uri: file.toString() } : {};
+}
+
+export function folderInView(): vscode.WorkspaceFolder | undefined {
+  const file = editorInView()?.document.uri;
+  return (file && vscode.workspace.getWorkspaceFolder(file)) ?? vscode.workspace.workspaceFolders?.[0];
+}

@@ -24,16 +24,16 @@ export function command(name: string, ...args: unknown[]): () => unknown {
 }
 
 /** A remedy that names a variable or a command gets a button for it. */
-function shortcutsFor(text: string): Actions {
-  return {
-    ...(/ISOLATE_MODEL|Isolate: Choose Model/.test(text) && { "Choose Model…": command("isolate.chooseModel") }),
-    ...(/\b[A-Z]+_API_KEY\b/.test(text) && { "Set API Key…": command("isolate.setKey") }),
-  };
+export function shortcutsFor(text: string): vscode.Command[] {
+  return [
+    ...(/ISOLATE_MODEL|Isolate: Choose Model/.test(text) ? [{ title: "Choose Model…", command: "isolate.chooseModel" }] : []),
+    ...(/\b[A-Z]+_API_KEY\b/.test(text) ? [{ title: "Set API Key…", command: "isolate.setKey" }] : []),
+  ];
 }
 
 /** Returns at once: a notification may stay on screen for ever. */
 export function notify(level: keyof typeof show, text: string, offered: Actions = {}): void {
-  const actions = { ...offered, ...shortcutsFor(text) };
+  const actions = { ...offered, ...Object.fromEntries(shortcutsFor(text).map((shortcut) => [shortcut.title, command(shortcut.command)])) };
   void reporting(async () => {
     const chosen = await show[level](`isolate: ${plain(text, 700)}`, ...Object.keys(actions));
     await (chosen && actions[chosen]?.());
@@ -54,12 +54,16 @@ export function wasRelayed(reason: string): boolean {
   return lastRelayed !== undefined && plain(reason, Infinity).includes(lastRelayed);
 }
 
+export function isCancellation(error: unknown): boolean {
+  return error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled;
+}
+
 /** Runs work that has no caller to fail to, and tells the user if it fails. */
 export async function reporting(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    if (!(error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled)) {
+    if (!isCancellation(error)) {
       notify("error", messageOf(error), error instanceof Problem ? error.remedies : {});
     }
   }

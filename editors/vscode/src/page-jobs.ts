@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as vscode from "vscode";
 import { ownArgument } from "./jobs";
+import { editorInView, folderInView, here } from "./locations";
 import { notify } from "./messages";
 import { agentsRequest } from "./protocol";
 import type { Server } from "./server";
@@ -11,17 +12,6 @@ import { requireTrust } from "./trust";
 
 /** What the user last typed. It lives only in memory, where no workspace can put one. */
 let lastCommand = "";
-
-/** The file in view, though a page may have the focus. */
-function fileInView(): vscode.Uri | undefined {
-  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  return editors.find((editor) => editor?.document.uri.scheme === "file")?.document.uri;
-}
-
-function here(): { uri?: string } {
-  const file = fileInView();
-  return file ? { uri: file.toString() } : {};
-}
 
 export async function ask(server: Server, argument: unknown): Promise<void> {
   requireTrust("a question");
@@ -44,7 +34,7 @@ export async function askAgent(server: Server): Promise<void> {
 }
 
 export async function map(server: Server, argument: unknown): Promise<void> {
-  const file = fileInView();
+  const file = editorInView()?.document.uri;
   const chosen = argument instanceof vscode.Uri ? { path: argument.fsPath } : { ...here(), path: file && dirname(file.fsPath) };
   await server.execute("isolate.map", { ...(ownArgument(argument) ?? chosen), ...(!vscode.workspace.isTrusted && { depth: "index" }) });
 }
@@ -72,9 +62,8 @@ export async function fleet(server: Server): Promise<void> {
 }
 
 export async function save(server: Server): Promise<void> {
-  const file = fileInView();
-  const folder = (file && vscode.workspace.getWorkspaceFolder(file)) ?? vscode.workspace.workspaceFolders?.[0];
-  const base = folder?.uri.fsPath ?? (file && dirname(file.fsPath));
+  const file = editorInView()?.document.uri;
+  const base = folderInView()?.uri.fsPath ?? (file && dirname(file.fsPath));
   if (!base) {
     throw new Error("open a folder to save the note in.");
   }

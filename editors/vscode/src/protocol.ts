@@ -48,6 +48,9 @@ export interface Receipt {
 }
 
 export interface Answer {
+  /** What the chat attaches it by. */
+  id: number;
+  title: string;
   result: { status: "found" | "not_found" | "partial"; answer: string; receipt: Receipt };
   markers: Marker[];
   receipt: string;
@@ -87,6 +90,8 @@ export interface FindParams {
   top?: number;
   stakes?: "low" | "high";
   uri?: string;
+  /** Where in that file the query was taken from. */
+  range?: Range;
   preview?: true;
 }
 
@@ -112,6 +117,8 @@ export interface Conversation {
   system: string;
   messages: Message[];
   tools?: { name: string; description: string; schema: object }[] | null;
+  /** Set when a person is waiting for the text. */
+  stream?: number | string;
 }
 
 export interface Completion {
@@ -124,5 +131,7 @@ export const checkRequest = new RequestType<{ id: string }, Check, void>("isolat
 export const agentsRequest = new RequestType<{ uri?: string }, Agents, void>("isolate/agents");
 export const statusRequest = new RequestType0<Status, void>("isolate/status");
 export const completeRequest = new RequestType<Conversation, Completion, void>("isolate/complete");
+export const toolRequest = new RequestType<{ name: string; arguments: object; uri?: string; folder?: string }, { text: string; folder: string }, void>("isolate/tool");
+export const completeText = new NotificationType<{ stream: number | string; text: string }>("isolate/completeText");
 export const didChangeHypotheses = new NotificationType<{ groups: Group[] }>("isolate/didChangeHypotheses");
 export const didFinish = new NotificationType<Finished>("isolate/didFinish");

@@ -1,5 +1,6 @@
 // Read-only pages of plain text, with links and buttons that the extension adds.
 import * as vscode from "vscode";
+import { editorInView } from "./locations";
 
 const scheme = "isolate";
 const language = "isolate-report";
@@ -75,6 +76,5 @@ function reportColumn(): vscode.ViewColumn | undefined {
 
 /** Where code should open, so that it does not cover a report. */
 export function codeColumn(): vscode.ViewColumn | undefined {
-  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  return editors.find((editor) => editor?.document.uri.scheme === "file")?.viewColumn;
+  return editorInView()?.viewColumn;
 }

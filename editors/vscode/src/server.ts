@@ -2,11 +2,12 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient";
 import { findBinary, openPathSetting } from "./binary";
+import { type ChatEvent, chatEvent } from "./chat-protocol";
 import { Client } from "./client";
 import { complete, describeEditorModel } from "./editor-model";
 import { storedKey } from "./keys";
 import { command, notify, Problem, relay, reporting } from "./messages";
-import { completeRequest, didChangeHypotheses, didFinish, type Finished, type Group, type Status, statusRequest } from "./protocol";
+import { completeRequest, completeText, didChangeHypotheses, didFinish, type Finished, type Group, type Status, statusRequest } from "./protocol";
 import { chosenSettings, section } from "./settings";
 import { messageOf } from "./text";
 
@@ -18,6 +19,8 @@ export class Server {
   private readonly hypotheses = new vscode.EventEmitter<Group[]>();
   private readonly finished = new vscode.EventEmitter<Finished>();
   private readonly health = new vscode.EventEmitter<void>();
+  private readonly chatEvents = new vscode.EventEmitter<ChatEvent>();
+  readonly onChatEvent = this.chatEvents.event;
   readonly onDidChangeHypotheses = this.hypotheses.event;
   readonly onDidFinish = this.finished.event;
   readonly onDidChangeHealth = this.health.event;
@@ -119,7 +122,10 @@ export class Server {
     client.onNotification(didChangeHypotheses, ({ groups }) => this.hypotheses.fire(groups));
     client.onNotification(didFinish, (finished) => this.finished.fire(finished));
     client.onNotification(lsp.ShowMessageNotification.type, relay);
-    client.onRequest(completeRequest, complete);
+    client.onNotification(chatEvent, (event) => this.chatEvents.fire(event));
+    client.onRequest(completeRequest, ({ stream, ...conversation }, token) =>
+      complete(conversation, token, (text) => stream !== undefined && client.sendNotification(completeText, { stream, text })),
+    );
     try {
       await client.start();
     } catch (error) {
