@@ -29,14 +29,19 @@ const (
 // callTools runs a reply's calls side by side, and appends their results in the
 // calls' order. Those that finished before a cancel are kept.
 func (x *exchange) callTools(ctx context.Context, calls []model.ToolCall) error {
+	pageBytes, running := smallLookupBytes, min(len(calls), maxCallsAtOnce)
+	if x.c.inline {
+		pageBytes = tools.DefaultBytes
+	}
+	box := x.box(pageBytes, 1/float64(running+1)) // together they leave most of a small window free
 	records := make([]record, len(calls))
 	var group parallel.Group
-	group.SetLimit(x.engine.AtOnce(ctx, min(len(calls), maxCallsAtOnce)))
+	group.SetLimit(x.engine.AtOnce(ctx, running))
 	for at, call := range calls {
 		group.Go(func() error {
 			r, text, err := &records[at], "", fmt.Errorf("only %d calls run in one reply; make this one again", maxCallsAtOnce)
 			if at < maxCallsAtOnce && ctx.Err() == nil {
-				text, err = x.callTool(ctx, call, r)
+				text, err = x.callTool(ctx, call, box, r)
 			}
 			switch {
 			case err != nil && ctx.Err() != nil:
@@ -59,7 +64,7 @@ func (x *exchange) callTools(ctx context.Context, calls []model.ToolCall) error 
 }
 
 // callTool returns what the model is told, and puts the rest in r.
-func (x *exchange) callTool(ctx context.Context, call model.ToolCall, r *record) (text string, err error) {
+func (x *exchange) callTool(ctx context.Context, call model.ToolCall, box *tools.Box, r *record) (text string, err error) {
 	var offered []string
 	for _, tool := range x.c.frozen.Tools {
 		offered = append(offered, tool.Name)
@@ -75,11 +80,7 @@ func (x *exchange) callTool(ctx context.Context, call model.ToolCall, r *record)
 	}
 	_, tell := x.progress()
 	tell(tools.Describe(call))
-	pageBytes := smallLookupBytes
-	if x.c.inline {
-		pageBytes = tools.DefaultBytes
-	}
-	page, err := x.box(pageBytes, 0.5).Call(ctx, call)
+	page, err := box.Call(ctx, call)
 	r.Sent = slices.Sorted(maps.Keys(page.Shown))
 	return page.String(), err
 }

@@ -29,6 +29,9 @@ type fact struct {
 func (x *exchange) opening(ctx context.Context, message string) (record, error) {
 	today, conventions := time.Now().Format(time.DateOnly), x.conventions(ctx)
 	facts := []fact{{key: "date", value: today, text: "Today is " + today + "."}, conventions}
+	if slices.ContainsFunc(x.c.frozen.Tools, func(tool frozenTool) bool { return tool.Name == delegateTool.Name }) {
+		facts = append(facts, x.agents())
+	}
 	r := record{Typed: x.typed, Told: map[string]string{}}
 	if len(x.c.messages) == 0 {
 		r.Sent = conventions.quotes // they go with the system prompt
@@ -54,6 +57,11 @@ func (x *exchange) conventions(ctx context.Context) fact {
 		key: "conventions", value: digestOf(text), quotes: slices.Sorted(maps.Keys(page.Shown)),
 		text: cmp.Or(text, "The project has no conventions.") + "\n(This replaces any earlier conventions.)",
 	}
+}
+
+func (x *exchange) agents() fact {
+	text := "The agents:\n- " + strings.Join(x.glance.Agents(), "\n- ")
+	return fact{key: "agents", value: digestOf(text), text: text}
 }
 
 // digestOf is empty for no text, like a fact that was never told.

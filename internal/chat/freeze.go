@@ -37,13 +37,14 @@ var smallLookups = []string{"search", "read"}
 // freeze fixes all that comes before the messages, for the conversation's life.
 func (x *exchange) freeze(ctx context.Context) error {
 	f := &frozen{CacheKey: "isolate-chat-" + rand.Text(), ReplyTokens: x.replyTokens()}
-	parts := []string{chatPrompt}
+	parts, told := []string{chatPrompt}, map[string]string{}
 	switch {
 	case !x.profile.CallsTools:
 		x.notify("%s cannot call tools, so it knows only the code that you bring in with /find, /map or @agent.", x.model.Name())
 	case !x.c.inline:
 		f.Tools = append(f.Tools, delegateTool)
-		parts = append(parts, delegatingPrompt, "The agents:\n- "+strings.Join(x.glance.Agents(), "\n- ")+"\n")
+		agents := x.agents()
+		parts, told[agents.key] = append(parts, delegatingPrompt, agents.text+"\n"), agents.value
 	}
 	for _, tool := range tools.Declarations() {
 		if x.profile.CallsTools && (x.c.inline || slices.Contains(smallLookups, tool.Name)) {
@@ -55,10 +56,10 @@ func (x *exchange) freeze(ctx context.Context) error {
 		return ctx.Err() // they may be missing
 	}
 	if conventions.value != "" {
-		parts = append(parts, conventions.text)
+		parts, told[conventions.key] = append(parts, conventions.text), conventions.value
 	}
 	f.System = strings.TrimSpace(strings.Join(parts, "\n"))
-	return x.c.add(record{Frozen: f, Told: map[string]string{conventions.key: conventions.value}})
+	return x.c.add(record{Frozen: f, Told: told})
 }
 
 // box returns the read tools. Their page has at most these bytes, and so many for each token of the window.

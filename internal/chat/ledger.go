@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/cache"
+	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/subagent/tools"
@@ -59,13 +60,25 @@ func (l *ledger) countMessage(m model.Message, counted *usage) {
 }
 
 func (l *ledger) countJob(j *job) {
-	if j != nil {
-		l.turn().KeptOut += max(0, j.Result.Receipt.ReadTokens-j.Result.Receipt.ReturnedTokens)
-		l.countSent(j.Result.Receipt.Sent)
-		for _, f := range j.findings() {
-			l.countSent([]string{f.Path})
-		}
+	if j == nil {
+		return
 	}
+	l.turn().KeptOut += max(0, tokensRead(j.Result)-subagent.EstimateTokens(len(j.forModel())))
+	l.countSent(j.Result.Receipt.Sent)
+	for _, f := range j.findings() {
+		l.countSent([]string{f.Path})
+	}
+}
+
+// tokensRead leaves out what the index parsed, which no chat would have read instead.
+func tokensRead(r *engine.Result) (tokens int) {
+	for _, each := range r.Results {
+		tokens += tokensRead(each)
+	}
+	if len(r.Results) == 0 && (r.Receipt.Depth != engine.DepthIndex || r.Run != nil) {
+		return r.Receipt.ReadTokens
+	}
+	return tokens
 }
 
 func (l *ledger) countSent(paths []string) {

@@ -265,12 +265,12 @@ func TestTheExplorerSetsTheProvidersCountBesideOurs(t *testing.T) {
 		}[request.Turn]
 	})
 	r.write("net/pool.go", poolGo+strings.Repeat("// Some more that a subagent reads.\n", 200))
-	r.send("Where?", "Sure?", "Really?", "/cache")
+	r.send("Where?", "/find Pool.redial", "Sure?", "Really?", "/cache")
 	turns := r.events[0].Cache.Turns
 	encoded, err := json.Marshal(turns)
 	r.must(err)
 	r.expect(string(encoded), `"requests":2,"reused":0,"new":1000,`, `"sent":["AGENTS.md","net/pool.go"]`,
-		`"reused":1000,"new":100,"kept_out":0,"cached":896,"break":null`, `"reused":1100,`, `"cached":null`)
+		`"reused":1000,"new":100,"kept_out":0,"cached":896,`, `"break":null`, `"reused":1100,`, `"cached":null`)
 	if turns[0].KeptOut < 1500 {
 		t.Errorf("only %d tokens were kept out", turns[0].KeptOut)
 	}

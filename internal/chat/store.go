@@ -148,6 +148,8 @@ func List(e *engine.Engine) ([]Summary, error) {
 		}
 		if s.Turns = len(c.turns); len(c.history) > 0 {
 			s.Title = titleOf(c.history[0].Text)
+		} else if len(c.held) > 0 {
+			s.Title = "(a note, waiting for its first message)"
 		}
 	}
 	return all, err

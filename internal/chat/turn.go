@@ -33,7 +33,7 @@ func (x *exchange) converse(ctx context.Context, text string) error {
 		return err
 	}
 	if said, err := x.answer(ctx); err != nil {
-		_ = x.c.endTurn(said) // if this cannot be stored either, the next turn does it
+		_ = x.c.endTurn(workspace.Redact(said)) // if this cannot be stored either, the next turn does it
 		return err
 	}
 	x.suggestCompaction()
@@ -58,6 +58,9 @@ func (x *exchange) prepare(ctx context.Context) (err error) {
 	return x.c.endTurn("")
 }
 
+// remedies stand in for those that are meant for a subagent's run.
+var remedies = map[model.FaultKind]string{model.Overflow: compactAdvice, model.NoTools: "name a model that can call tools in ISOLATE_CHAT_MODEL"}
+
 // answer returns, with an error, what the model had said of an unfinished reply.
 func (x *exchange) answer(ctx context.Context) (said string, err error) {
 	limits := x.engine.ChatLimits()
@@ -77,8 +80,8 @@ func (x *exchange) answer(ctx context.Context) (said string, err error) {
 			x.hasSpoken = true
 			x.emit(Event{Kind: Text, Text: piece})
 		})
-		if fault, ok := errors.AsType[*model.Error](err); ok && fault.Kind == model.Overflow {
-			return text.String(), &model.Error{Kind: fault.Kind, Message: fault.Message, Remedy: compactAdvice}
+		if fault, ok := errors.AsType[*model.Error](err); ok && remedies[fault.Kind] != "" {
+			return text.String(), &model.Error{Kind: fault.Kind, Message: fault.Message, Remedy: remedies[fault.Kind]}
 		} else if err != nil {
 			return text.String(), err
 		}

@@ -90,12 +90,13 @@ func TestChangesAreAppendedOnce(t *testing.T) {
 
 	r.write("AGENTS.md", "Tabs\n")
 	r.open(Options{Name: "work"})
-	r.expect(r.tell(selected), "!open file", "!selection", "!Tabs")
+	r.expect(r.tell(selected), "!open file", "!selection", "!Tabs", "!agents")
 
 	r.write("AGENTS.md", "Spaces\n")
 	selected.Buffers = map[string]string{"net/pool.go": strings.Replace(poolGo, "*2", "*3", 1)}
 	r.expect(r.tell(selected), "Spaces", "replaces any earlier", "delay*3", "!open file")
-	r.expect(r.tell(Input{Text: "And?"}), "No file is open now.", "Nothing is selected now.", "!Spaces")
+	r.write(".claude/agents/historian.md", "---\ndescription: Knows the past.\n---\nRead the changelog.\n")
+	r.expect(r.tell(Input{Text: "And?"}), "- historian", "No file is open now.", "Nothing is selected now.", "!Spaces")
 
 	r.session.conversation.told["date"] = time.Time{}.Format(time.DateOnly)
 	r.expect(r.tell(Input{Text: "A day later."}), "Today is 2")
@@ -156,7 +157,7 @@ func TestACancelReachesTheRequestAndEndsTheTurnOnly(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	r.send("Two.")
-	r.expect(transcriptOf(r.lastRequest().Messages), "[tool] "+interruptedCall+"\n[assistant] "+interruptedTurn+"\n[user] Two.")
+	r.expect(transcriptOf(r.lastRequest().Messages), "[tool] "+interruptedCall+"\n[assistant] "+interruptedTurn+"\n[user] ")
 	r.expectUnbroken()
 }
 

@@ -71,6 +71,9 @@ func (s *screen) stopWaiting() {
 func (s *screen) stream(piece string) {
 	s.stopWaiting()
 	piece = workspace.Printable(strings.ReplaceAll(piece, "\r", ""))
+	if s.line == "" && piece == "\n\n" {
+		piece = "\n" // the line was ended for a remark
+	}
 	text := s.line + piece
 	end := strings.LastIndex(text, "\n") + 1
 	if s.line = text[end:]; s.isInCI() {
@@ -152,8 +155,13 @@ func (s *screen) replay() {
 		s.tell(yellow, err.Error())
 	}
 	if earlier := len(events) - lastEvents; earlier > 0 {
+		for earlier > 0 && events[earlier].Kind != chat.Typed {
+			earlier--
+		}
 		events = events[earlier:]
-		s.remark("…")
+		if earlier > 0 {
+			s.remark("…")
+		}
 	}
 	for _, event := range events {
 		switch event.Kind {
