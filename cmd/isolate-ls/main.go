@@ -32,6 +32,7 @@ type action func(ctx context.Context, terminal cli.Terminal, arguments []string)
 var commands = slices.Concat(chatCommands, askCommands, mapCommands, reviewCommands, runCommands, verdictCommands, mcpCommands, upkeepCommands)
 
 func main() {
+	spaceOutCollections()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills at once.
 	context.AfterFunc(ctx, stop)

@@ -108,8 +108,8 @@ func AnchorOf(view *index.View, f Finding) Anchor {
 
 func (a *Anchor) noteTwins(unit index.Definition) {
 	var others []syntax.Span
-	for _, other := range a.unitsIn(unit.Source) {
-		if other.Range != unit.Range {
+	for _, other := range a.candidatesIn(unit.Source) {
+		if other.Range != unit.Range && a.isCodeOf(other) {
 			a.Twinned = true
 			if homeOf(other) == a.Home {
 				others = append(others, other.Range)
@@ -142,9 +142,10 @@ func (a *Anchor) noteCopies(view *index.View, unit index.Definition) {
 	if a.Crowded = len(files) > maxLookalikes || !leadsHere; a.Crowded {
 		return
 	}
-	letters := tokens.Letters(unit.Source.Text[unit.Range.Start:unit.Range.End])
+	code := unit.Source.Text[unit.Range.Start:unit.Range.End]
+	letters := tokens.Letters(code)
 	var buffer []byte
-	for _, file := range files {
+	for _, file := range view.MayHaveWordsOf(code, files) {
 		if file.Path == a.Path {
 			continue
 		}
@@ -160,13 +161,13 @@ func (a *Anchor) hasWords(text []byte) bool {
 }
 
 // unitsIn returns the units of source that have the anchor's tokens.
-func (a *Anchor) unitsIn(source *index.Source) (units []index.Definition) {
-	for _, unit := range a.candidatesIn(source) {
-		if all := tokensOf(unit); len(all) > 0 && tokens.Digest(all) == a.Code {
-			units = append(units, unit)
-		}
-	}
-	return units
+func (a *Anchor) unitsIn(source *index.Source) []index.Definition {
+	return slices.DeleteFunc(a.candidatesIn(source), func(unit index.Definition) bool { return !a.isCodeOf(unit) })
+}
+
+func (a *Anchor) isCodeOf(unit index.Definition) bool {
+	all := tokensOf(unit)
+	return len(all) > 0 && tokens.Digest(all) == a.Code
 }
 
 // candidatesIn returns the units of source that go by the anchor's name.

@@ -3,9 +3,9 @@ package index
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"sync/atomic"
 
-	"isolate-ls/internal/index/words"
 	"isolate-ls/internal/workspace"
 )
 
@@ -24,6 +24,12 @@ type catalog struct {
 
 	// parsed says that ParseAhead has been through it.
 	parsed atomic.Bool
+
+	// roles and lengths repeat the records by file, where a pass over postings finds them in the processor's cache.
+	roles   []Role
+	lengths []int32
+	// common maps each folded name met so far that many files have to their number.
+	common sync.Map
 
 	skipped      []workspace.Skip // for their content
 	searchable   int
@@ -78,6 +84,7 @@ func (c *catalog) attach(s *segment) {
 
 func (c *catalog) finish() {
 	c.byStamp, c.provisional = nil, c.SaveError != nil
+	c.roles, c.lengths = make([]Role, len(c.files)), make([]int32, len(c.files))
 	total := 0
 	for file, r := range c.records {
 		c.provisional = c.provisional || r == nil || c.files[file].Racy
@@ -88,6 +95,7 @@ func (c *catalog) finish() {
 			c.skipped = append(c.skipped, workspace.Skip{Path: c.files[file].Path, Reason: r.skipped})
 		default:
 			c.searchable++
+			c.roles[file], c.lengths[file] = r.role, int32(r.words)
 			if total += r.words; r.role == RoleSource {
 				c.sourceWords += r.words
 			}
@@ -98,17 +106,6 @@ func (c *catalog) finish() {
 
 func (c *catalog) isSearchable(file int) bool {
 	return c.records[file] != nil && c.records[file].skipped == ""
-}
-
-// eachPosting visits the files that hold term, in no fixed order.
-func (c *catalog) eachPosting(term words.Term, visit func(file int, p posting)) {
-	for _, part := range c.parts {
-		part.segment.eachPosting(term, func(record int, p posting) {
-			if file := part.files[record]; file >= 0 {
-				visit(int(file), p)
-			}
-		})
-	}
 }
 
 func (c *catalog) fileNumber(path string) (int, bool) {

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"slices"
 
 	"isolate-ls/internal/index/words"
@@ -21,21 +20,29 @@ func (v *View) noteCitations(candidates []*candidate) {
 	wordScore := func(c *candidate) float64 {
 		return c.signals[signalText] + c.signals[signalCoverage] + c.signals[signalNearness]
 	}
-	citing := slices.SortedStableFunc(slices.Values(candidates), func(a, b *candidate) int { return cmp.Compare(wordScore(b), wordScore(a)) })
-	citing = citing[:min(len(citing), citingPassages)]
-	byName := map[string][]*candidate{}
+	citing := make([]*candidate, 0, citingPassages+1)
+	byName := make(map[string][]*candidate, len(candidates))
 	for _, c := range candidates {
-		if len(c.Name) > 3 && !c.Kind.Prose() {
+		at := len(citing)
+		for at > 0 && wordScore(citing[at-1]) < wordScore(c) {
+			at--
+		}
+		citing = slices.Insert(citing, at, c)
+		if citing = citing[:min(len(citing), citingPassages)]; len(c.Name) > 3 && !c.Kind.Prose() {
 			byName[c.Name] = append(byName[c.Name], c)
 		}
 	}
+	rarities := map[string]float64{}
 	for rank, passage := range citing {
 		for name := range passage.namesNearMatches() {
 			cited := byName[name]
 			if len(cited) == 0 || name == passage.Name {
 				continue
 			}
-			credit := v.nameRarity(words.Fold(name)) / float64(len(cited)) * 3 / float64(rank+3)
+			if rarities[name] == 0 {
+				rarities[name] = v.nameRarity(words.Fold(name))
+			}
+			credit := rarities[name] / float64(len(cited)) * 3 / float64(rank+3)
 			for _, c := range cited {
 				if !c.repeats(passage) {
 					c.signals[signalCited] = max(c.signals[signalCited], credit)

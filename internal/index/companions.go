@@ -17,11 +17,16 @@ var testAffixes = words.Set("test tests spec unittest")
 // page named after it, as a share of the best such. Those speak in the user's
 // words where the code does not.
 func (v *View) companionShares(scores []float64, scope Scope) map[int]float64 {
-	leading := slices.DeleteFunc(orderByScore(scores), func(file int) bool {
-		return v.records[file].role != RoleTest && v.records[file].role != RoleDocument
-	})
+	var leading []int
+	for file := range bestFirst(scores) {
+		if role := v.roles[file]; role == RoleTest || role == RoleDocument {
+			if leading = append(leading, file); len(leading) == leadingCompanions {
+				break
+			}
+		}
+	}
 	shares := map[int]float64{}
-	for _, companion := range leading[:min(len(leading), leadingCompanions)] {
+	for _, companion := range leading {
 		subjects := v.subjectsOf(v.files[companion].Path, scope)
 		for _, subject := range subjects {
 			share := scores[companion] / scores[leading[0]]
@@ -39,9 +44,11 @@ func (v *View) subjectsOf(companion string, scope Scope) (subjects []int) {
 	best := -1
 	for _, f := range formsOf(name, words.Stem(name)) {
 		v.eachPosting(f.term, func(file int, p posting) {
+			if !p.has(postingInName|postingInFolder) || v.roles[file] != RoleSource {
+				return
+			}
 			subject := v.files[file].Path
-			if !p.has(postingInName|postingInFolder) || v.records[file].role != RoleSource ||
-				!scope.Contains(subject) || words.Fold(moduleName(subject)) != name || slices.Contains(subjects, file) {
+			if !scope.Contains(subject) || words.Fold(moduleName(subject)) != name || slices.Contains(subjects, file) {
 				return
 			}
 			shared := len(slices.DeleteFunc(strings.Split(path.Dir(subject), "/"), func(folder string) bool { return !slices.Contains(folders, folder) }))

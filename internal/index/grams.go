@@ -106,16 +106,11 @@ func (n need) isMetBy(filter []byte) bool {
 	return true
 }
 
-// filesPassing returns the searchable files that may meet a need, in no fixed order.
-func (c *catalog) filesPassing(n need) (files []int) {
-	for _, p := range c.parts {
-		p.segment.table.Visit(gramsKey, func(filters []byte) {
-			for at, file := range p.files {
-				if r := &p.segment.records[at]; file >= 0 && r.skipped == "" && n.isMetBy(filters[r.gramsStart:][:r.gramsSize]) {
-					files = append(files, int(file))
-				}
-			}
-		})
+// meets reports whether a file is searchable, and may have what is needed.
+func (c *catalog) meets(file int, n need) (met bool) {
+	if c.isSearchable(file) {
+		r := c.records[file]
+		r.home.table.Visit(gramsKey, func(filters []byte) { met = n.isMetBy(filters[r.gramsStart:][:r.gramsSize]) })
 	}
-	return files
+	return met
 }

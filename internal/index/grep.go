@@ -142,8 +142,13 @@ func appendLower(lower, text []byte) []byte {
 // Grep returns the files in scope whose redacted text has a matching line,
 // source first and then by path.
 func (v *View) Grep(ctx context.Context, pattern *Pattern, scope Scope) ([]string, error) {
-	files := slices.DeleteFunc(v.filesPassing(pattern.needs), func(file int) bool { return !scope.Contains(v.files[file].Path) })
-	slices.SortFunc(files, func(a, b int) int { return cmp.Or(cmp.Compare(v.records[a].role, v.records[b].role), a-b) })
+	var files []int
+	for at, file := range v.files {
+		if scope.Contains(file.Path) && v.meets(at, pattern.needs) {
+			files = append(files, at)
+		}
+	}
+	slices.SortFunc(files, func(a, b int) int { return cmp.Or(cmp.Compare(v.roles[a], v.roles[b]), a-b) })
 	paths := make([]string, len(files))
 	buffers := make([]struct{ text, lower []byte }, workerCount)
 	err := shareOut(ctx, workerCount, len(files), func(worker, at int) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"isolate-ls/internal/index/syntax"
-	"isolate-ls/internal/index/words"
 )
 
 const (
@@ -25,7 +24,7 @@ func (v *View) Subtypes(ctx context.Context, base Definition, scope Scope) ([]De
 		var next []string
 		for _, name := range names {
 			var found Found
-			files := v.filesSpelling(ctx, v.orderByInterest(v.filesNaming(words.Fold(name), scope), base.Source.Path), name)
+			files := v.filesSpelling(ctx, name, base.Source.Path, scope)
 			found, err = v.collect(ctx, fileList{files: files}, func(d Definition) bool {
 				return slices.Contains(d.Supers, name) && d.Symbol != base.Symbol
 			})

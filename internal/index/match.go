@@ -1,6 +1,8 @@
 package index
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"isolate-ls/internal/index/words"
@@ -24,12 +26,12 @@ type match struct {
 type matcher struct {
 	question *question
 	senses   map[words.Term][]sense
-	reader   words.Reader
 	analyzer words.Analyzer
 	// spellings indexes meanings, whose first is that of an unrelated word.
 	spellings words.Memo[int32]
 	meanings  []meaning
 	scratch   []words.Term
+	found     []match
 }
 
 // A meaning is all that one spelling has to do with the question.
@@ -46,13 +48,16 @@ var matchers = sync.Pool{New: func() any { return new(matcher) }}
 func newMatcher(q *question) *matcher {
 	m, _ := matchers.Get().(*matcher)
 	m.question, m.senses, m.meanings = q, map[words.Term][]sense{}, []meaning{{}}
-	m.analyzer = words.Analyzer{Only: &words.Sieve{}}
+	m.analyzer = words.Analyzer{Only: words.NewSieve()}
 	m.spellings.Clear()
 	for number, c := range q.concepts {
 		for _, f := range c.forms {
 			m.senses[f.term] = append(m.senses[f.term], sense{int32(number), float32(f.likeness)})
-			m.analyzer.Only.Add(f.text)
+			m.analyzer.Only.AddTerm(f.text)
 		}
+	}
+	for word := range q.wording.numbers {
+		m.analyzer.Only.AddWord(word)
 	}
 	return m
 }
@@ -66,7 +71,7 @@ func (m *matcher) meaningOf(text string, word words.Word) *meaning {
 }
 
 func (m *matcher) learn(written string) int32 {
-	meant := meaning{wordingNumber: m.question.wording.numberOf(written)}
+	meant := meaning{wordingNumber: m.question.wording.numbers[strings.ToLower(written)]}
 	m.scratch = m.analyzer.AppendTerms(m.scratch[:0], written)
 	for _, term := range m.scratch {
 		meant.senses = append(meant.senses, m.senses[term]...)
@@ -80,23 +85,20 @@ func (m *matcher) learn(written string) int32 {
 
 // scan returns a file's matches and echoes, each in order.
 func (m *matcher) scan(text string) ([]match, []echo) {
-	var matches []match
+	matches := m.found[:0]
 	echoes := echoFinder{wording: &m.question.wording, text: text}
-	var ordinal int32
-	for batch := range m.reader.Batches(text) {
-		for _, word := range batch {
-			ordinal++
-			meant := m.meaningOf(text, word)
-			for _, s := range meant.senses {
-				matches = append(matches, match{s, int32(word.Start), ordinal})
-			}
-			if meant.wordingNumber != 0 {
-				echoes.feed(word, meant.wordingNumber, ordinal)
-			}
+	for ordinal, word := range m.analyzer.Only.Words(text) {
+		meant := m.meaningOf(text, word)
+		for _, s := range meant.senses {
+			matches = append(matches, match{s, int32(word.Start), int32(ordinal)})
+		}
+		if meant.wordingNumber != 0 {
+			echoes.feed(word, meant.wordingNumber, int32(ordinal))
 		}
 	}
 	echoes.flush()
-	return matches, echoes.echoes
+	m.found = matches
+	return slices.Clone(matches), echoes.echoes
 }
 
 // sensesIn returns the concepts in a short text, such as a name or a path.

@@ -48,6 +48,8 @@ type fileEvidence struct {
 	pathSenses []sense
 	matches    []match
 	echoes     []echo
+	// alone says that the file is reason enough to rank each of its definitions.
+	alone bool
 }
 
 func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate {
@@ -64,7 +66,8 @@ func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate 
 
 	var candidates []*candidate
 	var mention float64
-	for _, u := range unitsOf(source) {
+	file.alone = file.signals[signalPointedFile] > 0 || file.signals[signalFileNameFit] == 1
+	for u := range unitsOf(source, func(gap syntax.Span) bool { return file.alone || len(matchesWithin(file.matches, gap)) > 0 }) {
 		if c := m.measure(u, &file); c != nil {
 			candidates, mention = append(candidates, c), max(mention, c.signals[signalMention])
 		}
@@ -78,9 +81,12 @@ func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate 
 // measure returns nil for a definition that has nothing to do with the question.
 func (m *measurer) measure(u unit, file *fileEvidence) *candidate {
 	q, matches := m.question, u.matchesIn(file.matches)
-	name := m.sensesIn(u.Name)
-	fileAlone := file.signals[signalPointedFile] > 0 || file.signals[signalFileNameFit] == 1
-	if len(matches) == 0 && len(name) == 0 && !fileAlone && !m.implementers[u.Symbol] {
+	// A name that stands in the unit's own text would be among its matches.
+	var name []sense
+	if len(matches) > 0 || !u.spellsItsName() {
+		name = m.sensesIn(u.Name)
+	}
+	if len(matches) == 0 && len(name) == 0 && !file.alone && !m.implementers[u.Symbol] {
 		return nil
 	}
 	c := &candidate{Definition: u.Definition, signals: file.signals, matches: matches}

@@ -79,7 +79,7 @@ func (v *View) correctTypos(q *question) {
 	}
 	for at := range q.mentions {
 		m := &q.mentions[at]
-		if len(m.name) < minTypoLength || len(m.name) > maxTypoLength || len(v.filesNaming(m.name, nil)) > 0 {
+		if len(m.name) < minTypoLength || len(m.name) > maxTypoLength || v.filesNaming(m.name, nil).all.Any() {
 			continue
 		}
 		for _, typo := range words.Typos(m.name) {
@@ -141,9 +141,9 @@ func (v *View) filesOfQualified(q *question, scope Scope) (files []int) {
 		if q.shape != shapeName || m.qualifier || m.owner == "" {
 			continue
 		}
-		for file, p := range v.filesNaming(m.name, scope) {
-			if p.has(postingDeclared) && m.namesModuleOf(v.files[file].Path) {
-				files = append(files, file)
+		for file := range v.filesNaming(m.name, scope).declaring.EachSet() {
+			if m.namesModuleOf(v.files[file].Path) {
+				files = append(files, int(file))
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"isolate-ls/internal/index/words"
 )
 
@@ -53,8 +55,8 @@ type fileList struct {
 // likelyFiles lists the code that holds a name, those that seem to declare it first.
 func (v *View) likelyFiles(folded, near string, scope Scope) fileList {
 	holding := v.filesNaming(folded, scope)
-	files := v.orderByInterest(holding, near)
-	declares := func(file int) bool { return holding[file].has(postingDeclared) }
+	files := v.orderByInterest(holding.all, near)
+	declares := func(file int) bool { return holding.declaring.Test(uint(file)) }
 	declaring := slices.DeleteFunc(slices.Clone(files), func(file int) bool { return !declares(file) })
 	// The guess misses some forms, so a few other files are read as well.
 	const spareFiles = 8
@@ -65,18 +67,39 @@ func (v *View) likelyFiles(folded, near string, scope Scope) fileList {
 	return fileList{append(declaring, others...), len(declaring)}
 }
 
+// A naming is the files where a name may occur, and those that seem to declare it.
+type naming struct{ all, declaring *bitset.BitSet }
+
+// filesNaming takes a folded name. The index holds stems, so some of the files
+// only have a near word.
+func (v *View) filesNaming(folded string, scope Scope) naming {
+	n := naming{bitset.New(uint(len(v.files))), bitset.New(uint(len(v.files)))}
+	for _, f := range formsOf(folded, words.Stem(folded)) {
+		v.eachPosting(f.term, func(file int, p posting) {
+			if p.count() > 0 && (scope == nil || scope.Contains(v.files[file].Path)) {
+				if n.all.Set(uint(file)); p.has(postingDeclared) {
+					n.declaring.Set(uint(file))
+				}
+			}
+		})
+	}
+	return n
+}
+
 // orderByInterest sorts the code among files: source first, then the nearest.
-func (v *View) orderByInterest(files map[int]posting, near string) []int {
-	var ordered []int
-	for file := range files {
-		if role := v.records[file].role; role != RoleDocument && role != RoleData {
-			ordered = append(ordered, file)
+func (v *View) orderByInterest(files *bitset.BitSet, near string) []int {
+	type keyed struct{ role, distance, file int }
+	var all []keyed
+	for file := range files.EachSet() {
+		if role := v.roles[file]; role != RoleDocument && role != RoleData {
+			all = append(all, keyed{int(role), -Nearness(near, v.files[file].Path), int(file)})
 		}
 	}
-	slices.SortFunc(ordered, func(a, b int) int {
-		return cmp.Or(cmp.Compare(v.records[a].role, v.records[b].role),
-			Nearness(near, v.files[b].Path)-Nearness(near, v.files[a].Path), a-b)
-	})
+	slices.SortFunc(all, func(a, b keyed) int { return cmp.Or(a.role-b.role, a.distance-b.distance, a.file-b.file) })
+	ordered := make([]int, len(all))
+	for at, each := range all {
+		ordered[at] = each.file
+	}
 	return ordered
 }
 
@@ -97,7 +120,7 @@ func Nearness(a, b string) (nearness int) {
 }
 
 func (v *View) collect(ctx context.Context, list fileList, wanted func(Definition) bool) (Found, error) {
-	files := v.withinBudget(list.files, lookupFiles)
+	files := v.withinBudget(slices.Values(list.files), lookupFiles)
 	byFile := make([][]Definition, len(files))
 	err := v.eachSource(ctx, files, func(_, at int, source *Source) {
 		for number := range source.Symbols {

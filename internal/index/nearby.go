@@ -29,24 +29,25 @@ type Nearby struct {
 // more files seem to define it than were read.
 func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
 	holding := v.filesNaming(words.Fold(ask.Name), nil)
-	beside := map[int]bool{}
-	for _, name := range ask.Beside {
-		for file := range v.filesNaming(words.Fold(name), nil) {
-			beside[file] = true
+	wanted := holding.declaring.Clone()
+	if len(ask.Beside) > 0 {
+		wanted.ClearAll()
+		for _, name := range ask.Beside {
+			wanted.InPlaceUnion(v.filesNaming(words.Fold(name), nil).all)
+		}
+		if wanted.InPlaceIntersection(holding.all); ask.Bodiless {
+			wanted.InPlaceDifference(holding.declaring)
 		}
 	}
 	family := familyOf(ask.From.Language)
-	for file, p := range holding {
-		wanted := len(ask.Beside) == 0 && p.has(postingDeclared) || beside[file] && (!ask.Bodiless || !p.has(postingDeclared))
-		if other := v.files[file].Path; !wanted || other == ask.From.Path || familyOf(syntax.LanguageOf(other)) != family {
-			delete(holding, file)
-		}
-	}
-	files := v.orderByInterest(holding, ask.From.Path)
+	files := slices.DeleteFunc(v.orderByInterest(wanted, ask.From.Path), func(file int) bool {
+		other := v.files[file].Path
+		return other == ask.From.Path || familyOf(syntax.LanguageOf(other)) != family
+	})
 	// A file of the same name may be a copy, however far away it is.
 	promise := func(file int) int {
-		isDeclared := holding[file].has(postingDeclared)
-		isCopy := v.records[file].role == RoleVendored && path.Base(v.files[file].Path) == path.Base(ask.From.Path)
+		isDeclared := holding.declaring.Test(uint(file))
+		isCopy := v.roles[file] == RoleVendored && path.Base(v.files[file].Path) == path.Base(ask.From.Path)
 		return int(truth(isDeclared) + truth(isDeclared && isCopy))
 	}
 	slices.SortStableFunc(files, func(a, b int) int { return promise(b) - promise(a) })
@@ -58,6 +59,7 @@ func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
 // affordable returns the first few files that spell name exactly, and whether that is all of them.
 func (v *View) affordable(files []int, name string, most int) (kept []int, complete bool) {
 	var buffer []byte
+	spelling := needOfText(name)
 	budget, complete := int64(most)*bytesPerNearbyFile, true
 	for at, file := range files {
 		if len(kept) == most || at == 3*most {
@@ -65,7 +67,7 @@ func (v *View) affordable(files []int, name string, most int) (kept []int, compl
 		}
 		if v.files[file].Size > budget {
 			complete = false
-		} else if text, err := v.snapshot.Scan(v.files[file], &buffer); err == nil && hasWord(text, name) {
+		} else if v.spells(file, name, spelling, &buffer) {
 			kept, budget = append(kept, file), budget-v.files[file].Size
 		}
 	}

@@ -33,7 +33,7 @@ func (v *View) ParseAhead(ctx context.Context, ahead Ahead) error {
 			files = append(files, at)
 		}
 	}
-	slices.SortStableFunc(files, func(a, b int) int { return cmp.Compare(v.records[a].role, v.records[b].role) })
+	slices.SortStableFunc(files, func(a, b int) int { return cmp.Compare(v.roles[a], v.roles[b]) })
 	workers := workerCount
 	if ahead.Yield != nil {
 		workers = 1

@@ -30,7 +30,7 @@ func (v *View) SearchByVersion(ctx context.Context, query Query) (*Ranking, erro
 			return nil, err
 		}
 		// An absence is judged by the source, whose words a changelog need not share.
-		unheard := slices.ContainsFunc(ranking.Missing, func(word string) bool { return len(v.filesNaming(words.Fold(word), changelogs)) == 0 })
+		unheard := slices.ContainsFunc(ranking.Missing, func(word string) bool { return v.filesNaming(words.Fold(word), changelogs).all.None() })
 		if ranking.Absent = ranking.Absent && (unheard || len(ranking.Missing) == 0); !ranking.Absent && len(ranking.Hits) > 0 {
 			return ranking, nil
 		}

@@ -2,6 +2,8 @@ package index
 
 import (
 	"cmp"
+	"container/heap"
+	"iter"
 	"math"
 	"slices"
 
@@ -55,7 +57,7 @@ func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
 	for file := range scores {
 		if scores[file] == 0 || !scope.Contains(v.files[file].Path) {
 			scores[file] = 0
-		} else if role := v.records[file].role; !q.asksFor[role] {
+		} else if role := v.roles[file]; !q.asksFor[role] {
 			scores[file] *= roleShares[role]
 		}
 		top = max(top, scores[file])
@@ -64,7 +66,10 @@ func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
 	pointers := v.resolvePlaces(q.places, scope)
 	priority := make([]float64, len(scores))
 	for file := range scores {
-		priority[file] = scores[file]/top + companionBonus*companions[file]
+		priority[file] = scores[file] / top
+	}
+	for file, share := range companions {
+		priority[file] += companionBonus * share
 	}
 	for file, all := range pointers {
 		strongest := slices.MaxFunc(all, func(a, b pointer) int { return cmp.Compare(a.strength, b.strength) })
@@ -75,7 +80,7 @@ func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
 	}
 
 	var list []shortlisted
-	for _, file := range v.withinBudget(orderByScore(priority), shortlistFiles) {
+	for _, file := range v.withinBudget(bestFirst(priority), shortlistFiles) {
 		list = append(list, shortlisted{
 			file: file, share: scores[file] / top, pointers: pointers[file], companion: companions[file],
 			use: 1 - v.nameRarity(words.Fold(moduleName(v.files[file].Path))),
@@ -84,24 +89,47 @@ func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
 	return list
 }
 
-// orderByScore returns the files that scored, best first and then by path.
-func orderByScore(scores []float64) []int {
-	var files []int
-	for file, score := range scores {
-		if score > 0 {
-			files = append(files, file)
+// bestFirst yields the files that scored, best first and then by path. It sorts
+// no further than it is read.
+func bestFirst(scores []float64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		queue := &fileQueue{scores: scores, files: make([]int32, 0, len(scores))}
+		for file, score := range scores {
+			if score > 0 {
+				queue.files = append(queue.files, int32(file))
+			}
+		}
+		for heap.Init(queue); queue.Len() > 0 && yield(int(queue.files[0])); {
+			heap.Pop(queue)
 		}
 	}
-	slices.SortFunc(files, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
-	return files
+}
+
+type fileQueue struct {
+	scores []float64
+	files  []int32
+}
+
+func (q *fileQueue) Len() int      { return len(q.files) }
+func (q *fileQueue) Swap(i, j int) { q.files[i], q.files[j] = q.files[j], q.files[i] }
+func (q *fileQueue) Push(any)      { panic("a file queue only shrinks") }
+
+func (q *fileQueue) Pop() any {
+	q.files = q.files[:len(q.files)-1]
+	return nil
+}
+
+func (q *fileQueue) Less(i, j int) bool {
+	a, b := q.files[i], q.files[j]
+	return q.scores[a] > q.scores[b] || q.scores[a] == q.scores[b] && a < b
 }
 
 // withinBudget keeps the first files that can be parsed promptly. The very
 // first is kept whatever its size.
-func (v *View) withinBudget(files []int, most int) []int {
+func (v *View) withinBudget(files iter.Seq[int], most int) []int {
 	var kept []int
 	var size int64
-	for _, file := range files {
+	for file := range files {
 		if len(kept) == most {
 			break
 		}
@@ -116,14 +144,14 @@ func (v *View) withinBudget(files []int, most int) []int {
 func (v *View) scoreFiles(q *question) []float64 {
 	scores := make([]float64, len(v.files))
 	best := make([]float64, len(v.files)) // for the concept in hand
-	var touched []int
+	touched := make([]int32, 0, len(v.files))
 	for at := range q.concepts {
 		c := &q.concepts[at]
 		v.weigh(c)
 		for _, f := range c.forms {
 			v.eachPosting(f.term, func(file int, p posting) {
 				if best[file] == 0 {
-					touched = append(touched, file)
+					touched = append(touched, int32(file))
 				}
 				best[file] = max(best[file], f.likeness*v.worthOf(file, p))
 			})
@@ -138,7 +166,7 @@ func (v *View) scoreFiles(q *question) []float64 {
 }
 
 func (v *View) worthOf(file int, p posting) float64 {
-	worth := saturate(float64(p.count()), float64(v.records[file].words)/v.averageWords, fileLengthShare)
+	worth := saturate(float64(p.count()), float64(v.lengths[file])/v.averageWords, fileLengthShare)
 	if p.has(postingDeclared) {
 		worth += declaredBonus
 	}
@@ -149,18 +177,4 @@ func (v *View) worthOf(file int, p posting) float64 {
 		worth += folderBonus
 	}
 	return worth
-}
-
-// filesNaming returns the files in scope where a folded name may occur, with
-// how it does. The index holds stems, so some of them only have a near word.
-func (v *View) filesNaming(folded string, scope Scope) map[int]posting {
-	files := map[int]posting{}
-	for _, f := range formsOf(folded, words.Stem(folded)) {
-		v.eachPosting(f.term, func(file int, p posting) {
-			if p.count() > 0 && scope.Contains(v.files[file].Path) {
-				files[file] = max(files[file], p) | (files[file]|p)&postingDeclared
-			}
-		})
-	}
-	return files
 }

@@ -22,7 +22,7 @@ type spread struct{ files, count, naming, sources int }
 func (v *View) spreadOf(term words.Term) (s spread) {
 	v.eachPosting(term, func(file int, p posting) {
 		s.files++
-		if v.records[file].role == RoleSource {
+		if v.roles[file] == RoleSource {
 			s.sources++
 		}
 		s.count += p.count()
@@ -77,7 +77,20 @@ func (v *View) weigh(c *concept) {
 // nameRarity runs from 1, for a name that one file has, towards 0.
 func (v *View) nameRarity(folded string) float64 {
 	among := float64(v.searchable)
-	return inverseFrequency(among, max(1, float64(len(v.filesNaming(folded, nil))))) / inverseFrequency(among, 1)
+	return inverseFrequency(among, max(1, float64(v.countNaming(folded)))) / inverseFrequency(among, 1)
+}
+
+// countNaming remembers only the costly counts, of which there cannot be many.
+func (v *View) countNaming(folded string) int {
+	const costly = 100
+	if known, ok := v.common.Load(folded); ok {
+		return known.(int)
+	}
+	count := int(v.filesNaming(folded, nil).all.Count())
+	if count >= costly {
+		v.common.Store(folded, count)
+	}
+	return count
 }
 
 // weighMentions trusts a bare name fully. In a sentence a rare name tells more,

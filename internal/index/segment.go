@@ -24,6 +24,7 @@ type segment struct {
 
 // A record is what the word scan learnt about one version of one file.
 type record struct {
+	home         *segment // not stored
 	version      uint64
 	content      uint64 // hash of the text
 	words, lines int
@@ -74,7 +75,7 @@ func openSegment(t *table.Table) *segment {
 		s.records = make([]record, in.Int())
 		for at := range s.records {
 			s.records[at] = record{
-				version: in.Hash(), content: in.Hash(), words: in.Int(), lines: in.Int(), gramsStart: in.Int(), gramsSize: in.Int(),
+				home: s, version: in.Hash(), content: in.Hash(), words: in.Int(), lines: in.Int(), gramsStart: in.Int(), gramsSize: in.Int(),
 				role: Role(in.Int()), skipped: workspace.Reason(in.Text()),
 			}
 		}
@@ -86,20 +87,24 @@ func appendPosting(list []byte, recordGap uint32, p posting) []byte {
 	return binary.AppendUvarint(binary.AppendUvarint(list, uint64(recordGap)), uint64(p))
 }
 
-func (s *segment) eachPosting(term words.Term, visit func(record int, p posting)) {
-	s.table.Visit(uint64(term), func(list []byte) {
-		for record := 0; len(list) > 0; {
-			gap, value := uint64(list[0]), uint64(list[1])
-			if gap|value < 0x80 { // nearly always
-				list = list[2:]
-			} else {
-				var gapSize, valueSize int
-				gap, gapSize = binary.Uvarint(list)
-				value, valueSize = binary.Uvarint(list[gapSize:])
-				list = list[gapSize+valueSize:]
+// eachPosting visits the files that hold term, in no fixed order.
+func (c *catalog) eachPosting(term words.Term, visit func(file int, p posting)) {
+	for _, part := range c.parts {
+		part.segment.table.Visit(uint64(term), func(list []byte) {
+			for record := 0; len(list) > 0; {
+				gap, value := uint64(list[0]), uint64(list[1])
+				if gap|value < 0x80 { // nearly always
+					list = list[2:]
+				} else {
+					var gapSize, valueSize int
+					gap, gapSize = binary.Uvarint(list)
+					value, valueSize = binary.Uvarint(list[gapSize:])
+					list = list[gapSize+valueSize:]
+				}
+				if record += int(gap); part.files[record] >= 0 {
+					visit(int(part.files[record]), posting(value))
+				}
 			}
-			record += int(gap)
-			visit(record, posting(value))
-		}
-	})
+		})
+	}
 }

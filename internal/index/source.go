@@ -38,7 +38,7 @@ func (v *View) Source(ctx context.Context, path string) (*Source, error) {
 	}
 	source := &Source{Document: document, Outline: outline}
 	if file, ok := v.fileNumber(document.Path); ok && v.isSearchable(file) {
-		source.Role = v.records[file].role
+		source.Role = v.roles[file]
 	}
 	// The first to finish wins, so that equal definitions are equal pointers.
 	known, _ := v.sources.LoadOrStore(path, source)

@@ -1,7 +1,9 @@
 package index
 
 import (
+	"iter"
 	"sort"
+	"strings"
 
 	"isolate-ls/internal/index/syntax"
 )
@@ -16,60 +18,66 @@ type unit struct {
 }
 
 // unitsOf cuts a file into what can be ranked. A function owns its closures,
-// but a class does not own its methods, nor a section its subsections.
-func unitsOf(source *Source) []unit {
-	children := make([][]syntax.Span, len(source.Symbols)+1) // by parent+1
-	for at := range source.Symbols {
-		symbol := &source.Symbols[at]
-		children[symbol.Parent+1] = append(children[symbol.Parent+1], extentOf(symbol))
-	}
-	units := make([]unit, 0, len(source.Symbols))
-	for at := range source.Symbols {
-		definition := source.Definition(at)
-		spans := []syntax.Span{extentOf(definition.Symbol)}
-		if !definition.Kind.Callable() {
-			spans = subtract(spans[0], children[at+1])
+// but a class does not own its methods, nor a section its subsections. Of the
+// code outside any definition, only the stretches that are wanted count. A
+// unit's spans are valid until the next.
+func unitsOf(source *Source, wanted func(syntax.Span) bool) iter.Seq[unit] {
+	return func(yield func(unit) bool) {
+		var spans []syntax.Span
+		for at := range source.Symbols {
+			definition := source.Definition(at)
+			if extent := extentOf(definition.Symbol); definition.Kind.Callable() {
+				spans = append(spans[:0], extent)
+			} else {
+				spans = appendOwn(spans[:0], extent, source.Symbols, at)
+			}
+			if !yield(unit{definition, spans}) {
+				return
+			}
 		}
-		units = append(units, unit{definition, spans})
+		for _, gap := range appendOwn(nil, syntax.Span{End: len(source.Text)}, source.Symbols, -1) {
+			for wanted(gap) {
+				var span syntax.Span
+				if span, gap.Start = nextLoose(source.Text[:gap.End], gap.Start); span.Start == span.End {
+					break
+				}
+				window := &syntax.Symbol{Kind: syntax.Window, Range: span, Parent: -1}
+				if !yield(unit{Definition{source, window}, append(spans[:0], span)}) {
+					return
+				}
+			}
+		}
 	}
-	for _, gap := range subtract(syntax.Span{End: len(source.Text)}, children[0]) {
-		units = appendLoose(units, source, gap)
-	}
-	return units
 }
 
-// subtract returns what is left of whole without holes, which are in order.
-func subtract(whole syntax.Span, holes []syntax.Span) []syntax.Span {
-	var left []syntax.Span
-	for _, hole := range holes {
+// appendOwn adds what is left of whole without the children of a symbol, or with -1 of the file.
+func appendOwn(own []syntax.Span, whole syntax.Span, symbols []syntax.Symbol, parent int) []syntax.Span {
+	for at := parent + 1; at < len(symbols) && symbols[at].Parent >= parent; at++ {
+		if symbols[at].Parent != parent {
+			continue
+		}
+		hole := extentOf(&symbols[at])
 		if hole.Start > whole.Start {
-			left = append(left, syntax.Span{Start: whole.Start, End: min(hole.Start, whole.End)})
+			own = append(own, syntax.Span{Start: whole.Start, End: min(hole.Start, whole.End)})
 		}
 		whole.Start = max(whole.Start, hole.End)
 	}
 	if whole.Start < whole.End {
-		left = append(left, whole)
+		own = append(own, whole)
 	}
-	return left
+	return own
 }
 
-func appendLoose(units []unit, source *Source, gap syntax.Span) []unit {
-	isBlank := func(at int) bool { return source.Text[at] <= ' ' }
-	for gap.Start < gap.End {
-		if isBlank(gap.Start) {
-			gap.Start++
-			continue
-		}
-		_, end := source.LineSpan(source.Line(gap.Start) + looseLines - 1)
-		span := syntax.Span{Start: gap.Start, End: min(end, gap.End)}
-		gap.Start = span.End
-		for isBlank(span.End - 1) {
-			span.End--
-		}
-		window := &syntax.Symbol{Kind: syntax.Window, Range: span, Parent: -1}
-		units = append(units, unit{Definition{source, window}, []syntax.Span{span}})
+// nextLoose returns up to looseLines lines without the blanks around them, and where they end.
+func nextLoose(text string, from int) (span syntax.Span, next int) {
+	isBlank := func(r rune) bool { return r <= ' ' }
+	start := len(text) - len(strings.TrimLeftFunc(text[from:], isBlank))
+	rest := text[start:]
+	for range looseLines {
+		_, rest, _ = strings.Cut(rest, "\n")
 	}
-	return units
+	next = len(text) - len(rest)
+	return syntax.Span{Start: start, End: start + len(strings.TrimRightFunc(text[start:next], isBlank))}, next
 }
 
 func (u unit) size() (size int) {
@@ -86,6 +94,11 @@ func (u unit) holds(offset int) bool {
 		}
 	}
 	return false
+}
+
+func (u unit) spellsItsName() bool {
+	text, at := u.Source.Text, u.NameAt
+	return u.Name == text[at.Start:at.End] && u.holds(at.Start) && u.holds(at.End-1) && isWholeWord(text, at.Start, at.End)
 }
 
 func (u unit) matchesIn(all []match) []match {

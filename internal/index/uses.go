@@ -3,9 +3,10 @@ package index
 import (
 	"bytes"
 	"context"
-	"maps"
 	"slices"
 	"strings"
+
+	"github.com/bits-and-blooms/bitset"
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
@@ -24,27 +25,36 @@ type Use struct {
 // Uses returns where name is used outside comments and strings, nearest to the
 // path near first, and how many files that may hold more were left unread.
 func (v *View) Uses(ctx context.Context, name, near string, scope Scope) (uses []Use, unread int, err error) {
-	all := v.filesSpelling(ctx, v.orderByInterest(v.filesNaming(words.Fold(name), scope), near), name)
-	files := v.withinBudget(all, lookupFiles)
+	all := v.filesSpelling(ctx, name, near, scope)
+	files := v.withinBudget(slices.Values(all), lookupFiles)
 	byFile := make([][]Use, len(files))
 	err = v.eachSource(ctx, files, func(_, at int, source *Source) { byFile[at] = source.Uses(name) })
 	return slices.Concat(byFile...), len(all) - len(files), err
 }
 
-// filesSpelling drops the files that only have a word with the same stem, so
-// that they are not parsed. It stops checking once it has enough.
-func (v *View) filesSpelling(ctx context.Context, files []int, name string) []int {
-	var spelling []int
+// filesSpelling leaves out the files that only have a word with the same stem,
+// so that they are not parsed. It stops checking once it has enough.
+func (v *View) filesSpelling(ctx context.Context, name, near string, scope Scope) (kept []int) {
+	files, spelling := v.orderByInterest(v.filesNaming(words.Fold(name), scope).all, near), needOfText(name)
 	var buffer []byte
 	for at, file := range files {
-		if len(spelling) == lookupFiles || ctx.Err() != nil {
-			return append(spelling, files[at:]...)
+		if len(kept) == lookupFiles || ctx.Err() != nil {
+			return append(kept, files[at:]...)
 		}
-		if text, err := v.snapshot.Scan(v.files[file], &buffer); err == nil && hasWord(text, name) {
-			spelling = append(spelling, file)
+		if v.spells(file, name, spelling, &buffer) {
+			kept = append(kept, file)
 		}
 	}
-	return spelling
+	return kept
+}
+
+// spells reads the file only if it meets spelling, which is the need of name.
+func (v *View) spells(file int, name string, spelling need, buffer *[]byte) bool {
+	if !v.meets(file, spelling) {
+		return false
+	}
+	text, err := v.snapshot.Scan(v.files[file], buffer)
+	return err == nil && hasWord(text, name)
 }
 
 // Uses returns where the file uses name, its definitions apart.
@@ -70,6 +80,10 @@ func (s *Source) Uses(name string) []Use {
 // maxUsesPerFile bounds the work on a generated or minified file.
 const maxUsesPerFile = 500
 
+func isWholeWord[T string | []byte](text T, start, end int) bool {
+	return (start == 0 || !words.IsWordByte(text[start-1])) && (end == len(text) || !words.IsWordByte(text[end]))
+}
+
 func hasWord(text []byte, word string) bool {
 	for from := 0; word != ""; {
 		found := bytes.Index(text[from:], []byte(word))
@@ -78,7 +92,7 @@ func hasWord(text []byte, word string) bool {
 		}
 		start := from + found
 		from = start + len(word)
-		if (start == 0 || !words.IsWordByte(text[start-1])) && (from == len(text) || !words.IsWordByte(text[from])) {
+		if isWholeWord(text, start, from) {
 			return true
 		}
 	}
@@ -93,7 +107,7 @@ func wordOffsets(text, word string) (offsets []int) {
 		}
 		start := from + found
 		from = start + len(word)
-		if (start == 0 || !words.IsWordByte(text[start-1])) && (from == len(text) || !words.IsWordByte(text[from])) {
+		if isWholeWord(text, start, from) {
 			offsets = append(offsets, start)
 		}
 	}
@@ -101,21 +115,33 @@ func wordOffsets(text, word string) (offsets []int) {
 }
 
 // FilesWithAll returns the files that may have every one of some names, by path.
-func (v *View) FilesWithAll(names []string) []workspace.File {
-	var shared []int
+func (v *View) FilesWithAll(names []string) (files []workspace.File) {
+	shared := &bitset.BitSet{}
 	for at, name := range names {
-		holding := v.filesNaming(words.Fold(name), nil)
-		if at == 0 {
-			shared = slices.Sorted(maps.Keys(holding))
+		if holding := v.filesNaming(words.Fold(name), nil).all; at == 0 {
+			shared = holding
+		} else {
+			shared.InPlaceIntersection(holding)
 		}
-		shared = slices.DeleteFunc(shared, func(file int) bool { _, holds := holding[file]; return !holds })
-		if len(shared) <= 1 {
+		if shared.Count() <= 1 {
 			break
 		}
 	}
-	files := make([]workspace.File, len(shared))
-	for at, file := range shared {
-		files[at] = v.files[file]
+	for file := range shared.EachSet() {
+		files = append(files, v.files[file])
 	}
 	return files
+}
+
+// MayHaveWordsOf drops from files nearly all that lack a word of code, without reading them.
+func (v *View) MayHaveWordsOf(code string, files []workspace.File) []workspace.File {
+	const enoughGrams = 1000
+	var all need
+	for word, ok := words.Next(code, 0); ok && len(all.grams) < enoughGrams; word, ok = words.Next(code, word.End) {
+		all.grams = append(all.grams, needOfText(code[word.Start:word.End]).grams...)
+	}
+	return slices.DeleteFunc(files, func(file workspace.File) bool {
+		number, _ := v.fileNumber(file.Path)
+		return !v.meets(number, all)
+	})
 }

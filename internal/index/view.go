@@ -32,7 +32,7 @@ func (v *View) Files(scope Scope) []File {
 	var files []File
 	for at, file := range v.files {
 		if v.isSearchable(at) && scope.Contains(file.Path) {
-			files = append(files, File{file, v.records[at].lines, v.records[at].role})
+			files = append(files, File{file, v.records[at].lines, v.roles[at]})
 		}
 	}
 	return files

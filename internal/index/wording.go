@@ -2,7 +2,6 @@ package index
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
@@ -12,8 +11,7 @@ import (
 // the format string that printed it.
 type wording struct {
 	// numbers gives each distinct lower-case word a number from 1.
-	numbers  map[string]int32
-	initials [256]bool
+	numbers map[string]int32
 	// pairs maps two words in a row to where the second first stands.
 	pairs map[[2]int32]int
 	// fields counts what spaces separate, so that a path or a URL is one.
@@ -25,7 +23,7 @@ func wordingOf(text string) wording {
 	var previous int32
 	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
 		lower := strings.ToLower(text[word.Start:word.End])
-		if w.initials[lower[0]|0x20] = true; w.numbers[lower] == 0 {
+		if w.numbers[lower] == 0 {
 			w.numbers[lower] = int32(len(w.numbers) + 1)
 		}
 		pair := [2]int32{previous, w.numbers[lower]}
@@ -35,15 +33,6 @@ func wordingOf(text string) wording {
 		previous = pair[1]
 	}
 	return w
-}
-
-// numberOf returns 0 for a word that the query lacks.
-func (w *wording) numberOf(written string) int32 {
-	// Lowering every new spelling would be a large part of a search.
-	if first := written[0]; first < utf8.RuneSelf && !w.initials[first|0x20] {
-		return 0
-	}
-	return w.numbers[strings.ToLower(written)]
 }
 
 // An echo is a stretch of a file that repeats the query's words in order.

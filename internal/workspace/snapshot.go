@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 )
 
 // A File is one that the gate lets through, as the walk saw it.
@@ -97,7 +98,7 @@ func (s *Snapshot) Read(path string) (*Document, error) {
 		var result outcome
 		text, err := s.load(path, new([]byte))
 		if result.err = err; err == nil {
-			result.document = newDocument(path, string(text))
+			result.document = newDocument(path, unsafe.String(unsafe.SliceData(text), len(text))) // the buffer is ours alone
 		}
 		pinned, _ = s.pinned.LoadOrStore(path, result)
 	}

@@ -54,14 +54,22 @@ func IsWordByte(b byte) bool {
 
 // Letters returns only the word bytes of text. Equal tokens have equal letters.
 func Letters[Text string | []byte](text Text) []byte {
-	letters := make([]byte, 0, len(text))
+	letters, count := make([]byte, len(text)), 0
 	for at := range len(text) {
-		if IsWordByte(text[at]) {
-			letters = append(letters, text[at])
+		letters[count] = text[at]
+		count += int(letterBits[text[at]]) // a branch here would be mispredicted at every word
+	}
+	return letters[:count]
+}
+
+var letterBits = func() (bits [256]uint8) {
+	for b := range bits {
+		if IsWordByte(byte(b)) {
+			bits[b] = 1
 		}
 	}
-	return letters
-}
+	return bits
+}()
 
 // A bracket is one that is open.
 type bracket struct {

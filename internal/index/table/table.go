@@ -7,15 +7,14 @@
 package table
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"os"
 	"runtime"
 	"slices"
-	"sort"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -109,11 +108,31 @@ func (t *Table) Size() int { return len(t.data) }
 // Visit lends the value of key to visit, and reports whether there is one.
 func (t *Table) Visit(key uint64, visit func(value []byte)) bool {
 	defer runtime.KeepAlive(t)
-	at, found := sort.Find(t.count(), func(at int) int { return cmp.Compare(key, t.key(at)) })
+	at, found := t.find(key)
 	if found {
 		visit(t.value(at))
 	}
 	return found
+}
+
+// find interpolates, which takes a few steps among hashes, and bisects if that is slow.
+func (t *Table) find(key uint64) (at int, found bool) {
+	const maxGuesses = 8
+	low, high, floor, ceiling := 0, t.count(), 0.0, float64(math.MaxUint64)
+	for step := 0; low < high; step++ {
+		if at = (low + high) / 2; step < maxGuesses && floor < ceiling {
+			at = min(low+int((float64(key)-floor)/(ceiling-floor)*float64(high-low)), high-1)
+		}
+		switch there := t.key(at); {
+		case there < key:
+			low, floor = at+1, float64(there)
+		case there > key:
+			high, ceiling = at, float64(there)
+		default:
+			return at, true
+		}
+	}
+	return 0, false
 }
 
 // Each lends every entry to visit, in key order.

@@ -80,37 +80,3 @@ func (a *Analyzer) stemTerm(part []byte) Term {
 	}
 	return *term
 }
-
-// A Sieve tells by a word's first three letters that it has none of some stems,
-// which is far quicker than stemming it. It rests on the stemmer changing those
-// letters only in a stem's last place, or between y and i.
-type Sieve [32 * 32]uint32
-
-func sieveLetter[T string | []byte](text T, at int) int {
-	switch {
-	case at >= len(text):
-		return 0
-	case text[at] == 'y':
-		return 'i' % 32
-	}
-	return int(text[at] % 32)
-}
-
-// Add lets through the words that are, or stem to, term.
-func (s *Sieve) Add(term string) {
-	first := 32 * sieveLetter(term, 0)
-	switch {
-	case len(term) > 3:
-		s[first+sieveLetter(term, 1)] |= 1 << sieveLetter(term, 2)
-	case len(term) == 3:
-		s[first+sieveLetter(term, 1)] = 1<<32 - 1
-	default:
-		for second := range 32 {
-			s[first+second] = 1<<32 - 1
-		}
-	}
-}
-
-func (s *Sieve) passes(folded []byte) bool {
-	return s == nil || s[32*sieveLetter(folded, 0)+sieveLetter(folded, 1)]>>sieveLetter(folded, 2)&1 != 0
-}

@@ -2,6 +2,7 @@ package words
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -117,35 +118,56 @@ func checkShortcuts(t *testing.T, text string) {
 	if !slices.Equal(plain, batched) {
 		t.Fatalf("Next gives %v, a Reader %v", plain, batched)
 	}
+	for number, word := range plain {
+		written := text[word.Start:word.End]
+		sieves := []*Sieve{NewSieve()}
+		sieves[0].AddWord(strings.ToLower(written))
+		for _, term := range append(Split(written), Fold(written)) {
+			sieve := NewSieve()
+			if sieve.AddTerm(Stem(term)); term == Fold(written) {
+				sieve.AddTerm(term)
+			}
+			all, sieved := new(Analyzer).AppendTerms(nil, written), (&Analyzer{Only: sieve}).AppendTerms(nil, written)
+			if wanted := TermOf(Stem(term)); slices.Contains(all, wanted) {
+				if sieves = append(sieves, sieve); !slices.Contains(sieved, wanted) {
+					t.Fatalf("the sieve for %q costs %q that term", term, written)
+				}
+			}
+		}
+		for _, sieve := range sieves {
+			if maps.Collect(sieve.Words(text[:min(len(text), word.End+3)]))[number+1] != word {
+				t.Fatalf("a sieve for %q holds it back, or miscounts", written)
+			}
+		}
+	}
 	for _, part := range Split(text) {
 		env := snowballstem.NewEnv(part)
 		if english.Stem(env); part == "" || len(part) > 3 && Stem(part) != env.Current() {
 			t.Fatalf("Stem(%q) = %q, want %q", part, Stem(part), env.Current())
 		}
-		var sieve Sieve
-		if sieve.Add(Stem(part)); !sieve.passes([]byte(part)) {
-			t.Fatalf("the sieve for %q holds back %q", Stem(part), part)
-		}
 	}
 }
 
 func TestShortcutsChangeNothing(t *testing.T) {
-	var text strings.Builder
-	for _, root := range strings.Fields("a o b d y ab us dy ly ty sk cr say gen gener hop nob abab rel earl inn succ é") {
-		for _, ending := range strings.Fields("s es ies ied ed eed ing ying y ly ingly ility ization ational ers ness ful ance ic ism ent e ll x 2") {
-			text.WriteString(root + ending + " " + strings.Repeat(root, len(ending)*5) + ending + "(")
+	for _, root := range strings.Fields("a e o b d y ab us dy ly ty sk cr say gen gener hop nob abab rel earl inn succ é x_ _ 7 aB ABC") {
+		var text strings.Builder
+		for _, ending := range strings.Fields("s es ies ied ed eed ing ying y ly ingly ility ization ational ers ness ful ance ic ism ent e ll x 2 _z") {
+			text.WriteString(root + ending + " " + strings.Repeat(root, len(ending)*5) + ending + "(get" + strings.ToUpper(root+ending) + "\n")
 		}
+		checkShortcuts(t, text.String())
 	}
-	checkShortcuts(t, text.String())
 	for _, size := range []int{stretchBytes - 1, stretchBytes, stretchBytes + 1, 3 * stretchBytes} {
 		checkShortcuts(t, strings.Repeat("w", size))
-		checkShortcuts(t, strings.Repeat("w ", size)[:size])
+		checkShortcuts(t, strings.Repeat(" ", size-3)+"a getName")
 	}
 }
 
 func TestASieveHoldsBackOtherWords(t *testing.T) {
-	analyzer := Analyzer{Only: &Sieve{}}
-	analyzer.Only.Add(Stem("retries"))
+	analyzer := Analyzer{Only: NewSieve()}
+	analyzer.Only.AddTerm(Stem("retries"))
+	if got := maps.Collect(analyzer.Only.Words("if maxRetryCount > pretry")); len(got) != 1 || got[2].Start != 3 {
+		t.Errorf("words are %v", got)
+	}
 	if got := analyzer.AppendTerms(nil, "maxRetryCount"); !slices.Equal(got, []Term{TermOf(Stem("retry"))}) {
 		t.Errorf("terms are %v", got)
 	}
