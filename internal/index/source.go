@@ -107,13 +107,8 @@ func (d Definition) Head() string {
 	return head
 }
 
-// Label returns the qualified name. Headings are free text, so they are redacted.
-func (d Definition) Label() string {
-	if d.Kind.Prose() {
-		return workspace.Redact(d.Qualified)
-	}
-	return d.Qualified
-}
+// Label returns the qualified name, redacted: a heading or a test's title is free text.
+func (d Definition) Label() string { return workspace.Redact(d.Qualified) }
 
 // IsTest reports whether the definition is a test, or lives among them.
 func (d Definition) IsTest() bool { return d.Test || d.Source.Role == RoleTest }

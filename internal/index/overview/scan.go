@@ -64,7 +64,7 @@ func (f *file) scan(text []byte, seen map[uint64]struct{}) {
 		if f.mainLine == 0 && canRun && conditions == 0 && (indent == 0 || topLevelIndent > 0) && bytes.Contains(code, []byte("ain")) && mainFunction.Match(code) {
 			f.mainLine = number
 		}
-		f.noteNames(code, indent <= topLevelIndent && len(f.importedNames) == importedBefore, seen)
+		f.noteNames(code, len(code) < maxStatementBytes && indent <= topLevelIndent && len(f.importedNames) == importedBefore, seen)
 	}
 }
 

@@ -14,6 +14,7 @@ const (
 	maxTokens      = 500_000 // a tree takes up to 300 bytes for each
 	maxNesting     = 500
 	maxSymbols     = 50_000
+	maxProseLines  = 100_000 // each may be a section
 	maxErrors      = 8
 	baseTimeout    = 4 * time.Second
 	timeoutPerByte = 4 * time.Microsecond
@@ -39,7 +40,9 @@ func parseWithin(ctx context.Context, timeout time.Duration, path, text string) 
 	lang := detect(path, text)
 	outline := &Outline{Language: lang.name}
 	if lang.prose != nil {
-		outline.Symbols = lang.prose(text)
+		if lang == plainText || strings.Count(text, "\n") <= maxProseLines {
+			outline.Symbols = lang.prose(text)
+		}
 		outline.AsText = len(outline.Symbols) == 0 && skipSpace(text, 0) < len(text)
 	} else if found, err := lang.read(ctx, timeout, text); err == nil {
 		outline.Symbols, outline.ErrorAt = assemble(lang, path, text, found), found.firstErrors()
