@@ -33,6 +33,7 @@ var only = map[string][]string{
 	"github.com/smacker/go-tree-sitter": {"internal/index"},
 	"github.com/sourcegraph/go-diff":    {"internal/review"},
 	"github.com/modelcontextprotocol":   {"internal/mcp"},
+	"golang.org/x/sync/errgroup":        {"internal/parallel"},
 	"net/http":                          {"internal/model"},
 	"os/exec":                           {"internal/model", "internal/review/git", "internal/process"},
 }
