@@ -16,7 +16,7 @@ func (t Terminal) Fleet(ctx context.Context, options Options, file string, reque
 	if err != nil {
 		return t.Fail(err)
 	}
-	if request.Lines, err = t.readBriefs(file); err != nil {
+	if request.Lines, err = t.readBriefs(e, file); err != nil {
 		return t.Fail(fmt.Errorf("cannot read the briefs: %w", err))
 	}
 	request.In = t.pathsIn(e, request.In)
@@ -39,9 +39,12 @@ func (t Terminal) Fleet(ctx context.Context, options Options, file string, reque
 	return status
 }
 
-func (t Terminal) readBriefs(name string) (string, error) {
+func (t Terminal) readBriefs(e *engine.Engine, name string) (string, error) {
 	in := t.In
 	if name != "-" {
+		if err := e.RefuseLinks(t.absolute(name)); err != nil {
+			return "", err
+		}
 		file, err := os.Open(t.absolute(name))
 		if err != nil {
 			return "", err

@@ -10,7 +10,7 @@ import (
 // checkSave refuses a note or a trace that cannot be written, before a job is paid for.
 func (t Terminal) checkSave(e *engine.Engine, options Options) error {
 	if options.TraceFile != "" {
-		if err := e.CheckWrite(t.absolute(options.TraceFile)); err != nil {
+		if err := e.RefuseLinks(t.absolute(options.TraceFile)); err != nil {
 			return err
 		}
 	}

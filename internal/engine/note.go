@@ -20,7 +20,7 @@ const maxLineRunes = 160
 // CheckSave says why a note cannot go to an absolute or root-relative path, as
 // far as that shows without writing. The error is an *InputError.
 func (e *Engine) CheckSave(path string, overwrite bool) error {
-	if err := e.CheckWrite(e.notePath(path)); err != nil {
+	if err := e.RefuseLinks(path); err != nil {
 		return err
 	}
 	switch info, err := os.Lstat(e.notePath(path)); {
@@ -35,16 +35,11 @@ func (e *Engine) CheckSave(path string, overwrite bool) error {
 	return nil
 }
 
-// CheckWrite refuses an absolute path that leads through a link of the
-// workspace's, by which a repository would choose what is written to. The error
-// is an *InputError.
-func (e *Engine) CheckWrite(path string) error {
-	for step := filepath.Clean(path); step != filepath.Dir(step); step = filepath.Dir(step) {
-		if info, err := os.Lstat(step); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			if _, err := e.workspace.Rel(filepath.Dir(step)); err == nil {
-				return badInput("cannot write to %s: %s is a link in the workspace; name the place that it leads to", path, step)
-			}
-		}
+// RefuseLinks checks the path of a file that the user named. Through a link, a
+// repository would choose what is read or written. The error is an *InputError.
+func (e *Engine) RefuseLinks(path string) error {
+	if link := e.workspace.LinkIn(path); link != "" {
+		return badInput("%s is a link in the workspace, and is not followed: name the place that it leads to", link)
 	}
 	return nil
 }

@@ -1,12 +1,17 @@
 package workspace
 
-import "golang.org/x/text/unicode/norm"
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
 
 // Spelling returns the path of the one file whose name reads like path, or else
 // path. JSON cannot carry bytes that are not UTF-8, and neither a model nor a
 // keyboard keeps an accent apart from its letter, as macOS may.
 func (s *Snapshot) Spelling(path string) string {
-	if _, exact := s.Lookup(path); exact {
+	if _, exact := s.Lookup(path); exact || !strings.ContainsFunc(path, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return path
 	}
 	var alike []string
