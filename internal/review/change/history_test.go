@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"isolate-ls/internal/review/git/gittest"
+	"isolate-ls/internal/workspace"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
@@ -166,9 +167,9 @@ func TestBothSidesPassTheGate(t *testing.T) {
 }
 
 func TestBadRevisionsAreNamedAndNeverOptions(t *testing.T) {
-	r := gittest.New(t, files{"a.txt": "a\n"})
+	r := gittest.New(t, files{"a.txt": "a\n", ".aws/config": "a\n"})
 	output := filepath.Join(r.Root, "written")
-	for _, revision := range []string{"nowhere", "--output=" + output, "-R", "a.txt", "HEAD:a.txt", "HEAD\nHEAD", "dead commit"} {
+	for _, revision := range []string{"nowhere", "--output=" + output, "-R", "a.txt", "HEAD:a.txt", "HEAD:.aws", "HEAD\nHEAD", "dead commit"} {
 		want := fmt.Sprintf("error: unknown revision %q", revision)
 		for _, request := range []Request{{Revision: revision}, {Revision: "HEAD.." + revision}, {Revision: revision + "^!"}, {Base: revision}} {
 			expect(t, fmt.Sprint(request), fromGit(t, r.Root, request), want)
@@ -179,6 +180,33 @@ func TestBadRevisionsAreNamedAndNeverOptions(t *testing.T) {
 	}
 	if got := fromGit(t, t.TempDir(), Request{Revision: "HEAD"}); !strings.Contains(got, "is not in a git repository") {
 		t.Error(got)
+	}
+}
+
+func TestRepositoryMayLieElsewhere(t *testing.T) {
+	r := gittest.New(t, files{"a.txt": "a\n"})
+	linked, apart := filepath.Join(t.TempDir(), "linked"), filepath.Join(t.TempDir(), "apart.git")
+	r.Git("worktree", "add", "--quiet", linked)
+	expect(t, "a worktree", fromGit(t, linked, Request{Revision: "HEAD^!"}), "new a.txt @1-0+1")
+	r.Write(files{"a.txt": "b\n", "mine.txt": "", ".git/info/exclude": "/mine.txt"})
+	empty := strings.TrimSpace(r.Git("hash-object", "-t", "tree", "--stdin"))
+	r.Git("init", "--quiet", "--separate-git-dir", apart)
+	expect(t, "a separate folder", fromGit(t, r.Root, Request{Revision: empty}), "new a.txt @1-0+1")
+
+	if err := os.Remove(filepath.Join(r.Root, ".git")); err != nil {
+		t.Fatal(err)
+	}
+	w, err := workspace.Open(r.Root, workspace.Options{Getenv: func(name string) string { return files{"GIT_DIR": apart}[name] }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := FromGit(t.Context(), w, Request{Revision: "HEAD", InScope: func(string) bool { return true }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	if len(c.Files) != 1 || len(c.Snapshot.Files()) != 1 {
+		t.Errorf("under GIT_DIR, %v changed of %v", c.Files, c.Snapshot.Files())
 	}
 }
 

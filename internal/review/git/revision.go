@@ -64,15 +64,29 @@ func (r *Repository) MergeBase(ctx context.Context, left, right string) (Side, e
 }
 
 // resolve is the one place where a user's text reaches git, and it goes on
-// standard input, where it cannot be an option.
+// standard input, where it cannot be an option. It takes no tree but the empty
+// one: in HEAD:.aws the files would have lost the paths that the gate goes by.
 func (r *Repository) resolve(ctx context.Context, revision string) (Side, error) {
-	if !strings.ContainsAny(revision, "\n\r\x00") {
-		answer, _ := r.run(ctx, revision+"\n", maxListingBytes, "cat-file", "--batch-check=%(objectname) %(objecttype)")
-		if name, kind, _ := strings.Cut(strings.TrimSpace(answer), " "); (kind == "commit" || kind == "tag" || kind == "tree") && strings.Trim(name, "0123456789abcdef") == "" {
-			return Side(name), nil
-		}
+	name := r.objectName(ctx, revision)
+	if commit := r.objectName(ctx, name+"^{commit}"); commit != "" {
+		return Side(commit), nil
 	}
-	return "", fmt.Errorf("unknown revision %q", revision)
+	if empty, err := r.emptyTree(ctx); err == nil && string(empty) == name {
+		return empty, nil
+	}
+	return "", cmp.Or(ctx.Err(), fmt.Errorf("unknown revision %q", revision))
+}
+
+// objectName is empty if git knows no such object.
+func (r *Repository) objectName(ctx context.Context, spelled string) string {
+	if strings.ContainsAny(spelled, "\n\r\x00") {
+		return ""
+	}
+	answer, _ := r.run(ctx, spelled+"\n", maxListingBytes, "cat-file", "--batch-check=%(objectname)")
+	if name := strings.TrimSpace(answer); strings.Trim(name, "0123456789abcdef") == "" {
+		return name
+	}
+	return ""
 }
 
 // parent reads the commit itself, since a shallow clone passes its oldest
