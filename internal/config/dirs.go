@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/workspace"
 )
 
 const program = "isolate-ls"
@@ -54,4 +58,21 @@ func (p place) dir(goos string, getenv func(string) string) (string, error) {
 		return filepath.Join(base, below, program), nil
 	}
 	return "", fmt.Errorf("neither %s nor %s is set to an absolute path", p.xdgVariable, variable)
+}
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+
+// excludeOwnFolders keeps the program's folders out of a root that holds them:
+// they have the logs and conversations of other workspaces.
+func excludeOwnFolders(root string, getenv func(string) string) assignment {
+	var patterns []string
+	w, err := workspace.Open(root, workspace.Options{Getenv: getenv})
+	for _, p := range []place{cachePlace, statePlace} {
+		if dir, unset := p.dir(runtime.GOOS, getenv); root != "" && err == nil && unset == nil {
+			if inside, outside := w.Rel(dir); outside == nil && inside != "" {
+				patterns = append(patterns, "/"+globEscaper.Replace(inside)+"/")
+			}
+		}
+	}
+	return assignment{"exclude", slices.Compact(patterns), "the program's own folders", caller}
 }

@@ -15,3 +15,12 @@ func TestPatternsAreRewrittenForASubfolder(t *testing.T) {
 		}
 	}
 }
+
+func FuzzPatternsWithin(f *testing.F) {
+	f.Add("app", "**/[!b]pp/**/x/")
+	f.Fuzz(func(t *testing.T, name, pattern string) {
+		if within := patternsWithin(name, []string{pattern}); len(within) > strings.Count(pattern, "/")+1 {
+			t.Errorf("%q became %q", pattern, within)
+		}
+	})
+}

@@ -48,6 +48,7 @@ func Load(root string, getenv func(string) string, overrides ...Layer) (Settings
 	if err != nil {
 		return Defaults(), nil, err
 	}
+	assignments = append(assignments, excludeOwnFolders(root, getenv))
 	for _, d := range Table {
 		assignments = append(assignments, assignment{d.Name, getenv(d.Env()), d.Env(), caller})
 	}

@@ -55,6 +55,7 @@ func TestDefaultsNeedNoFileOrHome(t *testing.T) {
 func TestEachFieldHasItsOwnSetting(t *testing.T) {
 	s, warnings, failure := layers{user: `version = 1
 model = "m"
+chat_model = "c"
 base_url = "https://host.test/v1"
 api_key = " k "
 api_key_command = ["pass", "llm"]
@@ -75,7 +76,7 @@ max_words = 8
 review_max_words = 9
 review_brief_tokens = 10
 exclude = ["a"]`}.load(t)
-	want := Settings{"m", "https://host.test/v1", "k", []string{"pass", "llm"}, "responses", "low", true, 1,
+	want := Settings{"m", "c", "https://host.test/v1", "k", []string{"pass", "llm"}, "responses", "low", true, 1,
 		90 * time.Second, 2, 3000, 4, 0.5, 0.25, 6, "deep", 7, 8, []string{"a"}, 9, 10, s.Origin}
 	if warnings+failure != "" || !reflect.DeepEqual(s, want) {
 		t.Errorf("got %+v\n%s%s", s, warnings, failure)

@@ -154,6 +154,9 @@ func (d *digest) result(r *Result, answerBytes int) {
 
 func (d *digest) details(rank rank, f finding.Finding) {
 	d.add(rank, "  note: ", f.Note, 0)
+	if f.State == finding.Stale && f.Document == nil {
+		return // its file may have been excluded since
+	}
 	if !strings.Contains(f.Quote, f.Signature) {
 		d.add(rank, "  ", f.Signature, maxCodeBytes)
 	}

@@ -98,6 +98,9 @@ func (c *client) Complete(ctx context.Context, request Request) (Reply, error) {
 	if len(request.ReplySchema) > 0 && (len(request.Tools) > 0 || !c.takesSchemas(ctx)) {
 		request.ReplySchema = nil
 	}
+	if deliver := request.OnText; deliver != nil {
+		request.OnText = func(text string) { deliver(withoutKey(Message{Text: text}, key).Text) }
+	}
 	x := &exchange{client: c, request: request, key: key}
 	reply, err := x.completeWithRetries(ctx)
 	if err = cmp.Or(err, c.checkNotCut(reply.Usage)); err != nil {
