@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"isolate-ls/internal/finding"
@@ -36,14 +37,24 @@ type writtenBrief struct {
 	Stakes     finding.Level `json:"stakes"`
 }
 
+// Each of these lines would otherwise be put to a model, and paid for.
+var (
+	notABrief = regexp.MustCompile("^(?:$|```\\w*$|(?:#|//)(?: |$))")
+	wholeJSON = regexp.MustCompile(`^(?:[\[{]$|\[\s*\{\s*")`)
+)
+
 func splitBriefs(lines string) (briefs []briefLine, err error) {
 	if len(lines) > MaxFleetBytes {
 		return nil, badInput("the fleet is over the limit of %d MiB", MaxFleetBytes>>20)
 	}
 	number := 0
 	for line := range strings.Lines(lines) {
-		if number++; strings.TrimSpace(line) != "" {
-			briefs = append(briefs, briefLine{number, strings.TrimSpace(line)})
+		number++
+		switch line = strings.TrimSpace(line); {
+		case wholeJSON.MatchString(line):
+			return nil, badInput("line %d opens a JSON list, or an object of several lines: write one object a line, as jq -c '.[]' does", number)
+		case !notABrief.MatchString(line):
+			briefs = append(briefs, briefLine{number, line})
 		}
 		if len(briefs) > maxFleetBriefs {
 			return nil, badInput("the fleet is over the limit of %d briefs", maxFleetBriefs)

@@ -38,7 +38,7 @@ func (p *Pool) Dial(address string) error {
 	"private/a.go": "package private\n\nfunc hunter2hunter2() {}\n",
 }
 
-func box(t *testing.T, scope ...string) *tools.Box {
+func box(t testing.TB, scope ...string) *tools.Box {
 	t.Helper()
 	view, err := index.Open("").View(t.Context(), workspacetest.Snapshot(t, project), nil)
 	if err != nil {
