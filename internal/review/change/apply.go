@@ -123,7 +123,7 @@ func sidesOf(hunk *godiff.Hunk) (old, current []string, whole bool) {
 	for line := range strings.Lines(string(hunk.Body)) {
 		if isWhole() {
 			// Only a mail's signature or a blank line may follow.
-			return old, current, line == "-- \n" || line == "\n"
+			return old, current, line == "-- \n" || strings.TrimSpace(line) == ""
 		}
 		// An editor may have stripped the blank that marks an empty line of context.
 		text := strings.TrimSuffix(strings.TrimPrefix(line[1:], "\uFEFF"), "\n") + "\n"

@@ -50,6 +50,7 @@ func TestPatchForms(t *testing.T) {
 		"pending at the end": {header + "@@ -2,3 +2,2 @@\n two\n \n-four\n", "src/a.txt @4-1+0"},
 		"a series":           {header + "@@ -1 +1 @@\n-one\n+1\n" + header + "@@ -1,2 +1,2 @@\n 1\n-two\n+2\n", "src/a.txt @1-2+2"},
 		"a copy":             {"diff --git a/src/a.txt b/b.txt\nsimilarity index 100%\ncopy from src/a.txt\ncopy to b.txt\n", "new b.txt @1-0+4"},
+		"blanks after it":    {header + "@@ -1 +1 @@\n-one\n+1\n   \n", "src/a.txt @1-1+1"},
 		"nothing":            {" \n", ""},
 
 		"prose":        {"Please review this.\n", "error: the text is not a diff"},
