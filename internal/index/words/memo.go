@@ -35,6 +35,7 @@ func (m *Memo[V]) At(hash uint64) (value *V, known bool) {
 func (m *Memo[V]) grow() {
 	old := m.slots
 	m.slots, m.used = make([]slot[V], max(256, 2*len(old))), 0
+	clear(m.slots) // a fresh page that is read before it is written faults twice
 	for _, s := range old {
 		if s.hash != 0 {
 			value, _ := m.At(s.hash)

@@ -3,6 +3,8 @@ package tools
 import (
 	"context"
 	"fmt"
+	"math"
+	"strconv"
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
@@ -22,7 +24,11 @@ func (b *Box) grep(ctx context.Context, args arguments, page *Page) error {
 	if err != nil {
 		return fmt.Errorf(`%w. Escape special characters such as ( [ . * with \`, err)
 	}
-	files, err := b.View.Grep(ctx, pattern, scope)
+	most := grepLines + 1
+	if b.Counts {
+		most = math.MaxInt
+	}
+	files, err := b.View.Grep(ctx, pattern, scope, most)
 	if err != nil {
 		return err
 	}
@@ -36,7 +42,11 @@ func (b *Box) grep(ctx context.Context, args arguments, page *Page) error {
 	shown := 0
 	for at, file := range files {
 		if shown >= grepLines || page.Full() {
-			page.Note("[cut: %d more files match, next %s; narrow the pattern or give a path]", len(files)-at, files[at])
+			count := strconv.Itoa(len(files) - at)
+			if len(files) == most {
+				count = "at least " + count
+			}
+			page.Note("[cut: %s more files match, next %s; narrow the pattern or give a path]", count, files[at])
 			break
 		}
 		source, err := b.View.Source(ctx, file)
