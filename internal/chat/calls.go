@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -128,9 +129,11 @@ func (x *exchange) delegate(ctx context.Context, arguments json.RawMessage) (*jo
 	})
 }
 
+var findTitle = regexp.MustCompile(`(?i)^find[\s:,]`)
+
 // forModel holds a find to its budget. Any other job has its own contract.
 func (j *job) forModel() string {
-	if strings.HasPrefix(strings.ToLower(j.Title), subagent.Finder.Name) {
+	if findTitle.MatchString(j.Title) {
 		return j.Result.ForModel(engine.FindBudget)
 	}
 	return j.Result.ForModel(engine.Uncut)

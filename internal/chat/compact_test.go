@@ -40,7 +40,7 @@ func TestAFreshConversationStartsFromTheEditedNoteAlone(t *testing.T) {
 	fresh := r.lastRequest()
 	r.expect(string(fresh.Body), "!An old question")
 	r.open(Options{From: path})
-	if sent := r.tell(Input{Text: "Go on."}); len(fresh.Messages) != 1 || !strings.HasSuffix(last(fresh).Text, sent[strings.Index(sent, noteLead):]) {
+	if _, sent, found := strings.Cut(r.tell(Input{Text: "Go on."}), noteLead); !found || len(fresh.Messages) != 1 || !strings.HasSuffix(last(fresh).Text, sent) {
 		t.Errorf("--from sends %q, and /compact %+v", sent, fresh.Messages)
 	}
 

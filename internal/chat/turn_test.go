@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/model/modeltest"
@@ -79,6 +80,30 @@ func TestInlineReadsForItself(t *testing.T) {
 	r.expect(fmt.Sprint(r.lastRequest().Tools), "search grep list outline read refs", "!delegate")
 	r.expect(string(r.lastRequest().Body), unreadLine, "no such tool")
 	r.expectUnbroken()
+}
+
+type toolless struct{ model.Model }
+
+func (toolless) Profile(context.Context) model.Profile { return model.Profile{} }
+
+func TestAModelWithoutToolsIsOfferedNone(t *testing.T) {
+	r := newRig(t, saysOK)
+	r.editors = toolless{r.server.Model()}
+	r.send("Hello.")
+	r.expect(r.shown(Notice), "cannot call tools")
+	r.expect(string(r.lastRequest().Body), `!"tools"`, "!delegate")
+}
+
+func TestAFindsResultKeepsToItsBudget(t *testing.T) {
+	r := newRig(t, callsThenSays(modeltest.Call("delegate", `{"goal":"wait after a failed dial","agent":"find"}`)))
+	r.env["ISOLATE_DEPTH"] = "index"
+	for number := range 5 {
+		r.write(fmt.Sprint(strings.Repeat("deep/", 20), number, "/pool.go"), poolGo)
+	}
+	r.send("Where?")
+	if result := last(r.lastRequest()).Text; len(result) > 3*engine.FindBudget || !strings.Contains(result, "Shortened") {
+		t.Errorf("the result has %d bytes: %s", len(result), result)
+	}
 }
 
 func TestChangesAreAppendedOnce(t *testing.T) {
