@@ -33,7 +33,8 @@ func run(command *exec.Cmd) outcome {
 	var stdout, stderr bytes.Buffer
 	command.Stdout, command.Stderr = &stdout, &stderr
 	start := time.Now()
-	if err := command.Run(); err != nil {
+	// Status 1 is a search that is unsure of what it found.
+	if err := command.Run(); err != nil && command.ProcessState.ExitCode() != 1 {
 		log.Fatalf("%v: %v\n%s%s", command, err, &stdout, &stderr)
 	}
 	took := millisecondsSince(start)
@@ -52,8 +53,7 @@ func (b *bench) ours(arguments ...string) *exec.Cmd {
 
 // An answer is the part of a result that shows that the work was done.
 type answer struct {
-	Status   string
-	Findings []struct{ Path, Symbol string }
+	Findings []struct{ Path, Quote string }
 }
 
 // query fails if nothing is found, as every query comes from the tree.
@@ -63,7 +63,7 @@ func (b *bench) query(text string, flags ...string) (outcome, answer) {
 
 func answerOf(command *exec.Cmd) (done outcome, got answer) {
 	done = run(command)
-	if check(json.Unmarshal(done.output, &got)); got.Status != "found" {
+	if check(json.Unmarshal(done.output, &got)); len(got.Findings) == 0 {
 		log.Fatalf("%v:\n%s", command, done.output)
 	}
 	return done, got
@@ -114,7 +114,7 @@ func (b *bench) edit(path string) (name string, undo func()) {
 }
 
 func (a answer) mustLeadWith(name string) {
-	if len(a.Findings) == 0 || !strings.HasSuffix(a.Findings[0].Symbol, name) {
+	if len(a.Findings) == 0 || !strings.Contains(a.Findings[0].Quote, name) {
 		log.Fatalf("the new function %s was not found: %+v", name, a)
 	}
 }

@@ -58,6 +58,9 @@ func (b *bench) deepRuns() {
 		command := b.ours("--format", "json", "--depth", "deep", "--no-cache", "--root", b.root, "--query", "what "+wanted.description)
 		command.Env = append(command.Env, "ISOLATE_MODEL=scripted", "ISOLATE_BASE_URL="+server.URL+"/v1", "ISOLATE_CONTEXT_TOKENS=200000")
 		done, _ := answerOf(command)
+		if command.ProcessState.ExitCode() != 0 || !bytes.Contains(done.output, []byte(quote)) {
+			log.Fatalf("the deep run lost its report:\n%s", done.output)
+		}
 		server.Close()
 		results := 0
 		for len(answered) > 0 {

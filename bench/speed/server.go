@@ -54,7 +54,7 @@ func (e *editor) find(query string) (milliseconds float64, got answer) {
 	var raw jsonrpc2.RawMessage
 	milliseconds = e.call("isolate/find", object{"query": query}, &raw)
 	var reply struct{ Result answer }
-	if check(json.Unmarshal(raw, &reply)); reply.Result.Status != "found" {
+	if check(json.Unmarshal(raw, &reply)); len(reply.Result.Findings) == 0 {
 		log.Fatalf("%q:\n%s", query, raw)
 	}
 	return milliseconds, reply.Result

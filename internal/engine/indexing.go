@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/workspace"
 )
 
 // view brings the index up to date with the files and buffers as they are now.
@@ -60,6 +62,11 @@ func (e *Engine) IndexAhead(ctx context.Context, progress func(string)) (*IndexR
 	}
 	started := time.Now()
 	view, err := e.view(ctx, nil, progress)
+	// Files that a checkout has only just written are not saved until their times can be trusted.
+	if err == nil && slices.ContainsFunc(view.Snapshot().Files(), func(file workspace.File) bool { return file.Racy }) {
+		time.Sleep(2 * workspace.FineClockWindow)
+		view, err = e.view(ctx, nil, progress)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"strings"
 
 	"isolate-ls/internal/index/words"
@@ -43,6 +44,22 @@ func (v *View) judgeAbsence(q *question, candidates []*candidate) (missing []str
 	// A small code base lacks most words, so a missing one proves less.
 	proof := min(1, float64(v.sourceWords)/ampleWords)
 	return missing, covered == 0 || telling && s[signalMention] == 0 && covered < proof*absentCoverage*q.mass()
+}
+
+// preferExactSpelling keeps a name that only a copy, a test or a document has
+// from being buried under guesses from the source, and called absent.
+func (v *View) preferExactSpelling(q *question, candidates []*candidate) []*candidate {
+	if q.shape != shapeName || len(q.mentions) == 0 {
+		return candidates
+	}
+	whole, known := q.byKey[words.Stem(q.mentions[len(q.mentions)-1].name)]
+	if _, absent := v.judgeAbsence(q, candidates); !absent || !known {
+		return candidates
+	}
+	if spelling := slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !c.has(whole) }); len(spelling) > 0 {
+		return spelling
+	}
+	return candidates
 }
 
 // setsApart reports whether a missing word is the question's subject. A number

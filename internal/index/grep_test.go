@@ -40,7 +40,7 @@ func TestNarrowingAGrepLosesNoFile(t *testing.T) {
 	view := viewOfRoot(t, workspacetest.Write(t, files))
 	for _, expression := range []string{
 		"edia", "Pool", `func \(p \*Pool\)`, "redial|price", "(total|x)_?price", "(nowhere)?redial", "(?:nowhere)*def ", "(wait){1,2}",
-		"deadbee", "größe|grösse", `\[a\]_\{B\}|Hidden`, "blobhidden", "^ab$", "return.*total",
+		"deadbee", "größe|grösse", `\[a\]_\{B\}|Hidden`, "blobhidden", "^ab$", "def .*price",
 	} {
 		got, pattern := grepped(t, view, expression, len(files))
 		var want []string

@@ -133,16 +133,19 @@ func (m *mention) namesModuleOf(file string) bool {
 	return words.Fold(fileStem(file)) == m.owner || words.Fold(path.Base(path.Dir(file))) == m.owner
 }
 
-// filesOfQualified returns the files that declare a bare qualified name, such
-// as io.Reader, in the module that it gives. Both words may be too common to
-// bring them up.
-func (v *View) filesOfQualified(q *question, scope Scope) (files []int) {
+// filesDeclaring returns the files that declare a bare name, if they are few or
+// are in the module that it gives, as in io.Reader. The name's words may be too
+// common, or the file too long, to bring them up.
+func (v *View) filesDeclaring(q *question, scope Scope) (files []int) {
+	const few = 4
 	for _, m := range q.mentions {
-		if q.shape != shapeName || m.qualifier || m.owner == "" {
+		if q.shape != shapeName || m.qualifier {
 			continue
 		}
-		for file := range v.filesNaming(m.name, scope).declaring.EachSet() {
-			if m.namesModuleOf(v.files[file].Path) {
+		declaring := v.filesNaming(m.name, scope).declaring
+		areFew := declaring.Count() <= few
+		for file := range declaring.EachSet() {
+			if areFew || m.owner != "" && m.namesModuleOf(v.files[file].Path) {
 				files = append(files, int(file))
 			}
 		}

@@ -68,7 +68,7 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed := v.shortlist(q, query.Scope, append(files, v.filesOfQualified(q, query.Scope)...))
+	listed := v.shortlist(q, query.Scope, append(files, v.filesDeclaring(q, query.Scope)...))
 	candidates, err := v.measureAll(ctx, q, listed, implementers)
 	if err != nil {
 		return nil, err
@@ -81,6 +81,7 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 		v.noteCitations(candidates)
 	}
 	scoreAll(candidates, weights)
+	candidates = v.preferExactSpelling(q, candidates)
 
 	ranking := &Ranking{Shape: q.shape.String()}
 	for _, each := range listed {

@@ -202,3 +202,16 @@ func FuzzSearch(f *testing.F) {
 		}
 	})
 }
+
+func TestANameInAHugeCopyIsNotBuriedUnderItsWords(t *testing.T) {
+	files := map[string]string{
+		"vendor/tables.go": "package v\n\nvar s = `" + strings.Repeat("( filler words\n", 5000) + "`\n\nfunc addRouteHandler() {}\n",
+	}
+	for number := range 50 {
+		files[fmt.Sprintf("route/handler%d.go", number)] = "package route\n\n// add a route handler\nfunc serve() {}\n"
+	}
+	ranking := ranked(t, indexed(t, files), index.Query{Text: "addRouteHandler"})
+	if ranking.Absent || ranking.Hits[0].Source.Path != "vendor/tables.go" {
+		t.Errorf("absent: %v, hits: %v", ranking.Absent, labelsOfHits(ranking))
+	}
+}

@@ -34,7 +34,7 @@ type entry struct {
 // How long after a change another one may get the same timestamp. Timestamps
 // in nanoseconds still come from a clock that ticks every 1 to 16 ms.
 const (
-	fineClockWindow   = 20 * time.Millisecond
+	FineClockWindow   = 20 * time.Millisecond
 	coarseClockWindow = 2 * time.Second
 )
 
@@ -42,7 +42,7 @@ func (e *entry) isRacy(walkStarted time.Time) bool {
 	if e.unsaved {
 		return false
 	}
-	window := fineClockWindow
+	window := FineClockWindow
 	if e.changed.Nanosecond()%int(10*time.Millisecond) == 0 {
 		window = coarseClockWindow
 	}
