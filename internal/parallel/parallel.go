@@ -14,7 +14,7 @@ import (
 )
 
 // A Panic is a recovered panic, with the stack on which it first arose.
-type Panic struct {
+type Panic struct { //nolint:errname // It is named for what happened.
 	Cause any
 	Stack []byte
 }
