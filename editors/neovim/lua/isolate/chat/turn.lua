@@ -5,7 +5,7 @@ local transcript = require("isolate.chat.transcript")
 
 ---@class isolate.Turn
 ---@field token integer
----@field steps table<integer, string> The latest step of each running job.
+---@field jobs table<integer, { title: string, step?: string }> Those running; 0 is the chat itself.
 ---@field on_event fun(event: isolate.ChatEvent)
 ---@field cancel fun()
 
@@ -22,8 +22,9 @@ local tokens = 0
 ---@param seconds number
 local function draw(turn, seconds)
   local frame, lines = SPINNER[math.floor(seconds * 10) % #SPINNER + 1], {}
-  for _, step in vim.spairs(turn.steps) do
-    lines[#lines + 1] = frame .. " " .. text.one_line(step)
+  for _, job in vim.spairs(turn.jobs) do
+    lines[#lines + 1] = frame .. " " .. job.title
+    lines[#lines + 1] = job.step and "  " .. job.step
   end
   lines[#lines + 1] = ("%s %ds · Ctrl-C cancels"):format(frame, seconds)
   transcript.set_activity(lines)
@@ -35,8 +36,7 @@ end
 ---@param on_end fun(failure?: isolate.ChatEvent, done: fun()) The next turn may start after done.
 function M.start(server, params, on_event, on_end)
   tokens = tokens + 1
-  local turn, timer =
-    { token = tokens, steps = {}, on_event = on_event }, assert(vim.uv.new_timer())
+  local turn, timer = { token = tokens, jobs = {}, on_event = on_event }, assert(vim.uv.new_timer())
   local started, cancelled = vim.uv.now(), false
   ---@param failure? isolate.ChatEvent
   local function finish(failure)
@@ -75,13 +75,27 @@ function M.start(server, params, on_event, on_end)
   timer:start(TICK_MS, TICK_MS, vim.schedule_wrap(tick))
 end
 
+---@param turn isolate.Turn
+---@param event isolate.ChatEvent
+local function track(turn, event)
+  local job = event.job and turn.jobs[event.job]
+  if event.kind == "text" then -- the model goes on, so even a job that failed is over
+    turn.jobs = {}
+  elseif event.kind == "result" then
+    turn.jobs[event.job] = nil
+  elseif event.kind == "progress" and job then
+    job.step = text.one_line(event.text)
+  elseif event.kind == "progress" then
+    turn.jobs[0] = nil
+    turn.jobs[event.job or 0] = { title = text.one_line(event.text) }
+  end
+end
+
 ---@param event isolate.ChatEvent
 function M.receive(event)
   local turn = M.current
   if turn and turn.token == event.token then
-    if event.job then
-      turn.steps[event.job] = event.kind == "progress" and event.text or nil
-    end
+    track(turn, event)
     turn.on_event(event)
   end
 end
