@@ -157,6 +157,9 @@ func (f *file) widen(inner lines) []lines {
 // definitionAt returns the definition that a line belongs to. A function inside
 // another counts as part of it.
 func definitionAt(source *index.Source, line int) (index.Definition, bool) {
+	if !syntax.IsCode(source.Language) || source.AsText {
+		return index.Definition{}, false
+	}
 	start, end := source.LineSpan(line)
 	end = start + len(strings.TrimRight(source.Text[start:end], " \t;,"))
 	// The line's last byte is inside a definition that starts on it after a keyword.

@@ -26,10 +26,11 @@ func (r *Repository) checkOwner(ctx context.Context) error {
 	switch {
 	case own != shared:
 		// A linked worktree's record lies in the repository, and names it.
-		back, _ := os.ReadFile(filepath.Join(shared, "worktrees", filepath.Base(own), "gitdir"))
-		owner = filepath.Dir(resolve(own, strings.TrimSpace(string(back))))
-		if len(back) == 0 {
-			owner = filepath.Dir(shared)
+		owner = filepath.Dir(shared)
+		record := filepath.Join(shared, "worktrees", filepath.Base(own), "gitdir")
+		if info, err := os.Lstat(record); err == nil && info.Mode().IsRegular() && info.Size() < workspace.MaxFileSize {
+			back, _ := os.ReadFile(record) // unread, it names no folder
+			owner = filepath.Dir(resolve(filepath.Dir(record), strings.TrimSpace(string(back))))
 		}
 	case filepath.Base(own) == ".git":
 		owner = filepath.Dir(own)
