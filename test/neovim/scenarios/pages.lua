@@ -36,7 +36,7 @@ return function(t, input)
   t.await_message("it exists")
 
   vim.cmd.enew()
-  vim.api.nvim_buf_set_lines(0, 0, -1, false, { "not asked", "how does the pause grow?", "{" })
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, { "not asked", "how does the pause grow?", "{x" })
   vim.cmd("2,3Isolate fleet")
   page("fleet", "Line 2: how does the pause grow?")
   page("fleet", "Error: line 3")
