@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -42,6 +41,7 @@ type soak struct {
 }
 
 func TestSoakShowsNoGrowth(t *testing.T) {
+	runtime.MemProfileRate = 0 // the profiler's own records grow with each new stack
 	s := &soak{random: rand.New(rand.NewPCG(1, 2)), stalled: make(chan struct{}, 1)}
 	model := modeltest.NewServer(t, s.script)
 	root := s.copyProject(t)
@@ -53,7 +53,7 @@ func TestSoakShowsNoGrowth(t *testing.T) {
 		s.reopen(file)
 	}
 
-	var warm, now usage
+	var rounds []usage
 	t.Logf("%6s %s", "steps", usageHeading)
 	for round := 1; round <= soakRounds; round++ {
 		for ; s.step < max(*soakSteps, shortSoak)*round/soakRounds; s.step++ {
@@ -64,18 +64,19 @@ func TestSoakShowsNoGrowth(t *testing.T) {
 		s.mu.Lock()
 		s.received = nil
 		s.mu.Unlock()
-		now = measure(t, with.home)
+		now := measure(t, with.home)
 		// What a cancel ended may take a moment to go.
-		for limit := time.Now().Add(patience); round == soakRounds && now.outnumbers(warm) && time.Now().Before(limit); {
+		for limit := time.Now().Add(patience); round == soakRounds && now.outnumbers(rounds[warmRounds-1]) && time.Now().Before(limit); {
 			now = measure(t, with.home)
 		}
 		t.Logf("%6d %s", s.step, now)
-		if round == warmRounds {
-			warm = now
-		}
+		rounds = append(rounds, now)
 	}
-	if now.outnumbers(warm) || *soakSteps > 0 && now.outweighs(warm) {
-		t.Errorf("usage grew:\n%s\n%s\n%s", usageHeading, warm, now)
+	if rounds[soakRounds-1].outnumbers(rounds[warmRounds-1]) {
+		t.Error("goroutines or files grew")
+	}
+	if *soakSteps > 0 && floorOf(rounds[soakRounds-warmRounds:]).outweighs(floorOf(rounds[:warmRounds])) {
+		t.Error("memory grew")
 	}
 }
 
@@ -104,7 +105,7 @@ func (s *soak) script(request modeltest.Request) modeltest.Reply {
 		s.stalled <- struct{}{}
 		<-request.Context.Done()
 	}
-	return searchThenReport(request)
+	return chatScript(request)
 }
 
 // act takes one step. No two edits or queries are alike, so no cache can hide a leak.
@@ -122,6 +123,8 @@ func (s *soak) act() {
 		s.find(object{"query": query, "depth": "index"})
 	case roll < 75:
 		s.command(object{"query": query, "depth": "index"}) // the next one may cancel it
+	case roll < 77:
+		s.wantAnswer(object{"name": fmt.Sprint("chat", s.step/250), "text": query + " where?", "uri": fileURI(file, "")}, "It doubles.")
 	case roll < 82:
 		if got := s.find(object{"query": query, "depth": "deep"}); got.Result.Status != "found" {
 			s.t.Fatalf("step %d: got %+v", s.step, got)
@@ -168,43 +171,4 @@ func (s *soak) cancelRequest(method string, params object, ready <-chan struct{}
 	id, _ := s.conn.Call(ctx, method, params, nil)
 	number, _ := id.Number()
 	s.notify("$/cancelRequest", object{"id": number})
-}
-
-// usage is that of the whole process: the server, the editor and the model.
-type usage struct {
-	heap, resident            float64 // in MiB
-	goroutines, files, mapped int
-}
-
-const usageHeading = "heap MiB  resident MiB  goroutines  open files  mapped files"
-
-func (u usage) String() string {
-	return fmt.Sprintf("%8.1f %13.1f %11d %11d %13d", u.heap, u.resident, u.goroutines, u.files, u.mapped)
-}
-
-// outnumbers allows for idle connections, and for an index between two merges.
-func (u usage) outnumbers(warm usage) bool {
-	return u.goroutines > warm.goroutines+6 || u.files > warm.files+4 || u.mapped > warm.mapped+32
-}
-
-func (u usage) outweighs(warm usage) bool {
-	return u.heap > warm.heap*1.1+1 || u.resident > warm.resident*1.1+8
-}
-
-func measure(t *testing.T, cache string) usage {
-	runtime.GC() // a first collection only starts the cleanups, and empties half of each pool
-	debug.FreeOSMemory()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	files, _ := os.ReadDir("/proc/self/fd")
-	maps, _ := os.ReadFile("/proc/self/maps")
-	statm, _ := os.ReadFile("/proc/self/statm")
-	var size, pages int
-	if _, err := fmt.Sscan(string(statm), &size, &pages); err != nil || len(files) == 0 {
-		t.Fatalf("/proc cannot be read: %v", err)
-	}
-	return usage{
-		heap: float64(stats.HeapAlloc) / (1 << 20), resident: float64(pages*os.Getpagesize()) / (1 << 20),
-		goroutines: runtime.NumGoroutine(), files: len(files), mapped: strings.Count(string(maps), cache),
-	}
 }
