@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
@@ -41,11 +40,12 @@ var camelCase = regexp.MustCompile(`\b[A-Za-z][a-z]+[A-Z]\w+`)
 func multiply(source, target string, copies int) {
 	eachFile(source, func(path string, _ fs.FileInfo) {
 		original := must(os.ReadFile(filepath.Join(source, path)))
+		names := camelCase.FindAllIndex(original, -1)
 		for number := range copies {
 			text, name := original, path
 			if copies > 1 {
 				name = filepath.Join(fmt.Sprint("copy", number), path)
-				text = fmt.Appendf(rename(original, number), "\n// %s\n", name)
+				text = fmt.Appendf(rename(original, names, number), "\n// %s\n", name)
 			}
 			name = filepath.Join(target+".part", name)
 			check(os.MkdirAll(filepath.Dir(name), 0o700))
@@ -55,12 +55,12 @@ func multiply(source, target string, copies int) {
 	check(os.Rename(target+".part", target))
 }
 
-func rename(text []byte, copy int) []byte {
-	suffix := []byte{'V', byte('a' + copy%26)}
-	return camelCase.ReplaceAllFunc(text, func(name []byte) []byte {
-		if xxhash.Sum64(name)>>(copy%32)%3 != 0 {
-			return name
+func rename(text []byte, names [][]int, number int) (renamed []byte) {
+	done := 0
+	for _, name := range names {
+		if xxhash.Sum64(text[name[0]:name[1]])>>(number%32)%3 == 0 {
+			renamed, done = append(append(renamed, text[done:name[1]]...), 'V', byte('a'+number%26)), name[1]
 		}
-		return append(bytes.Clone(name), suffix...)
-	})
+	}
+	return append(renamed, text[done:]...)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -31,8 +32,13 @@ type action func(ctx context.Context, terminal cli.Terminal, arguments []string)
 // commands lists the named commands, in the order of the help.
 var commands = slices.Concat(chatCommands, askCommands, mapCommands, reviewCommands, runCommands, verdictCommands, mcpCommands, upkeepCommands)
 
+// ballastBytes are allocated and never touched, so they take no memory. The
+// collector counts them as live, and so does not run several times in each
+// query, as it would on a small heap. GOGC would multiply large heaps too.
+const ballastBytes = 24 << 20
+
 func main() {
-	spaceOutCollections()
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills at once.
 	context.AfterFunc(ctx, stop)
