@@ -20,7 +20,7 @@ const (
 
 const (
 	// denseBytesPerToken is under the usual four: paths, line numbers and IDs tokenise badly.
-	denseBytesPerToken = 3
+	denseBytesPerToken = 2.4
 	maxCodeBytes       = 160
 	maxSymbolRunes     = 80
 	hypothesisLead     = "Hypothesis, to check before you rely on it."
@@ -52,8 +52,8 @@ type digest []rankedLine
 // places, and says so. Nothing in it varies with the time or the cache.
 func (r *Result) ForModel(budget int) string {
 	var d digest
-	d.result(r, budget*denseBytesPerToken/2)
-	limit := budget * denseBytesPerToken
+	limit := int(float64(budget) * denseBytesPerToken)
+	d.result(r, limit/2)
 	if whole := d.String(); budget == Uncut || len(whole) <= limit {
 		return whole
 	}
@@ -119,11 +119,13 @@ func (d *digest) result(r *Result, answerBytes int) {
 	if r.Status == Partial {
 		d.add(essential, "Cut short: ", cmp.Or(r.Error, r.Receipt.Reason), maxCodeBytes)
 	}
-	if r.Status == NotFound && r.Review == nil {
-		d.add(theAnswer, "Not found. ", r.Answer, answerBytes)
-	} else {
-		d.add(theAnswer, "", r.Answer, answerBytes)
+	answer, isAbsent := r.Answer, r.Status == NotFound && r.Review == nil
+	if isAbsent {
+		answer = "Not found. " + answer
+	} else if len(r.Findings) > 0 { // the next line names the best
+		answer = strings.Replace(answer, bestMatch(r.Findings[0].Place), "The index's best matches:", 1)
 	}
+	d.add(theAnswer, "", answer, answerBytes)
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		d.add(theAnswer, "", name+": "+r.Fields[name], 0)
 	}
@@ -147,7 +149,7 @@ func (d *digest) result(r *Result, answerBytes int) {
 	for _, each := range r.Results {
 		d.result(each, answerBytes)
 	}
-	if r.Status == NotFound && r.Review == nil {
+	if isAbsent {
 		d.add(theAnswer, "Files not searched: ", r.Receipt.skippedCounts(), 0)
 	}
 }
@@ -164,10 +166,10 @@ func (d *digest) details(rank rank, f finding.Finding) {
 		f.Quote = ""
 	}
 	d.add(rank, "  > ", f.Quote, maxCodeBytes)
-	d.add(rank, "  why: ", f.Why, 0)
 	for _, rival := range f.Rivals {
 		d.add(rank, "  rival: ", placeOnOneLine(rival.Place)+" ("+strings.ReplaceAll(rival.Relation, "_", " ")+")", 0)
 	}
+	d.add(rank, "  why: ", f.Why, 0)
 	d.add(rank, "  check: ", f.Check, 0)
 	if f.Replacement != nil {
 		d.add(rank, "  fix: ", fmt.Sprintf("%q", workspace.Redact(*f.Replacement)), 0)

@@ -42,7 +42,7 @@ func TestAFindForAModelKeepsToItsBudget(t *testing.T) {
 	for _, c := range []struct {
 		findings      int
 		answer, shown string
-	}{{5, "Short.", "why: because"}, {5, strings.Repeat("word ", 200), "5 of 5 places"}, {2, strings.Repeat("語", 900), "2 of 2"}, {40, "Short.", " of 40 places"}} {
+	}{{5, "Short.", "why: because"}, {4, strings.Repeat("word ", 200), "4 of 4 places"}, {2, strings.Repeat("語", 900), "2 of 2"}, {40, "Short.", " of 40 places"}} {
 		text := (&Result{Answer: c.answer, Findings: slices.Repeat([]finding.Finding{f}, c.findings)}).ForModel(FindBudget)
 		r.expectIn(text, hypothesisLead, string([]rune(c.answer)[:4]), "net/pool.go:4-8", "[Shortened", c.shown)
 		if len(text) > FindBudget*denseBytesPerToken {

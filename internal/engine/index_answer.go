@@ -44,10 +44,12 @@ func (l *lookup) fromIndex(reason string) *Result {
 	if ranking.Absent {
 		result.Status, result.Answer = NotFound, l.describeAbsence()
 	} else {
-		result.Answer = "The index's best match is " + nameOf(result.Findings[0].Place) + "."
+		result.Answer = bestMatch(result.Findings[0].Place)
 	}
 	return result
 }
+
+func bestMatch(place finding.Place) string { return "The index's best match is " + nameOf(place) + "." }
 
 func nameOf(place finding.Place) string {
 	if place.Symbol == "" {

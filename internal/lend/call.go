@@ -15,7 +15,7 @@ const (
 	hintAdvice  = "The index matches words only: call again with hints."
 	modelAdvice = "The user has named no model for isolate-ls, so read the code yourself."
 	// adviceTokens is kept free in a budget for hintAdvice.
-	adviceTokens  = 18
+	adviceTokens  = 23
 	maxErrorRunes = 600
 )
 
