@@ -22,14 +22,16 @@ const quietSettings = {
   "editor.quickSuggestions": { other: "off" },
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
-  // Coloured alike, but with no TypeScript server to compete for the processor.
-  "files.associations": { "*.js": "java" },
+  // No TypeScript or Markdown server then competes for the processor.
+  "files.associations": { "*.js": "java", "*.md": "plaintext" },
   "files.autoSave": "off",
   "git.enabled": false,
   "json.schemaDownload.enable": false,
   "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
+  // The terminal is then drawn as text, which a test can read.
+  "terminal.integrated.gpuAcceleration": "off",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.enableExperiments": false,
   "workbench.reduceMotion": "on",

@@ -43,13 +43,15 @@ await withWindow({ ...given, trusted: false, keybindings }, async (w) => {
     await w.status(/read \S+, returned/);
   });
 
-  await w.step("a deeper find, a command, a question and a review are refused", async () => {
+  await w.step("a deeper find, a command, a question, the chat and a review are refused", async () => {
     await w.keyboard.press("F6");
     await w.notification("a deeper find needs a trusted workspace");
     await w.run("Isolate: Run a Command");
     await w.notification("running a command needs a trusted workspace");
     await w.run("Isolate: Ask a Question");
     await w.notification("a question needs a trusted workspace");
+    await w.run("Isolate: Chat");
+    await w.notification("the chat needs a trusted workspace");
     await w.run("Isolate: Review This Module");
     await w.notification("a review needs a trusted workspace");
   });

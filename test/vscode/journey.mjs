@@ -167,6 +167,13 @@ await withWindow(given, async (w) => {
     await w.code("Files sent to the model:");
   });
 
+  await w.step("with no chat view, the chat opens in a terminal", async () => {
+    await w.run("Isolate: Chat");
+    await w.see(".xterm-rows", "/help");
+    await w.keyboard.type("why does it wait?\n");
+    await w.see(".xterm-rows", "I think");
+  });
+
   await w.step("the walkthrough opens", async () => {
     await w.run("View: Close Editors in Other Groups");
     await w.run("Welcome: Open Walkthrough");

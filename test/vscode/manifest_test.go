@@ -15,7 +15,7 @@ import (
 	"isolate-ls/internal/lsp"
 )
 
-var update = flag.Bool("update", false, "rewrite the server's settings in the extension's manifest")
+var update = flag.Bool("update", false, "rewrite what the extension's manifest takes from the server")
 
 const (
 	manifestPath = "../../editors/vscode/package.json"
@@ -99,11 +99,16 @@ func serverProperties(t *testing.T) string {
 			properties["isolate."+setting.Name] = propertyOf(t, setting, at+1)
 		}
 	}
+	return encode(t, properties, "        ")
+}
+
+func encode(t *testing.T, value any, margin string) string {
+	t.Helper()
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("        ", "  ")
-	if err := encoder.Encode(properties); err != nil {
+	encoder.SetIndent(margin, "  ")
+	if err := encoder.Encode(value); err != nil {
 		t.Fatal(err)
 	}
 	return strings.TrimSpace(text.String())
@@ -121,7 +126,12 @@ func settingsOf(t *testing.T, group string) string {
 }
 
 func TestManifestHasTheServersSettings(t *testing.T) {
-	got, want := settingsOf(t, "isolate.server"), serverProperties(t)
+	renew(t, settingsOf(t, "isolate.server"), serverProperties(t))
+}
+
+// renew checks or rewrites a part of the manifest that comes from the server.
+func renew(t *testing.T, got, want string) {
+	t.Helper()
 	if *update {
 		if err := os.WriteFile(manifestPath, []byte(strings.Replace(read(t, manifestPath), got, want, 1)), 0o644); err != nil {
 			t.Fatal(err)

@@ -1,14 +1,15 @@
-// The jobs that end in a page, and saving one as a note.
+// The jobs that end in a page, saving one as a note, and then the chat.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { chatKeys, holdChat } from "./chat.mjs";
 import { withWindow } from "./code-server.mjs";
 
 const given = JSON.parse(process.argv[2]);
-const keybindings = [{ key: "f6", command: "isolate.run", args: { line: "touch not-typed" } }];
-writeFileSync(join(given.root, "briefs.txt"), "how does the pause grow?\n{\n");
+const keybindings = [{ key: "f6", command: "isolate.run", args: { line: "touch not-typed" } }, ...chatKeys(given)];
+writeFileSync(join(given.root, "briefs.txt"), "how does the pause grow?\n{broken\n");
 
-await withWindow({ ...given, keybindings }, async (w) => {
+await withWindow({ ...given, keybindings, settings: { "chat.disableAIFeatures": false } }, async (w) => {
   await w.step("the code action opens a map", async () => {
     await w.status(/^\s*isolate\s*$/);
     await w.open(given.caller, 3);
@@ -44,4 +45,6 @@ await withWindow({ ...given, keybindings }, async (w) => {
     await w.notification("Passed: git status");
     assert.ok(!existsSync(join(given.root, "not-typed")));
   });
+
+  await holdChat(w, given);
 });

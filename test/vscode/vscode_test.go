@@ -65,6 +65,8 @@ func report(answer string, findings ...map[string]any) modeltest.Reply {
 
 func (s *stage) reply(request modeltest.Request) modeltest.Reply {
 	switch brief := request.Messages[0].Text; {
+	case slices.Contains(request.Tools, "delegate"):
+		return chatReply(request)
 	case strings.Contains(brief, endless):
 		// The script fails if either file is missing.
 		_ = os.WriteFile(s.asked, nil, 0o644)
@@ -148,7 +150,7 @@ func TestInRealVSCode(t *testing.T) {
 		}
 	})
 
-	t.Run("map, ask, save, fleet and run", func(t *testing.T) {
+	t.Run("map, ask, save, fleet, run and chat", func(t *testing.T) {
 		s := newStage(t)
 		s.environ = append(s.environ, "ISOLATE_MODEL=scripted", "ISOLATE_BASE_URL="+s.model.URL)
 		workspacetest.WriteTo(t, s.root, map[string]string{".claude/agents/timing.md": "---\nname: timing\ndescription: Knows delays\n---\nMind the clock.\n"})
@@ -156,6 +158,7 @@ func TestInRealVSCode(t *testing.T) {
 		if !slices.ContainsFunc(s.model.Requests(), func(r modeltest.Request) bool { return strings.Contains(string(r.Body), "Mind the clock.") }) {
 			t.Error("the agent's prompt did not reach the model")
 		}
+		s.checkChat(t)
 	})
 
 	t.Run("an untrusted workspace, then the editor's model, then faults", func(t *testing.T) {

@@ -181,6 +181,21 @@ export class Workbench {
     return this.see(".editor-instance .view-lines", new RegExp(text.replace(/[^\w\s]/g, "\\$&").replace(/ /g, "\\s+")));
   }
 
+  /** Sends @isolate a message, and returns the reply once it has ended with these texts. */
+  async chat(message, ...texts) {
+    await this.page.locator(".interactive-input-part .monaco-editor").click();
+    await this.keyboard.press("Control+a");
+    // The last space closes the list of commands.
+    await this.keyboard.insertText(`@isolate ${message} `);
+    await (await this.see(".chat-execute-toolbar .codicon-arrow-up:not(.disabled)")).click();
+    return this.see(".chat-most-recent-response:not(.chat-response-loading)", ...texts);
+  }
+
+  /** The page inside the one webview. */
+  get webview() {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
   lens(title) {
     return this.see(".codelens-decoration a", title);
   }

@@ -2,7 +2,7 @@
 const vscode = require("vscode");
 
 const models = ["searching", "refusing", "silent"].map((id) => ({
-  id, name: `The ${id} model`, family: id, version: "1", maxInputTokens: 64000, maxOutputTokens: 4000, capabilities: { toolCalling: true },
+  id, name: `The ${id} model`, family: id, version: "1", maxInputTokens: 64000, maxOutputTokens: 4000, isUserSelectable: true, capabilities: { toolCalling: true },
 }));
 
 /** It can only find the quote if its tools, its call and the call's result all made the round trip. */
@@ -33,7 +33,17 @@ async function provideLanguageModelChatResponse({ id }, messages, { tools }, pro
   progress.report(nextCall(messages, tools));
 }
 
+/** Plays the editor's agent, with the first tool whose name matches. */
+async function callTool({ pattern, input }) {
+  const tool = vscode.lm.tools.find(({ name }) => new RegExp(pattern).test(name));
+  if (tool) {
+    const { content } = await vscode.lm.invokeTool(tool.name, { input });
+    vscode.window.showInformationMessage(`${tool.name} said: ${content[0].value}`);
+  }
+}
+
 exports.activate = () => {
+  vscode.commands.registerCommand("scripted.callTool", callTool);
   vscode.lm.registerLanguageModelChatProvider("scripted", {
     provideLanguageModelChatInformation: () => models,
     provideLanguageModelChatResponse,
