@@ -27,7 +27,9 @@ func (x *examination) sameNamed() (others []index.Definition) {
 		ask := index.Nearby{Name: subject.Name, From: subject.Source, Beside: []string{"interface"}, Bodiless: true, Files: x.files / 2}
 		all = append(all, x.lookUp(ask).Definitions...)
 	}
-	for _, other := range all {
+	const mostCompared = 2000 // each is compared with all the others
+	x.crowded = x.crowded || len(all) > mostCompared
+	for _, other := range all[:min(len(all), mostCompared)] {
 		oneBody := other.Source == subject.Source && (contains(other.Range, subject.Range) || contains(subject.Range, other.Range))
 		repeats := slices.ContainsFunc(others, func(d index.Definition) bool { return d.Source == other.Source && contains(d.Range, other.Range) })
 		if !oneBody && !repeats && other.Kind != syntax.Impl && (!other.IsTest() || subject.IsTest()) && sortOf(other) == sortOf(subject) && !isLocal(other, subject) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strings"
 
 	"isolate-ls/internal/index/syntax"
@@ -70,9 +71,15 @@ const windowMargin = 3
 
 // Enclosing returns the innermost definition whose code or doc comment holds span.
 func (s *Source) Enclosing(span syntax.Span) Definition {
-	for at := len(s.Symbols) - 1; at >= 0; at-- {
+	after := sort.Search(len(s.Symbols), func(at int) bool { return s.Symbols[at].Range.Start > span.Start })
+	for after < len(s.Symbols) && extentOf(&s.Symbols[after]).Start <= span.Start {
+		after++ // span is in its comment
+	}
+	for at := after - 1; at >= 0; at-- {
 		if extent := extentOf(&s.Symbols[at]); extent.Start <= span.Start && span.End <= extent.End {
 			return s.Definition(at)
+		} else if extent.End < span.End {
+			at = s.Symbols[at].Parent + 1 // its earlier siblings end sooner still
 		}
 	}
 	start, _ := s.LineSpan(s.Line(span.Start) - windowMargin)

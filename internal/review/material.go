@@ -72,6 +72,8 @@ func writeDependants(page *tools.Page, all []*touch, limit int) {
 		uses, more := t.usesToShow(page)
 		overrides, declarations := notOn(page, t.overrides), notOn(page, t.declarations)
 		switch {
+		case t.unsought:
+			passedOver++
 		case len(uses)+len(overrides)+len(declarations) == 0:
 		case isFull():
 			passedOver++

@@ -79,13 +79,21 @@ func (s *Subject) Plan(ctx context.Context, box *tools.Box, options Options) (*P
 	return plan, nil
 }
 
+// Each definition's own file is read for its uses, which is quadratic in a file
+// of thousands. Weighing a use costs about as much as reading bytesPerUse.
+const maxSearched, bytesPerUse = 512 << 20, 1000
+
 // brief gives a part its passes, and returns the definitions that it touches.
 func (s *Subject) brief(ctx context.Context, box *tools.Box, part *Part, sections []*section, limit int, options Options) ([]*touch, error) {
 	touched := touches(sections)
 	for _, t := range touched {
+		if t.unsought = s.searched > maxSearched; t.unsought {
+			continue
+		}
 		if err := t.lookUp(ctx, s.view); err != nil {
 			return nil, err
 		}
+		s.searched += len(t.Source.Text) + bytesPerUse*len(t.uses)
 	}
 	material := tools.NewPage(limit)
 	material.Note("%s", s.heading(sections))

@@ -23,6 +23,8 @@ type Subject struct {
 	isChange bool
 	files    []*file
 	leftOut  []change.Omission
+	// searched measures the search for dependants so far, in bytes read.
+	searched int
 }
 
 // A file is under review. In a module it has only a current side, and no edits.

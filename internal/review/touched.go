@@ -25,6 +25,8 @@ type touch struct {
 	declarations []index.Definition
 	// unread counts the files that may use it and were not looked into.
 	unread int
+	// unsought says that the review had no time left to look for any of these.
+	unsought bool
 }
 
 // breaks reports whether every use of the definition has to be checked.
