@@ -16,12 +16,8 @@ import (
 	"time"
 )
 
-const (
-	ripgrep = "ripgrep"
-	ctags   = "ctags"
-	// settling outlasts the time for which a changed file's stamp is not trusted.
-	settling = 50 * time.Millisecond
-)
+// settling outlasts the time for which a changed file's stamp is not trusted.
+const settling = 50 * time.Millisecond
 
 // An outcome is what one process took and printed.
 type outcome struct {
@@ -69,38 +65,48 @@ func answerOf(command *exec.Cmd) (done outcome, got answer) {
 	return done, got
 }
 
+// ripgrep adds so many searches to p, which may be nil.
+func (b *bench) ripgrep(p *peer, count int) *peer {
+	if p == nil {
+		p = &peer{name: "ripgrep"}
+	}
+	for range count {
+		p.times = append(p.times, run(exec.Command("rg", "--no-config", b.subjects.next().name, b.root)).milliseconds)
+	}
+	return p
+}
+
 func (b *bench) firstAnswer() {
-	var ours, memory, theirs samples
+	var ours, memory samples
+	ctags := &peer{name: "ctags"}
 	for range 5 {
-		theirs = append(theirs, run(exec.Command("ctags", "-R", "-f", filepath.Join(b.scratch, "tags"), b.root)).milliseconds)
+		ctags.times = append(ctags.times, run(exec.Command("ctags", "-R", "-f", filepath.Join(b.scratch, "tags"), b.root)).milliseconds)
 		check(os.RemoveAll(b.cache()))
 		done, _ := b.query(b.subjects.query())
 		ours, memory = append(ours, done.milliseconds), append(memory, done.peakMegabytes)
 		check(os.Remove(filepath.Join(b.scratch, "tags")))
 	}
-	b.table.add(ctags, theirs.median(), "ms", "")
 	b.table.add("First answer, empty cache", ours.median(), "ms", ctags)
-	b.table.add("Peak memory of a first answer", memory.percentile(100), "MB", "")
+	b.table.add("Peak memory of a first answer", memory.percentile(100), "MB", nil)
 }
 
 func (b *bench) indexAhead() {
 	check(os.RemoveAll(b.cache()))
 	done := run(b.ours("index", "--root", b.root))
 	_, megabytes := sizeOf(b.cache())
-	b.table.add("`isolate-ls index`, empty cache", done.milliseconds, "ms", ctags)
-	b.table.add("Its peak memory", done.peakMegabytes, "MB", "")
-	b.table.add("The whole index on disk", megabytes, "MB", "")
+	b.table.add("`isolate-ls index`, empty cache", done.milliseconds, "ms", nil)
+	b.table.add("Its peak memory", done.peakMegabytes, "MB", nil)
+	b.table.add("The whole index on disk", megabytes, "MB", nil)
 }
 
-// queries takes turns with ripgrep, so that both meet the same load.
 func (b *bench) queries() {
-	var ours, theirs samples
+	var ours samples
+	var ripgrep *peer
 	for range 40 {
-		theirs = append(theirs, run(exec.Command("rg", "--no-config", b.subjects.next().name, b.root)).milliseconds)
+		ripgrep = b.ripgrep(ripgrep, 1)
 		done, _ := b.query(b.subjects.query())
 		ours = append(ours, done.milliseconds)
 	}
-	b.table.add(ripgrep, theirs.median(), "ms", "")
 	b.table.add("`--query` after `index`", ours.median(), "ms", ripgrep)
 }
 
@@ -137,8 +143,8 @@ func (b *bench) changes() {
 				written += float64(info.Size()) / 1e3
 			}
 		})
-		b.table.add(fmt.Sprintf("`--query` with %d changed", count), done.milliseconds, "ms", ripgrep)
-		b.table.add(fmt.Sprintf("Written with %d changed", count), written, "kB", "")
+		b.table.add(fmt.Sprintf("`--query` with %d changed", count), done.milliseconds, "ms", b.ripgrep(nil, 3))
+		b.table.add(fmt.Sprintf("Written with %d changed", count), written, "kB", nil)
 		for at := range undos {
 			undos[count-1-at]()
 		}
@@ -155,8 +161,8 @@ func (b *bench) zoekt() {
 	for range 20 {
 		queries = append(queries, run(exec.Command("zoekt", "-index_dir", shards, b.subjects.next().name)).milliseconds)
 	}
-	b.table.add("zoekt-index", done.milliseconds, "ms", ctags)
-	b.table.add("Zoekt's peak memory", done.peakMegabytes, "MB", "")
-	b.table.add("Zoekt's index on disk", megabytes, "MB", "")
-	b.table.add("A Zoekt query, with no check for changes", queries.median(), "ms", ripgrep)
+	b.table.add("zoekt-index", done.milliseconds, "ms", nil)
+	b.table.add("Zoekt's peak memory", done.peakMegabytes, "MB", nil)
+	b.table.add("Zoekt's index on disk", megabytes, "MB", nil)
+	b.table.add("A Zoekt query, with no check for changes", queries.median(), "ms", b.ripgrep(nil, 5))
 }

@@ -45,7 +45,9 @@ func (b *bench) turn(number int) []object {
 // deepRuns times whole commands against a scripted model that answers at once.
 func (b *bench) deepRuns() {
 	var times samples
-	for range 9 {
+	var ripgrep *peer
+	for range 15 {
+		ripgrep = b.ripgrep(ripgrep, 1)
 		wanted := b.subjects.next()
 		var turns [][]object
 		for number := range deepTurns {

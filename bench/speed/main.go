@@ -21,7 +21,7 @@ func main() {
 	source := flag.String("tree", "", "the Go code to copy and search (default: Go's own source)")
 	work := flag.String("work", "", "a folder to keep the copies in between runs (default: a temporary one)")
 	scales := flag.String("scales", "1,10", "how many times the tree's size to measure at")
-	withZoekt := flag.Bool("zoekt", true, "measure Zoekt too, which takes most of the time")
+	parts := flag.String("parts", "first,index,query,deep,changes,server,zoekt", "what to measure; query, deep and changes need index before them")
 	flag.Usage = func() {
 		log.Print("usage: speed [flags] BINARY\n\nrg, ctags, zoekt-index and zoekt must be on PATH.")
 		flag.PrintDefaults()
@@ -45,7 +45,7 @@ func main() {
 			multiply(*source, root, must(strconv.Atoi(scale)))
 		}
 		b := &bench{binary: binary, root: root, scratch: root + "-scratch", subjects: subjectsOf(root), table: &table{}}
-		b.measure(*withZoekt)
+		b.measure(strings.Split(*parts, ","))
 		fmt.Printf("\n%s\n\n%s", describe(root), b.table.markdown(append(tables, b.table)[0]))
 		tables = append(tables, b.table)
 	}
@@ -58,17 +58,18 @@ type bench struct {
 	table                 *table
 }
 
-func (b *bench) measure(withZoekt bool) {
+func (b *bench) measure(parts []string) {
 	check(os.RemoveAll(b.scratch))
 	check(os.MkdirAll(b.scratch, 0o700))
-	b.firstAnswer()
-	b.indexAhead()
-	b.queries()
-	b.deepRuns()
-	b.changes()
-	b.server()
-	if withZoekt {
-		b.zoekt()
+	known := map[string]func(){
+		"first": b.firstAnswer, "index": b.indexAhead, "query": b.queries, "deep": b.deepRuns,
+		"changes": b.changes, "server": b.server, "zoekt": b.zoekt,
+	}
+	for _, part := range parts {
+		if known[part] == nil {
+			log.Fatalf("there is no part %q", part)
+		}
+		known[part]()
 	}
 	check(os.RemoveAll(b.scratch))
 }

@@ -94,6 +94,7 @@ func (b *bench) server() {
 	check(os.RemoveAll(b.cache()))
 	path, firstQuery := filepath.Join(b.root, b.subjects.next().path), b.subjects.query()
 	text := string(must(os.ReadFile(path)))
+	ripgrep := b.ripgrep(nil, 5)
 	e := b.startServer()
 	defer e.stop()
 	e.notify("textDocument/didOpen", object{"textDocument": object{"uri": uri.File(path), "languageId": "go", "version": 1, "text": text}})
@@ -124,7 +125,11 @@ func (b *bench) server() {
 		queries[at] = b.subjects.query()
 	}
 	var finds, saves samples
-	for _, query := range queries {
+	ripgrep = nil
+	for at, query := range queries {
+		if at%20 == 0 {
+			ripgrep = b.ripgrep(ripgrep, 1)
+		}
 		took, _ := e.find(query)
 		finds = append(finds, took)
 	}
@@ -132,7 +137,9 @@ func (b *bench) server() {
 	b.table.add("A find in the server, p95", finds.percentile(95), "ms", ripgrep)
 
 	// The server is not told of the save, as Neovim would not tell of another program's.
+	ripgrep = nil
 	for range 40 {
+		ripgrep = b.ripgrep(ripgrep, 1)
 		name, undo := b.edit(b.subjects.next().path)
 		took, got := e.find(name)
 		got.mustLeadWith(name)
@@ -142,6 +149,6 @@ func (b *bench) server() {
 	b.table.add("Finding what was just saved, p95", saves.percentile(95), "ms", ripgrep)
 
 	e.awaitIdle()
-	b.table.add("The idle server's CPU in 10 s", e.cpuDuring(10*time.Second), "ms", "")
-	b.table.add("The idle server's memory", e.residentMegabytes(), "MB", "")
+	b.table.add("The idle server's CPU in 10 s", e.cpuDuring(10*time.Second), "ms", nil)
+	b.table.add("The idle server's memory", e.residentMegabytes(), "MB", nil)
 }

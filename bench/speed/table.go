@@ -16,8 +16,14 @@ type table struct{ rows []row }
 type row struct {
 	name, unit string
 	value      float64
-	// beside names the row that this one is a ratio of, if any.
-	beside string
+	beside     *peer // nil if it is no ratio
+}
+
+// A peer is another program's times, taken in turns with ours, as the speed of
+// a shared machine drifts from minute to minute.
+type peer struct {
+	name  string
+	times samples
 }
 
 // samples are the values of one figure.
@@ -32,7 +38,7 @@ func (s samples) median() float64 { return s.percentile(50) }
 
 func millisecondsSince(start time.Time) float64 { return time.Since(start).Seconds() * 1000 }
 
-func (t *table) add(name string, value float64, unit, beside string) {
+func (t *table) add(name string, value float64, unit string, beside *peer) {
 	log.Printf("%s: %.4g %s", name, value, unit)
 	t.rows = append(t.rows, row{name, unit, value, beside})
 }
@@ -46,8 +52,8 @@ func (t *table) markdown(first *table) string {
 	text := "| Figure | Measured | Ratio | Growth |\n| --- | --- | --- | --- |\n"
 	for _, r := range t.rows {
 		var ratio, growth string
-		if r.beside != "" {
-			ratio = fmt.Sprintf("%.2g × %s", r.value/t.value(r.beside), r.beside)
+		if p := r.beside; p != nil {
+			ratio = fmt.Sprintf("%.2g × %s (%.0f ms)", r.value/p.times.median(), p.name, p.times.median())
 		}
 		if t != first && first.value(r.name) > 0 {
 			growth = fmt.Sprintf("%.1f", r.value/first.value(r.name))

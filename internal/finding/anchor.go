@@ -3,6 +3,7 @@ package finding
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -143,17 +144,49 @@ func (a *Anchor) noteCopies(view *index.View, unit index.Definition) {
 		return
 	}
 	code := unit.Source.Text[unit.Range.Start:unit.Range.End]
-	letters := tokens.Letters(code)
 	var buffer []byte
 	for _, file := range view.MayHaveWordsOf(code, files) {
 		if file.Path == a.Path {
 			continue
 		}
 		text, err := view.Snapshot().Scan(file, &buffer)
-		if err != nil || a.hasWords(text) && bytes.Contains(tokens.Letters(text), letters) {
+		if err != nil || hasLettersOf(text, code, a.Words[0]) {
 			a.Copies = append(a.Copies, file.Path)
 		}
 	}
+}
+
+// hasLettersOf looks only around each place of word, which is one of code's.
+func hasLettersOf(text []byte, code, word string) bool {
+	const mostPlaces = 1000
+	head, tail, _ := strings.Cut(code, word)
+	before, after := tokens.Letters(head), tokens.Letters(tail)
+	slices.Reverse(before)
+	for from, places := 0, 0; places < mostPlaces; places++ {
+		found := bytes.Index(text[from:], []byte(word))
+		if found < 0 {
+			return false
+		}
+		at := from + found
+		if spells(slices.All(text[at+len(word):]), after) && spells(slices.Backward(text[:at]), before) {
+			break
+		}
+		from = at + 1
+	}
+	return true
+}
+
+// spells reports whether letters are the first word bytes of text.
+func spells(text iter.Seq2[int, byte], letters []byte) bool {
+	for _, b := range text {
+		if len(letters) == 0 || tokens.IsWordByte(b) && b != letters[0] {
+			break
+		}
+		if b == letters[0] {
+			letters = letters[1:]
+		}
+	}
+	return len(letters) == 0
 }
 
 func (a *Anchor) hasWords(text []byte) bool {

@@ -87,11 +87,18 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 	for _, each := range listed {
 		ranking.ReadBytes += int(v.files[each.file].Size)
 	}
-	for _, c := range pickBest(candidates, query, q.shape) {
-		ranking.Hits = append(ranking.Hits, Hit{
+	best := pickBest(candidates, query, q.shape)
+	ranking.Hits = make([]Hit, len(best))
+	err = shareOut(ctx, workerCount, len(best), func(_, at int) {
+		c := best[at]
+		c.Source.Redacted() // whoever shows a hit needs this, and here the cores share the work
+		ranking.Hits[at] = Hit{
 			Definition: c.Definition, Score: c.score, Shares: c.signals.explain(weights),
 			Implements: c.signals[signalImplements] > 0, Evidence: c.evidence(q), Matched: c.matchedWords(q),
-		})
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	ranking.Missing, ranking.Absent = v.judgeAbsence(q, candidates)
 	if !ranking.Absent {

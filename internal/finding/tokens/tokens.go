@@ -54,22 +54,14 @@ func IsWordByte(b byte) bool {
 
 // Letters returns only the word bytes of text. Equal tokens have equal letters.
 func Letters[Text string | []byte](text Text) []byte {
-	letters, count := make([]byte, len(text)), 0
+	letters := make([]byte, 0, len(text))
 	for at := range len(text) {
-		letters[count] = text[at]
-		count += int(letterBits[text[at]]) // a branch here would be mispredicted at every word
-	}
-	return letters[:count]
-}
-
-var letterBits = func() (bits [256]uint8) {
-	for b := range bits {
-		if IsWordByte(byte(b)) {
-			bits[b] = 1
+		if IsWordByte(text[at]) {
+			letters = append(letters, text[at])
 		}
 	}
-	return bits
-}()
+	return letters
+}
 
 // A bracket is one that is open.
 type bracket struct {

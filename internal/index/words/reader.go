@@ -1,12 +1,14 @@
 package words
 
-import "iter"
+import (
+	"iter"
+	"math/bits"
+)
 
 // stretchBytes is how much text gives one batch of words.
-const stretchBytes = 2000
+const stretchBytes = 31 * blockBytes
 
-// A Reader finds the same words as Next, several times faster in a long text:
-// a first pass notes where words begin and end, with no branch to mispredict.
+// A Reader finds the same words as Next, several times faster in a long text.
 // It is not safe for concurrent use.
 type Reader struct {
 	edges [2048]int32
@@ -32,12 +34,12 @@ func (r *Reader) Batches(text string) iter.Seq[[]Word] {
 }
 
 func (r *Reader) noteEdges(stretch string, offset, count int) int {
-	inside := uint8(count % 2)
-	for at := range len(stretch) {
-		now := wordBits[stretch[at]]
-		r.edges[count&(len(r.edges)-1)] = int32(offset + at)
-		count += int(now ^ inside)
-		inside = now
+	for from := 0; from < len(stretch); from += blockBytes {
+		inWord := blockOf(stretch[from:]).inWord
+		for edges := inWord ^ (inWord<<1 | uint64(count%2)); edges != 0; edges &= edges - 1 {
+			r.edges[count] = int32(offset + from + bits.TrailingZeros64(edges))
+			count++
+		}
 	}
 	return count
 }

@@ -2,6 +2,7 @@ package words
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -20,32 +21,21 @@ const (
 	symbolCount = 32
 )
 
-// What a byte says about where parts of words may begin.
-const (
-	inWord = 1 << iota
-	beginsPart
-	endsPart
-)
-
-var symbols, traits = func() (symbols, traits [256]uint8) {
-	for b := range 256 {
+var symbols = func() (symbols [256]uint8) {
+	for b := range symbols {
 		switch lower := b | 0x20; {
 		case b >= utf8.RuneSelf:
-			symbols[b], traits[b] = foreign, inWord|beginsPart|endsPart
+			symbols[b] = foreign
 		case b == '_':
-			symbols[b], traits[b] = underscore, inWord|endsPart
+			symbols[b] = underscore
 		case '0' <= b && b <= '9':
-			symbols[b], traits[b] = digit, inWord
-		case lower < 'a' || lower > 'z':
-			traits[b] = endsPart
-		case b == lower:
-			symbols[b], traits[b] = uint8(b%32), inWord
-		default:
-			symbols[b], traits[b] = uint8(b%32), inWord|beginsPart
+			symbols[b] = digit
+		case 'a' <= lower && lower <= 'z':
+			symbols[b] = uint8(b % 32)
 		}
 	}
 	symbols['y'], symbols['Y'] = symbols['i'], symbols['i']
-	return symbols, traits
+	return symbols
 }()
 
 func symbolAt[T string | []byte](text T, at int) uint {
@@ -102,52 +92,34 @@ func passing[T string | []byte](s *Sieve, text T, at int) int {
 
 func (s *Sieve) passes(folded []byte) bool { return s == nil || passing(s, folded, 0) == 1 }
 
-// A partStart is where a part may begin in a stretch of text, and in which of its words.
-type partStart struct{ offset, word uint16 }
-
 // Words yields the words of text that pass, each with its number among all of them.
 func (s *Sieve) Words(text string) iter.Seq2[int, Word] {
 	return func(yield func(int, Word) bool) {
-		var starts [2048]partStart
-		before, done := 0, 0 // the words of earlier stretches, and the end of the last one yielded
-		for from := 0; from < len(text); from += stretchBytes {
-			previous := uint8(endsPart)
-			if from > 0 {
-				previous = traits[text[from-1]]
-			}
-			count, begun := notePartStarts(&starts, text[from:min(from+stretchBytes, len(text))], previous)
-			for _, start := range s.sift(starts[:count], text[from:]) {
-				if at := from + int(start.offset); at >= done {
+		var before block
+		count, done := 0, 0 // the words begun in earlier blocks, and the end of the last one yielded
+		for from := 0; from < len(text); from += blockBytes {
+			b := blockOf(text[from:])
+			wordStarts, partStarts := b.starts(before)
+			for hits := s.sift(partStarts, text[from:]); hits != 0; hits &= hits - 1 {
+				if at := from + bits.TrailingZeros64(hits); at >= done {
 					word := wordAround(text, at)
-					if done = word.End; !yield(before+int(start.word), word) {
+					if done = word.End; !yield(count+bits.OnesCount64(wordStarts&(hits^(hits-1))), word) {
 						return
 					}
 				}
 			}
-			before += begun
+			before, count = b, count+bits.OnesCount64(wordStarts)
 		}
 	}
 }
 
-// notePartStarts, like sift, has no branch that depends on the text.
-func notePartStarts(starts *[2048]partStart, stretch string, previous uint8) (count, begun int) {
-	for at := range len(stretch) {
-		now := traits[stretch[at]]
-		begun += int(now &^ previous & inWord)
-		starts[count&(len(starts)-1)] = partStart{uint16(at), uint16(begun)}
-		count += int(now & (now/beginsPart | previous/endsPart) & inWord)
-		previous = now
+// sift returns the bits of starts at whose offsets text passes.
+func (s *Sieve) sift(starts uint64, text string) (hits uint64) {
+	for ; starts != 0; starts &= starts - 1 {
+		at := bits.TrailingZeros64(starts)
+		hits |= uint64(passing(s, text, at)) << at
 	}
-	return count, begun
-}
-
-func (s *Sieve) sift(starts []partStart, text string) []partStart {
-	kept := 0
-	for _, start := range starts {
-		starts[kept] = start
-		kept += passing(s, text, int(start.offset))
-	}
-	return starts[:kept]
+	return hits
 }
 
 func wordAround(text string, at int) Word {

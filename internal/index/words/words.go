@@ -22,18 +22,15 @@ type Word struct {
 	Hash uint64
 }
 
-// wordBits is 1 for the bytes that words are made of.
-var wordBits = func() (table [256]uint8) {
+var isWordByte = func() (table [256]bool) {
 	for b := range table {
-		if b >= utf8.RuneSelf || b == '_' || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)) {
-			table[b] = 1
-		}
+		table[b] = b >= utf8.RuneSelf || b == '_' || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
 	}
 	return table
 }()
 
 // IsWordByte reports whether b can be part of a Word.
-func IsWordByte(b byte) bool { return wordBits[b] != 0 }
+func IsWordByte(b byte) bool { return isWordByte[b] }
 
 // Next returns the first word at or after from, without allocating.
 func Next[T string | []byte](text T, from int) (Word, bool) {
