@@ -27,9 +27,10 @@ const (
 	maxBriefWords    = 400
 )
 
-// callTools runs a reply's calls side by side, and appends their results in the
+// callTools runs a reply's calls side by side, and returns their results in the
 // calls' order. Those that finished before a cancel are kept.
-func (x *exchange) callTools(ctx context.Context, calls []model.ToolCall) error {
+func (x *exchange) callTools(ctx context.Context, reply model.Reply, log *callLog) []record {
+	calls, refusals := reply.Message.ToolCalls, log.admit(reply)
 	pageBytes, running := smallLookupBytes, min(len(calls), maxCallsAtOnce)
 	if x.c.inline {
 		pageBytes = tools.DefaultBytes
@@ -39,29 +40,28 @@ func (x *exchange) callTools(ctx context.Context, calls []model.ToolCall) error 
 	var group parallel.Group
 	group.SetLimit(x.engine.AtOnce(ctx, running))
 	for at, call := range calls {
+		r := &records[at]
+		r.Message = &model.Message{Role: model.ToolResult, ToolCallID: call.ID, Text: cmp.Or(refusals[at], interruptedCall)}
 		group.Go(func() error {
-			r, text, err := &records[at], "", fmt.Errorf("only %d calls run in one reply; make this one again", maxCallsAtOnce)
-			if at < maxCallsAtOnce && ctx.Err() == nil {
-				text, err = x.callTool(ctx, call, box, r)
+			if refusals[at] != "" || ctx.Err() != nil {
+				return nil
 			}
-			switch {
-			case err != nil && ctx.Err() != nil:
-				text = interruptedCall
-			case err != nil:
-				text = "Error: " + workspace.Redact(err.Error())
+			if text, err := x.callTool(ctx, call, box, r); err == nil {
+				r.Message.Text = text
+			} else if ctx.Err() == nil {
+				r.Message.Text = "Error: " + workspace.Redact(err.Error())
 				x.notify("The model's call of %s failed: %v", titleOf(call.Name), err)
 			}
-			r.Message = &model.Message{Role: model.ToolResult, ToolCallID: call.ID, Text: text}
 			return nil
 		})
 	}
 	_ = group.Wait() // each fault has become a result
-	for _, r := range records {
-		if err := x.c.add(r); err != nil {
-			return err
+	for at, r := range records {
+		if len(r.Sent) > 0 {
+			log.lookups = append(log.lookups, tools.Describe(calls[at])+"\n"+r.Message.Text)
 		}
 	}
-	return ctx.Err()
+	return records
 }
 
 // callTool returns what the model is told, and puts the rest in r.

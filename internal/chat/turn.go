@@ -2,12 +2,10 @@ package chat
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
-	"isolate-ls/internal/cache"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/workspace"
 )
@@ -58,98 +56,71 @@ func (x *exchange) prepare(ctx context.Context) (err error) {
 	return x.c.endTurn("")
 }
 
-// remedies stand in for those that are meant for a subagent's run.
-var remedies = map[model.FaultKind]string{model.Overflow: compactAdvice, model.NoTools: "name a model that can call tools in ISOLATE_CHAT_MODEL"}
-
 // answer returns, with an error, what the model had said of an unfinished reply.
 func (x *exchange) answer(ctx context.Context) (said string, err error) {
-	limits := x.engine.ChatLimits()
-	for range limits.Requests {
+	limits, log := x.engine.ChatLimits(), &callLog{made: map[string]bool{}}
+	// lastReason is set once the next request is the last.
+	lastReason := lastRequestReason(1, limits.Requests, log)
+	for number := 1; ; number++ {
 		switch {
 		case !x.fits(0):
-			return "", fmt.Errorf("the conversation has filled the model's window of %d tokens: %s", x.profile.ContextTokens, compactAdvice)
+			return "", x.stop(log, fmt.Sprintf("as the conversation has filled the model's window of %d tokens: %s", x.profile.ContextTokens, compactAdvice))
 		case int(x.spent.Add(int64(x.c.tokensWith(0)))) > limits.Tokens:
-			return "", fmt.Errorf("the turn was stopped at its limit of %d tokens (max_command_tokens)", limits.Tokens)
+			return "", x.stop(log, fmt.Sprintf("at its limit of %d tokens (max_command_tokens)", limits.Tokens))
 		}
-		var text strings.Builder
-		reply, err := x.request(ctx, func(piece string) {
-			if text.Len() == 0 && x.hasSpoken {
-				x.emit(Event{Kind: Text, Text: "\n\n"})
+		reply, said, err := x.nextReply(ctx)
+		if err != nil {
+			return said, err
+		}
+		if len(reply.Message.ToolCalls) == 0 {
+			x.remarkOn(reply)
+			return "", nil
+		}
+		results, wasLast := x.callTools(ctx, reply, log), lastReason != ""
+		if !wasLast {
+			if lastReason = lastRequestReason(number+1, limits.Requests, log); lastReason != "" {
+				results[len(results)-1].Message.Text += "\n\n" + answerNow
 			}
-			text.WriteString(piece)
-			x.hasSpoken = true
-			x.emit(Event{Kind: Text, Text: piece})
-		})
-		if fault, ok := errors.AsType[*model.Error](err); ok && remedies[fault.Kind] != "" {
-			return text.String(), &model.Error{Kind: fault.Kind, Message: fault.Message, Remedy: remedies[fault.Kind]}
-		} else if err != nil {
-			return text.String(), err
 		}
-		if err := x.c.add(record{Message: &reply.Message, Usage: new(usage(reply.Usage))}); err != nil {
-			return "", err
-		}
-		switch calls := reply.Message.ToolCalls; {
-		case len(calls) > 0:
-			if err := x.callTools(ctx, calls); err != nil {
+		for _, r := range results {
+			if err := x.c.add(r); err != nil {
 				return "", err
 			}
-			continue
-		case reply.Truncated:
-			x.notify("The answer was cut at its limit of %d tokens. Ask for the rest.", x.c.frozen.ReplyTokens)
-		case strings.TrimSpace(reply.Message.Text) == "":
-			x.notify("The model's answer was empty.")
 		}
-		return "", nil
+		if ctx.Err() != nil {
+			return "", ctx.Err()
+		} else if wasLast {
+			return "", x.stop(log, lastReason)
+		}
 	}
-	return "", fmt.Errorf("the turn was stopped after %d requests (max_turns): tell the model to go on, if it should", limits.Requests)
 }
 
-// request sends the conversation as it stands, past the guard.
-func (x *exchange) request(ctx context.Context, onText func(string)) (model.Reply, error) {
-	request, destination, isFirst := x.c.request(), x.model.Name(), true
-	request.OnText = onText
-	request.OnBody = func(body []byte) error {
-		defer func() { isFirst = false }()
-		return x.guard(destination, body, isFirst)
+// lastRequestReason says why the request with this number is a turn's last, or returns "".
+func lastRequestReason(number, limit int, log *callLog) string {
+	switch {
+	case log.isCircling():
+		return "as the model kept repeating its calls: ask in other words, or name a stronger model in ISOLATE_CHAT_MODEL"
+	case number >= limit:
+		return fmt.Sprintf("after %d requests (max_turns): tell the model to go on, if it should", limit)
 	}
-	if endpoint := model.Endpoint(x.model); endpoint != "" {
-		destination += " at " + endpoint
-		return x.complete(ctx, request)
-	}
-	// An editor's model encodes requests out of our sight, so what it is handed is guarded.
-	body, err := json.Marshal(map[string]any{"system": request.System, "tools": x.c.frozen.Tools, "messages": request.Messages})
-	if err == nil {
-		err = request.OnBody(body)
-	}
-	if err != nil {
-		return model.Reply{}, err
-	}
-	return x.complete(ctx, request)
+	return ""
 }
 
-func (x *exchange) complete(ctx context.Context, request model.Request) (model.Reply, error) {
-	timeout := x.engine.ChatLimits().Timeout
-	bounded, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	reply, err := x.model.Complete(bounded, request)
-	if err != nil && ctx.Err() == nil && bounded.Err() != nil {
-		err = fmt.Errorf("%s did not finish its answer within %s (timeout)", x.model.Name(), timeout)
+// stop ends a turn that has no answer, with what its lookups found. The person
+// has seen the results of its delegations already.
+func (x *exchange) stop(log *callLog, reason string) error {
+	if len(log.lookups) > 0 {
+		x.notify("The model gave no answer. This is what it looked up:")
+		x.emit(Event{Kind: Listing, Text: log.listing()})
 	}
-	return reply, err
+	return errors.New("the turn was stopped " + reason)
 }
 
-// guard compares a request with the last one, and stores its fingerprint before
-// it is sent. A break is reported and not refused: it costs money, not truth.
-func (x *exchange) guard(destination string, body []byte, isFirstAttempt bool) error {
-	prefix, err := cache.PrefixOf(destination, body)
-	if err != nil {
-		return err
+func (x *exchange) remarkOn(answer model.Reply) {
+	switch {
+	case answer.Truncated:
+		x.notify("The answer was cut at its limit of %d tokens. Ask for the rest.", x.c.frozen.ReplyTokens)
+	case strings.TrimSpace(answer.Message.Text) == "":
+		x.notify("The model's answer was empty.")
 	}
-	kept, broke := prefix.After(x.c.prefix)
-	if broke != nil {
-		x.notify("%s", describeBreak(broke))
-	} else if kept == len(prefix) && !isFirstAttempt {
-		return nil
-	}
-	return x.c.add(record{Request: &request{Kept: kept, Added: prefix[kept:], Window: x.profile.ContextTokens}})
 }

@@ -220,6 +220,60 @@ func TestATurnThatGoesWrongSaysWhyAndKeepsThePrefix(t *testing.T) {
 	}
 }
 
+func TestAModelThatOnlyCallsIsToldToAnswer(t *testing.T) {
+	same := func(int) model.ToolCall { return delegating("backoff") }
+	different := func(turn int) model.ToolCall {
+		return modeltest.Call("read", map[string]any{"path": "net/pool.go", "end_line": 5 + turn})
+	}
+	for name, c := range map[string]struct {
+		call     func(turn int) model.ToolCall
+		obeys    bool
+		requests int
+		stopped  string
+	}{
+		"repeats, then obeys": {call: same, obeys: true, requests: 4},
+		"repeats for ever":    {call: same, requests: 4, stopped: "repeating its calls"},
+		"reads, then obeys":   {call: different, obeys: true, requests: 6},
+		"reads for ever":      {call: different, requests: 6, stopped: "after 6 requests (max_turns)"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, func(request modeltest.Request) modeltest.Reply {
+				if c.obeys && strings.HasSuffix(last(request).Text, answerNow) {
+					return saysOK(request)
+				}
+				return modeltest.Calls(c.call(request.Turn))
+			})
+			r.env["ISOLATE_MAX_TURNS"] = "6"
+			for turn := 1; turn <= 2; turn++ { // a call may be made again in a later turn
+				if c.obeys {
+					r.send("Go.")
+					r.expect(r.shown(Text)+r.shown(Listing), "All right.", "!pool.go")
+				} else {
+					r.refuse("Go.", c.stopped)
+				}
+				if strings.HasPrefix(name, "repeats") {
+					r.expect(r.shown(Finished), "backoff", "!backoffask")
+				} else if !c.obeys {
+					r.expect(r.shown(Listing), "read net/pool.go", redialQuote, "!"+answerNow)
+				}
+				if sent, urged := len(r.requests()), strings.Count(transcriptOf(r.lastRequest().Messages), answerNow); sent != turn*c.requests || urged != turn {
+					t.Errorf("%d turns took %d requests, and urged the model %d times", turn, sent, urged)
+				}
+			}
+			r.expectUnbroken()
+		})
+	}
+}
+
+func TestACallThatWasCutOffIsNotRun(t *testing.T) {
+	cut := modeltest.Calls(modeltest.Call("search", `{"query":"dial"}`), delegating("where is the back"))
+	cut.Truncated = true
+	r := newRig(t, modeltest.Turns(cut, modeltest.Say("All right.")))
+	r.send("Go.")
+	r.expect(transcriptOf(r.lastRequest().Messages), "net/pool.go", "[tool] Error: your reply was cut off")
+	r.expect(r.shown(Finished), "!where is")
+}
+
 func TestAPoorAnswerIsNamed(t *testing.T) {
 	r := newRig(t, modeltest.Turns(modeltest.Reply{Text: "It goes on and", Truncated: true}, modeltest.Say("")))
 	r.send("One.")

@@ -6,6 +6,7 @@ package model
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 )
 
 // Model is a named language model. It is safe for concurrent use.
@@ -39,6 +40,15 @@ type ToolCall struct {
 	// a JSON string that holds the text as sent: the message can still be
 	// stored, and decoding them into a struct fails.
 	Arguments json.RawMessage `json:"arguments"`
+}
+
+// Key is the same for two calls that differ only in ID, spacing or key order.
+func (c ToolCall) Key() string {
+	var arguments any
+	if json.Unmarshal(c.Arguments, &arguments) != nil {
+		arguments = string(c.Arguments)
+	}
+	return fmt.Sprint(c.Name, arguments)
 }
 
 // Message is one turn of a conversation. A round trip through JSON does not

@@ -2,7 +2,6 @@ package subagent
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -185,7 +184,7 @@ func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
 		if refusal != "" {
 			continue
 		}
-		e.answered[keyOf(call)], e.idleTurns = first+at, 0
+		e.answered[call.Key()], e.idleTurns = first+at, 0
 		e.tell(tools.Describe(call))
 		group.Go(func() (err error) {
 			pages[at], err = box.Call(ctx, call)
@@ -206,7 +205,7 @@ func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
 
 // refusalOf says why a call is not run and how to mend it, or returns "".
 func (e *explorer) refusalOf(call model.ToolCall, at int, truncated bool) string {
-	earlier, repeated := e.answered[keyOf(call)]
+	earlier, repeated := e.answered[call.Key()]
 	switch {
 	case truncated:
 		return "Error: your reply was cut off in this call. Make it again, shorter."
@@ -219,13 +218,4 @@ func (e *explorer) refusalOf(call model.ToolCall, at int, truncated bool) string
 		return "Error: you made this very call before, and its result is above. Try something else, or call report."
 	}
 	return ""
-}
-
-// keyOf is the same for two calls that differ only in spacing or key order.
-func keyOf(call model.ToolCall) string {
-	var arguments any
-	if json.Unmarshal(call.Arguments, &arguments) != nil {
-		arguments = string(call.Arguments)
-	}
-	return fmt.Sprint(call.Name, arguments)
 }
