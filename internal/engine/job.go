@@ -31,6 +31,8 @@ type job struct {
 	trace    *subagent.Trace
 	meter    subagent.Meter
 	pace     pacer
+	// ofRevision says that the view is not the working tree's, and ends with the job.
+	ofRevision bool
 
 	// What the receipt will say. While subagents run side by side, receiptMu guards it.
 	receiptMu sync.Mutex
@@ -124,7 +126,9 @@ func (j *job) finish(result *Result) *Result {
 			InputTokens: usage.Input, CachedTokens: usage.Cached, OutputTokens: usage.Output,
 		}
 	}
-	j.upkeep.follow(j.view)
+	if !j.ofRevision {
+		j.upkeep.follow(j.view)
+	}
 	r.ElapsedMS = time.Since(j.started).Milliseconds()
 	return result
 }

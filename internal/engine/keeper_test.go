@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/model/modeltest"
 )
 
 func (r *rig) keeper() *Keeper {
@@ -65,6 +67,24 @@ func TestAKeptEngineParsesTheRestAfterAJob(t *testing.T) {
 	}
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestAReviewedCommitIsNotParsedAhead(t *testing.T) {
+	r := newRig(t, func(modeltest.Request) modeltest.Reply { return reporting("Fine.") })
+	for _, arguments := range []string{"init", "commit --allow-empty --message=first", "add ."} {
+		git := exec.Command("git", strings.Fields("-c user.name=t -c user.email=t@example.com "+arguments)...)
+		git.Dir, git.Env = r.root, []string{"GIT_CONFIG_NOSYSTEM=1"}
+		if output, err := git.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+	}
+	for want, request := range []ReviewRequest{{Staged: true}, {Diff: "HEAD"}} {
+		e := r.engine()
+		e.upkeep = &upkeep{views: make(chan *index.View, 1)}
+		if _, err := e.Review(t.Context(), request); err != nil || len(e.upkeep.views) != want {
+			t.Errorf("with Staged %t, %d views wait to be parsed: %v", request.Staged, len(e.upkeep.views), err)
+		}
 	}
 }
 

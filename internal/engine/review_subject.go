@@ -54,7 +54,7 @@ func (i *inspection) readChange(ctx context.Context) (*change.Change, error) {
 
 func (i *inspection) openChange(ctx context.Context, c *change.Change) (subject *review.Subject, err error) {
 	store := i.index
-	if c.Stored {
+	if i.ofRevision = c.Stored; i.ofRevision {
 		store = index.Open("") // so as not to evict the working tree's
 	}
 	if i.view, err = store.View(ctx, c.Snapshot, nil); err != nil {
