@@ -117,6 +117,15 @@ func (e editorState) fileOr(named uri.URI) uri.URI {
 	return e.current
 }
 
+func (e editorState) hasOpenIn(root string) bool {
+	for address := range e.open {
+		if address.IsFile() && closeness(root, address) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (d *documents) editCount() int {
 	d.mu.Lock()
 	defer d.mu.Unlock()

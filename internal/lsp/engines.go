@@ -40,30 +40,31 @@ func (e *engines) configure(layers []config.Layer, editors model.Model) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.layers, e.model = layers, editors
-	for root := range e.byRoot {
-		e.retire(root)
-	}
+	e.retire(anyRoot)
 }
 
-func (e *engines) forget(root string) {
+// forget ends the watching of the chosen roots, until a job needs one again.
+func (e *engines) forget(chosen func(root string) bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.retire(root)
+	e.retire(chosen)
 }
 
-func (e *engines) retire(root string) {
-	if keeper := e.byRoot[root]; keeper != nil && !e.closed {
-		e.retiring.Go(keeper.Close)
+func anyRoot(string) bool { return true }
+
+func (e *engines) retire(chosen func(root string) bool) {
+	for root, keeper := range e.byRoot {
+		if !e.closed && chosen(root) {
+			e.retiring.Go(keeper.Close)
+			delete(e.byRoot, root)
+		}
 	}
-	delete(e.byRoot, root)
 }
 
 // close returns once no engine works in the background.
 func (e *engines) close() {
 	e.mu.Lock()
-	for root := range e.byRoot {
-		e.retire(root)
-	}
+	e.retire(anyRoot)
 	e.closed = true
 	e.mu.Unlock()
 	e.retiring.Wait()

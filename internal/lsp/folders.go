@@ -46,7 +46,7 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 		if dir := pathOf(removed.URI); s.folders.remove(dir) {
 			s.unmarkFolder(dir)
 			s.closeChats(func(held *heldChat) bool { return held.root == dir })
-			s.engines.forget(dir)
+			s.engines.forget(func(root string) bool { return root == dir })
 		}
 	}
 	for _, added := range params.Event.Added {

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -91,6 +92,22 @@ func TestWithNoFolderTheOpenFilesRepositoryIsSearched(t *testing.T) {
 	e.open(fileURI(root, "cmd/main.go"), mainSource)
 	e.command(object{"query": "nextDelay"})
 	e.jumped(fileURI(root, "retry.go"), atNextDelay)
+}
+
+func TestWithNoFolderARepositoryIsWatchedOnlyWhileItIsInUse(t *testing.T) {
+	e := start(t, setup{})
+	var roots []string
+	for range 3 {
+		root := workspacetest.Write(t, map[string]string{".git/HEAD": "ref: refs/heads/main\n", "retry.go": retrySource})
+		roots = append(roots, root)
+		e.open(fileURI(root, "retry.go"), retrySource)
+		e.settle()
+	}
+	e.notify("textDocument/didClose", object{"textDocument": object{"uri": fileURI(roots[0], "retry.go")}})
+	e.settle()
+	if kept := slices.Sorted(maps.Keys(e.server.engines.byRoot)); !slices.Equal(kept, roots[1:]) {
+		t.Errorf("engines are kept for %q, want %q", kept, roots[1:])
+	}
 }
 
 func TestRefusedRootIsNamed(t *testing.T) {

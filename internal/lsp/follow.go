@@ -96,7 +96,10 @@ func (s *server) follow() {
 	editor := s.documents.state()
 	var followed []marker
 	var verdictFiles []string
-	for _, root := range s.followedRoots(shown, editor) {
+	roots := s.followedRoots(shown, editor)
+	// With no folders, each repository that the user looks into gets an engine.
+	s.engines.forget(func(root string) bool { return !slices.Contains(roots, root) && !editor.hasOpenIn(root) })
+	for _, root := range roots {
 		e, err := s.engines.get(root)
 		if err != nil {
 			continue // the next job there says why
