@@ -41,7 +41,7 @@ func declareRoot(flags *flagSet) action {
 		case len(arguments) > 0 && slices.ContainsFunc(commands, func(c command) bool { return c.name == arguments[0] }):
 			return terminal.Fail(fmt.Errorf("put the command %s before its flags", arguments[0]))
 		case len(arguments) > 0:
-			return terminal.Fail(fmt.Errorf("unknown command %q: to search, use --query (see isolate-ls --help)", arguments[0]))
+			return terminal.Fail(unknownCommand(arguments[0]))
 		case *showVersion:
 			_, _ = fmt.Fprintln(terminal.Out, "isolate-ls", versionOfBuild(), runtime.GOOS+"/"+runtime.GOARCH)
 			return cli.ExitFound
@@ -63,6 +63,8 @@ func serve(ctx context.Context, terminal cli.Terminal, flags *flagSet, asked boo
 	if file, isFile := terminal.In.(*os.File); isFile && !asked && term.IsTerminal(int(file.Fd())) {
 		terminal.Warn("waiting for an editor on stdin; to search, use --query (see isolate-ls --help)")
 	}
+	// The index keeps every core busy. A request then gets a thread at once, and need not wait for a turn.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	err := lsp.Serve(ctx, terminal.In, terminal.Out, lsp.Options{
 		Version: versionOfBuild(), Getenv: terminal.Getenv, Log: terminal.Err,
 		Overrides: []config.Layer{{Name: "flags", Values: flags.options.Settings}},
