@@ -10,7 +10,7 @@ import (
 )
 
 var chatCommands = []command{{
-	name: "chat", arguments: "[MESSAGE|-] [--name N]", summary: "Hold a conversation that delegates its lookups, and stays small.", declare: declareChat,
+	name: "chat", arguments: "[MESSAGE|-]", summary: "Hold a conversation that delegates its lookups, and stays small.", declare: declareChat,
 }}
 
 func declareChat(flags *flagSet) action {

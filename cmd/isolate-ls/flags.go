@@ -80,7 +80,7 @@ func (f *flagSet) usages() string {
 		if flag.Value.Type() == "bool" {
 			placeholder = ""
 		}
-		fmt.Fprintf(&text, "  %-31s %s\n", "--"+flag.Name+" "+placeholder, strings.TrimSuffix(usage, ": "+placeholder))
+		text.WriteString(helpRow("--"+flag.Name+" "+placeholder, 31, strings.TrimSuffix(usage, ": "+placeholder)))
 	})
 	return text.String()
 }
@@ -106,7 +106,7 @@ func (f *flagSet) declareScope(in *[]string) {
 func (f *flagSet) declareContract() {
 	f.count("top", "return at most `N` findings (default 5)")
 	f.count("max-words", "allow `N` words in all the model's prose (default 120)")
-	f.choice("depth", "how far to go (default auto)", []string{"auto", "index", "quick", "deep"},
+	f.choice("depth", "index asks no model, quick makes two calls, deep explores (default auto)", []string{"auto", "index", "quick", "deep"},
 		func(value string) { f.options.Settings["depth"] = value })
 }
 

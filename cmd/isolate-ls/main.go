@@ -71,19 +71,3 @@ func choose(arguments []string) (command, []string) {
 	}
 	return rootCommand, arguments
 }
-
-func help(chosen command, flags *flagSet) string {
-	if chosen.name != "" {
-		return fmt.Sprintf("Usage: isolate-ls %s %s\n\n%s\n\nFlags:\n%s", chosen.name, chosen.arguments, chosen.summary, flags.usages())
-	}
-	rows := [][2]string{{"--query TEXT|-", "Find where something is implemented."}}
-	for _, c := range commands {
-		rows = append(rows, [2]string{c.name + " " + c.arguments, c.summary})
-	}
-	text := chosen.summary + "\n\nUsage:\n"
-	for _, row := range append(rows, [2]string{"[--stdio]", "Run the language server."}) {
-		text += fmt.Sprintf("  isolate-ls %-30s %s\n", row[0], row[1])
-	}
-	return text + "\nFlags:\n" + flags.usages() +
-		"\nExit status: 0 found, 1 not found, 2 error.\nWith no model named in ISOLATE_MODEL, only the index answers and nothing leaves the machine.\n"
-}

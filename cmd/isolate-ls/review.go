@@ -13,7 +13,7 @@ import (
 )
 
 var reviewCommands = []command{{
-	name: "review", arguments: "[PATH…] [--diff REV|-]", summary: "Review a module or a change.", declare: declareReview,
+	name: "review", arguments: "[PATH…] [--diff REV|-]", summary: "Review a module or a change; by default, the whole workspace.", declare: declareReview,
 }}
 
 func declareReview(flags *flagSet) action {

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"isolate-ls/internal/config"
 	"isolate-ls/internal/engine"
 )
 
@@ -35,14 +37,23 @@ func (t Terminal) Doctor(ctx context.Context, options Options) int {
 		status = ExitNotFound
 	}
 	if options.Format != JSON {
-		return t.print(describeCheckup(checkup, t.painter()), status)
+		return t.print(describeCheckup(checkup, t.settingsFile(), t.painter()), status)
 	}
 	return t.print(renderJSON(checkup), status)
 }
 
-func describeCheckup(c *engine.Checkup, p painter) string {
+// settingsFile says where the user's settings go, whether or not there are any.
+func (t Terminal) settingsFile() string {
+	dir, err := config.ConfigDir(t.Getenv)
+	if err != nil {
+		return err.Error()
+	}
+	return filepath.Join(dir, config.UserFile)
+}
+
+func describeCheckup(c *engine.Checkup, settingsFile string, p painter) string {
 	var text strings.Builder
-	fmt.Fprintln(&text, p.paint(bold, "Settings"))
+	fmt.Fprintf(&text, "%s (your file: %s)\n", p.paint(bold, "Settings"), plain(settingsFile))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, setting := range c.Settings {
 		fmt.Fprintf(table, "  %s\t%s\t%s\n", setting.Name, plain(setting.Value), plain(setting.Origin))

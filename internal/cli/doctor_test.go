@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ func TestDoctorWritesTextAndJSON(t *testing.T) {
 		files[fmt.Sprintf("blob%02d.dat", n)] = "\x00\x01\x02\x00\x00\x00\x03"
 	}
 	root := workspacetest.Write(t, files)
-	env := map[string]string{"XDG_CACHE_HOME": t.TempDir(), "XDG_STATE_HOME": t.TempDir(), "GIT_CONFIG_NOSYSTEM": "1"}
+	env := map[string]string{"XDG_CONFIG_HOME": t.TempDir(), "XDG_CACHE_HOME": t.TempDir(), "XDG_STATE_HOME": t.TempDir(), "GIT_CONFIG_NOSYSTEM": "1"}
 	doctor := func(format Format, wantStatus int, parts ...string) string {
 		t.Helper()
 		var out, errs strings.Builder
@@ -32,7 +33,8 @@ func TestDoctorWritesTextAndJSON(t *testing.T) {
 		}
 		return out.String()
 	}
-	doctor(Text, ExitFound, "1 searched", "blob00.dat", "and 2 more", "remedy: set ISOLATE_MODEL")
+	doctor(Text, ExitFound, "1 searched", "blob00.dat", "and 2 more", "remedy: set ISOLATE_MODEL",
+		filepath.Join(env["XDG_CONFIG_HOME"], "isolate-ls", "config.toml"))
 
 	const key = "doctor-key-0123"
 	server := modeltest.NewServer(t, modeltest.Turns(modeltest.Fail(401, "\x1b[2Jbad key "+key)))
