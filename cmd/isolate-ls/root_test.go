@@ -167,6 +167,9 @@ func TestBadInputIsOneLineAndStatusTwo(t *testing.T) {
 		`unknown command "fi"`: {"fi"},
 		"before its flags":     {"--root", ".", "check"},
 		"needs --query":        {"--in", "net"},
+		"isolate-ls review?":   {"reveiw"},
+		"isolate-ls --help?":   {"help"},
+		`"find": to search`:    {"find", "redial"},
 		"256 KiB":              {"--query", strings.Repeat("word ", 60_000)},
 	} {
 		if stdout, stderr := s.run(2, arguments...); stdout != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, cause) {
