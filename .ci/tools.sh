@@ -9,7 +9,7 @@ install_tool() {
 	tool_prefix="$tools_dir/$1-$2"
 	if [ ! -e "$tool_prefix/.installed" ]; then
 		if ! command -v micromamba >/dev/null; then
-			echo "$1 $2 is needed: install micromamba to have it fetched (see docs/install.md)" >&2
+			echo "$1 $2 is needed: install micromamba to have it fetched (see docs/development.md)" >&2
 			return 1
 		fi
 		echo "Installing $1 $2 into $tool_prefix" >&2

@@ -9,9 +9,13 @@ import (
 )
 
 func TestManualListsEveryCommandAndMethod(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/language-server.md")
-	if err != nil {
-		t.Fatal(err)
+	var manual []byte
+	for _, page := range []string{"language-server.md", "plugin-protocol.md"} {
+		text, err := os.ReadFile("../../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
 	}
 	var listed []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `(isolate[./]\\w+)`").FindAllSubmatch(manual, -1) {
