@@ -7,11 +7,11 @@ import (
 	"isolate-ls/internal/subagent"
 )
 
-// Merge makes one result of the finds in several workspace folders. Scores do
+// merge makes one result of the finds in several workspace folders. Scores do
 // not compare across folders, so the confirmed lead, and the rest go by
 // confidence and then by rank. The answer and the reason are those of the
 // folder with the best finding.
-func Merge(top int, results ...*Result) *Result {
+func merge(top int, results ...*Result) *Result {
 	if len(results) == 1 {
 		return results[0]
 	}

@@ -31,7 +31,7 @@ func TestMergeOrdersFindings(t *testing.T) {
 		{5, []*Result{folderResult(NotFound, "a"), folderResult(NotFound, "b", low)}, NotFound, []string{"b1"}},
 		{5, []*Result{folderResult(Found, "a", high), folderResult(Partial, "b")}, Partial, []string{"a1"}},
 	} {
-		merged := Merge(c.top, c.results...)
+		merged := merge(c.top, c.results...)
 		var ids []string
 		for _, f := range merged.Findings {
 			ids = append(ids, f.ID)
@@ -47,7 +47,7 @@ func TestMergeAddsUpReceipts(t *testing.T) {
 	a.Receipt = Receipt{Cached: true, ElapsedMS: 9, ReadTokens: 1, Skipped: map[string]int{"secret": 1}, Model: &ModelReceipt{Calls: 1, InputTokens: new(10)}}
 	b.Receipt = Receipt{ElapsedMS: 5, ReadTokens: 2, Skipped: map[string]int{"secret": 2}, Model: &ModelReceipt{Calls: 2, InputTokens: new(5)}}
 	a.PassedOver, b.PassedOver = []finding.Place{{Path: "a"}}, []finding.Place{{Path: "b"}}
-	merged := Merge(5, a, b)
+	merged := merge(5, a, b)
 	if len(merged.PassedOver) != 2 {
 		t.Errorf("passed over %v", merged.PassedOver)
 	}

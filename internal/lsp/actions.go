@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -72,6 +73,15 @@ func reviewActions(address uri.URI, at protocol.Range) (actions []*protocol.Code
 		commandAction(kindReview, "Review my changes", commandReviewChanges, reviewParams{URI: address}))
 }
 
+// mapActions takes a file's module to be its folder.
+func mapActions(address uri.URI) []*protocol.CodeAction {
+	if !address.IsFile() {
+		return nil
+	}
+	params := mapParams{jobParams: jobParams{URI: address}, Path: filepath.Dir(pathOf(address))}
+	return []*protocol.CodeAction{commandAction(kindMap, "Map this module", commandMap, params)}
+}
+
 // markerActions are offered anywhere in a finding, but light the bulb only on
 // its underlined lines.
 func (s *server) markerActions(address uri.URI, doc document, at protocol.Range, automatic bool) (actions []*protocol.CodeAction) {
@@ -104,19 +114,6 @@ func (m marker) label() string {
 }
 
 func (m marker) params() findingParams { return findingParams{ID: m.ID, URI: m.Location.URI} }
-
-func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
-	lenses := []protocol.CodeLens{}
-	for _, m := range s.markers.in(params.TextDocument.URI) {
-		at := protocol.Range{Start: m.underlined().Start, End: m.underlined().Start}
-		title := stateLabels[m.State] + ": " + markerVerbs[commandCheck]
-		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(title, commandCheck, m.params())})
-		for _, name := range m.verdicts() {
-			lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(markerVerbs[name], name, m.params())})
-		}
-	}
-	return lenses, nil
-}
 
 func commandAction(kind protocol.CodeActionKind, title, name string, argument any) *protocol.CodeAction {
 	command := newCommand(title, name, argument)

@@ -36,9 +36,9 @@ const (
 
 // Commands is the one list of the server's commands.
 var Commands = []Command{
-	{Name: commandFind, Title: "Find where something is implemented", start: taking((*server).startFind)},
-	{Name: commandReview, Title: "Review this module", start: taking((*server).startReview)},
-	{Name: commandReviewChanges, Title: "Review my changes", start: taking((*server).startReviewOfChanges)},
+	{Name: commandFind, Title: "Find where something is implemented", start: asCommand((*server).findJob)},
+	{Name: commandReview, Title: "Review this module", start: asCommand((*server).reviewJob)},
+	{Name: commandReviewChanges, Title: "Review my changes", start: asCommand((*server).changesJob)},
 	{Name: commandAsk, Title: "Ask a question", start: asCommand((*server).askJob)},
 	{Name: commandMap, Title: "Map this module", start: asCommand((*server).mapJob)},
 	{Name: commandRun, Title: "Run a command", start: asCommand((*server).runJob)},
@@ -56,6 +56,17 @@ func taking[Argument any](start func(*server, *Argument) error) func(*server, []
 		_, err := notification(func(argument *Argument) error { return start(s, argument) })(raw)
 		return err
 	}
+}
+
+// asCommand makes a command of a job.
+func asCommand[Params any](prepare func(*server, *Params) (*job, error)) func(*server, []byte) error {
+	return taking(func(s *server, params *Params) error {
+		j, err := prepare(s, params)
+		if err == nil {
+			s.startJob(j)
+		}
+		return err
+	})
 }
 
 func commandNames() []string {

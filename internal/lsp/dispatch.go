@@ -78,6 +78,17 @@ func notification[Params any](handle func(*Params) error) handler {
 	return request(func(params *Params) (any, error) { return nil, handle(params) })
 }
 
+// asRequest makes a waiting request of a job.
+func asRequest[Params interface{ token() protocol.ProgressToken }](s *server, prepare func(*Params) (*job, error)) handler {
+	return request(func(params *Params) (any, error) {
+		j, err := prepare(params)
+		if err != nil {
+			return nil, err
+		}
+		return s.awaitJob(j, (*params).token()), nil
+	})
+}
+
 func invalidParams(format string, args ...any) error {
 	return jsonrpc2.Errorf(jsonrpc2.InvalidParams, format, args...)
 }
@@ -128,8 +139,9 @@ func (s *server) await(requestCtx context.Context, id jsonrpc2.ID, answer deferr
 }
 
 // guard turns a panic into an error.
-func (s *server) guard(run func() error) error {
-	err := parallel.Catch(run)
+func (s *server) guard(run func() error) error { return s.logPanic(parallel.Catch(run)) }
+
+func (s *server) logPanic(err error) error {
 	if p, ok := errors.AsType[*parallel.Panic](err); ok {
 		s.log.Printf("panic: %v\n%s", p.Cause, p.Stack)
 		return errors.New(err.Error()) // so that an outer guard does not log it again
@@ -151,32 +163,6 @@ func wireError(err error) error {
 		code = jsonrpc2.InvalidParams
 	}
 	return jsonrpc2.NewError(code, plain(err.Error()))
-}
-
-// cancellable derives a context that the editor can cancel by naming key.
-func (s *server) cancellable(parent context.Context, key any) (ctx context.Context, release func()) {
-	ctx, cancel := context.WithCancel(parent)
-	s.cancels.Store(key, cancel)
-	return ctx, func() {
-		s.cancels.Delete(key)
-		cancel()
-	}
-}
-
-func (s *server) cancel(key any) {
-	if cancel, ok := s.cancels.Load(key); ok {
-		cancel.(context.CancelFunc)()
-	}
-}
-
-func (s *server) cancelRequest(params *protocol.CancelParams) error {
-	switch id := params.ID.(type) {
-	case protocol.Integer:
-		s.cancel(jsonrpc2.NewNumberID(int64(id)))
-	case protocol.String:
-		s.cancel(jsonrpc2.NewStringID(string(id)))
-	}
-	return nil
 }
 
 func (s *server) messageRefused(cause error) {

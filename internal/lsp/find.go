@@ -8,22 +8,29 @@ import (
 	"isolate-ls/internal/engine"
 )
 
-func (s *server) startFind(params *findParams) error {
+func (s *server) findJob(params *findParams) (*job, error) {
 	l, err := s.newLookup(params)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.startJob(s.findJob(l))
-	return nil
+	run := func(ctx context.Context, step func(string), candidates func(*answer)) (*answer, error) {
+		l.request.Progress = step
+		return s.look(ctx, l, candidates)
+	}
+	return &job{kind: jobFind, title: "Finding " + quoted(l.request.Query), root: l.roots[0], editor: l.editor, run: run}, nil
 }
 
 func (s *server) findAndWait(params *findParams) (any, error) {
+	if !params.Preview {
+		j, err := s.findJob(params)
+		if err != nil {
+			return nil, err
+		}
+		return s.awaitJob(j, params.WorkDoneToken), nil
+	}
 	l, err := s.newLookup(params)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case !params.Preview:
-		return s.awaitJob(s.findJob(l), params.WorkDoneToken), nil
 	}
 	return deferred(func(ctx context.Context) (any, error) {
 		found, err := s.preview(ctx, l)
@@ -34,21 +41,11 @@ func (s *server) findAndWait(params *findParams) (any, error) {
 	}), nil
 }
 
-func (s *server) findJob(l *lookup) *job {
-	return &job{
-		kind: jobFind, title: "Finding " + quoted(l.request.Query), root: l.roots[0], editor: l.editor,
-		run: func(ctx context.Context, step func(string), candidates func(*answer)) (*answer, error) {
-			l.request.Progress, l.candidates = step, candidates
-			return s.look(ctx, l)
-		},
-	}
-}
-
 // preview answers from the index alone and leaves no trace, because editors ask
 // for it at each keystroke.
 func (s *server) preview(ctx context.Context, l *lookup) (*answer, error) {
 	l.request.Depth, l.request.Stakes, l.request.Preview = engine.DepthIndex, "", true
-	found, err := s.look(ctx, l)
+	found, err := s.look(ctx, l, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -56,8 +53,4 @@ func (s *server) preview(ctx context.Context, l *lookup) (*answer, error) {
 		s.sayOnce(protocol.MessageTypeWarning, warning)
 	}
 	return found, nil
-}
-
-func quoted(query string) string {
-	return `"` + clip(query, titleSubjectLength) + `"`
 }

@@ -1,16 +1,14 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/engine"
-	"isolate-ls/internal/finding"
-	"isolate-ls/internal/workspace"
 )
 
 // A job is one of the engine's, ready to run as a command or as a request.
@@ -23,62 +21,21 @@ type job struct {
 	run func(ctx context.Context, step func(string), candidates func(*answer)) (*answer, error)
 }
 
-// An answer is a result whose findings know their roots.
-type answer struct {
-	*engine.Result
-	job, question string
-	scopes        map[*workspace.Document]*scope
-	// page is nil if markers and a message say it all.
-	page *page
-	// id is 0 unless the answer is kept.
-	id int
-	// private is set if the question is from a file that no model may read.
-	private bool
-}
-
-// newAnswer is for a result from one root.
-func newAnswer(in *scope, job, question string, result *engine.Result) *answer {
-	found := &answer{Result: result, job: job, question: question, scopes: map[*workspace.Document]*scope{}}
-	for _, f := range found.allFindings() {
-		found.scopes[f.Document] = in
+// folderJob works in the one folder that holds file.
+func (s *server) folderJob(kind, title string, file uri.URI, work func(ctx context.Context, in *scope, step func(string)) (*answer, error)) (*job, error) {
+	editor := s.documents.state()
+	roots, err := s.folders.rootsFor(editor.fileOr(file))
+	if err != nil {
+		return nil, err
 	}
-	return found
-}
-
-func (a *answer) title() string { return a.job + ": " + clip(a.question, answerLength) }
-
-// allFindings includes those of a fleet's briefs. Each has its job and question.
-func (a *answer) allFindings() (findings []finding.Finding) {
-	for _, result := range append([]*engine.Result{a.Result}, a.Results...) {
-		for _, f := range result.Findings {
-			f.Job, f.Question = a.job, cmp.Or(result.Question, a.question)
-			findings = append(findings, f)
+	run := func(ctx context.Context, step func(string), _ func(*answer)) (*answer, error) {
+		scopes, err := s.scopesOf(roots[:1], editor)
+		if err != nil {
+			return nil, err
 		}
+		return work(ctx, scopes[0], step)
 	}
-	return findings
-}
-
-// An outcome is the response to a request that waits for a job.
-type outcome struct {
-	ID    int    `json:"id,omitzero"`
-	Title string `json:"title,omitzero"`
-	// Locations and Markers have one entry for each finding, in the same order.
-	Locations []protocol.Location `json:"locations"`
-	Markers   []marker            `json:"markers"`
-	Result    *engine.Result      `json:"result"`
-	Receipt   string              `json:"receipt"`
-	Page      *page               `json:"page,omitempty"`
-}
-
-func (s *server) outcomeOf(found *answer) outcome {
-	o := outcome{Locations: []protocol.Location{}, Markers: s.markersOf(found), Result: found.Result, Receipt: oneLine(found.Receipt.String()), Page: found.page}
-	if found.id != 0 {
-		o.ID, o.Title = found.id, found.title()
-	}
-	for _, m := range o.Markers {
-		o.Locations = append(o.Locations, m.Cursor)
-	}
-	return o
+	return &job{kind: kind, title: title, root: roots[0], editor: editor, run: run}, nil
 }
 
 // An ending is the end of a command's job, and the params of isolate/didFinish.
@@ -139,18 +96,14 @@ func (s *server) awaitJob(j *job, token protocol.ProgressToken) deferred {
 	}
 }
 
-func (s *server) runWithProgress(ctx context.Context, j *job, token protocol.ProgressToken, candidates func(*answer)) (*answer, error) {
-	ctx, progress := s.beginProgress(ctx, token, j.title)
-	last := "Failed"
-	defer func() { progress.end(last) }()
-
-	found, err := j.run(ctx, progress.report, candidates)
-	if err == nil {
-		last = found.Receipt.String()
+func (s *server) runWithProgress(ctx context.Context, j *job, token protocol.ProgressToken, candidates func(*answer)) (found *answer, err error) {
+	err = s.withProgress(ctx, token, j.title, func(ctx context.Context, step func(string)) (*engine.Result, error) {
+		if found, err = j.run(ctx, step, candidates); err != nil {
+			return nil, err
+		}
 		s.results.keep(found, j.root)
-	} else if errors.Is(err, context.Canceled) {
-		last = "Cancelled"
-	}
+		return found.Result, nil
+	})
 	return found, err
 }
 

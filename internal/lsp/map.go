@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/engine"
@@ -17,15 +16,6 @@ type mapParams struct {
 	Path   string       `json:"path,omitzero"`
 	Budget int          `json:"budget,omitzero"`
 	Depth  engine.Depth `json:"depth,omitzero"`
-}
-
-// mapActions takes a file's module to be its folder.
-func mapActions(address uri.URI) []*protocol.CodeAction {
-	if !address.IsFile() {
-		return nil
-	}
-	params := mapParams{jobParams: jobParams{URI: address}, Path: filepath.Dir(pathOf(address))}
-	return []*protocol.CodeAction{commandAction(kindMap, "Map this module", commandMap, params)}
 }
 
 func (s *server) mapJob(p *mapParams) (*job, error) {

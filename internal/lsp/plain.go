@@ -39,3 +39,7 @@ func clip(text string, limit int) string {
 	}
 	return strings.TrimSpace(string(runes[:limit-1])) + "…"
 }
+
+func quoted(query string) string {
+	return `"` + clip(query, titleSubjectLength) + `"`
+}

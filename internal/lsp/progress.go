@@ -3,9 +3,12 @@ package lsp
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"sync"
 
 	"go.lsp.dev/protocol"
+
+	"isolate-ls/internal/engine"
 )
 
 // stepLength is how many characters of a step are shown.
@@ -13,9 +16,8 @@ const stepLength = 200
 
 // progress reports one job's steps. With no token they go to the editor's log.
 type progress struct {
-	server  *server
-	token   protocol.ProgressToken
-	release func()
+	server *server
+	token  protocol.ProgressToken
 
 	mu    sync.Mutex // keeps a late step from following the end
 	ended bool
@@ -36,15 +38,26 @@ func (s *server) newToken(ctx context.Context) protocol.ProgressToken {
 	return params.Token
 }
 
-// beginProgress returns a context that ends if the user cancels the progress.
-// The caller must call end.
-func (s *server) beginProgress(ctx context.Context, token protocol.ProgressToken, title string) (context.Context, *progress) {
-	p := &progress{server: s, token: token, release: func() {}}
+// withProgress shows work's steps and then its receipt. Its context ends if the user cancels the progress.
+func (s *server) withProgress(ctx context.Context, token protocol.ProgressToken, title string,
+	work func(ctx context.Context, step func(string)) (*engine.Result, error),
+) error {
 	if token != nil {
-		ctx, p.release = s.cancellable(ctx, token)
+		var release func()
+		ctx, release = s.cancellable(ctx, token)
+		defer release()
 	}
+	p, last := &progress{server: s, token: token}, "Failed"
 	p.send(title, &protocol.WorkDoneProgressBegin{Kind: "begin", Title: plain(title), Cancellable: new(true)})
-	return ctx, p
+	defer func() { p.end(last) }()
+
+	result, err := work(ctx, p.report)
+	if err == nil {
+		last = result.Receipt.String()
+	} else if errors.Is(err, context.Canceled) {
+		last = "Cancelled"
+	}
+	return err
 }
 
 func (p *progress) report(step string) {
@@ -61,7 +74,6 @@ func (p *progress) end(outcome string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.ended = true
-	p.release()
 	if p.token != nil {
 		p.server.record(outcome)
 	}
@@ -79,9 +91,4 @@ func (p *progress) send(text string, value any) {
 		return
 	}
 	p.server.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: p.token, Value: encoded})
-}
-
-func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) error {
-	s.cancel(params.Token)
-	return nil
 }

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -59,12 +58,4 @@ func (s *server) publishDiagnostics(shown []marker, before []uri.URI) []uri.URI 
 			&protocol.PublishDiagnosticsParams{URI: address, Diagnostics: byFile[address]})
 	}
 	return marked
-}
-
-func (s *server) refreshLenses() {
-	ctx, cancel := context.WithTimeout(s.work, s.timing.reply)
-	defer cancel()
-	if _, err := s.conn.Call(ctx, protocol.MethodWorkspaceCodeLensRefresh, nil, nil); err != nil && ctx.Err() == nil {
-		s.log.Printf("refreshing code lenses: %v", err)
-	}
 }

@@ -30,20 +30,11 @@ type reviewParams struct {
 
 func (p *reviewParams) namesChange() bool { return p.Diff != "" || p.Staged || p.Base != "" }
 
-func (s *server) startReview(params *reviewParams) error {
-	j, err := s.reviewJob(params)
-	if err != nil {
-		return err
-	}
-	s.startJob(j)
-	return nil
-}
-
-func (s *server) startReviewOfChanges(params *reviewParams) error {
+func (s *server) changesJob(params *reviewParams) (*job, error) {
 	if !params.namesChange() {
 		params.Diff = myChanges
 	}
-	return s.startReview(params)
+	return s.reviewJob(params)
 }
 
 func (s *server) reviewAndWait(params *reviewParams) (any, error) {
@@ -57,35 +48,24 @@ func (s *server) reviewAndWait(params *reviewParams) (any, error) {
 	return s.awaitJob(j, params.WorkDoneToken), nil
 }
 
-// reviewJob works in one folder: the one that holds the file.
 func (s *server) reviewJob(params *reviewParams) (*job, error) {
-	editor := s.documents.state()
-	file := cmp.Or(params.URI, editor.current)
+	file := cmp.Or(params.URI, s.documents.state().current)
 	if !params.namesChange() && !file.IsFile() {
 		return nil, invalidParams("nothing to review: open a saved file first")
 	}
-	roots, err := s.folders.rootsFor(editor.fileOr(file))
-	if err != nil {
-		return nil, err
-	}
 	request, subject := params.request(file)
-	run := func(ctx context.Context, step func(string), _ func(*answer)) (*answer, error) {
-		scopes, err := s.scopesOf(roots[:1], editor)
+	return s.folderJob(jobReview, "Reviewing "+clip(subject, titleSubjectLength), file, func(ctx context.Context, in *scope, step func(string)) (*answer, error) {
+		request.Buffers, request.Progress = in.unsaved, step
+		result, err := in.engine.Review(ctx, request)
 		if err != nil {
 			return nil, err
 		}
-		request.Buffers, request.Progress = scopes[0].unsaved, step
-		result, err := scopes[0].engine.Review(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		found := newAnswer(scopes[0], jobReview, subject, result)
+		found := newAnswer(in, jobReview, subject, result)
 		for _, f := range result.Findings {
 			found.question = cmp.Or(f.Question, subject)
 		}
 		return found, nil
-	}
-	return &job{kind: jobReview, title: "Reviewing " + clip(subject, titleSubjectLength), root: roots[0], editor: editor, run: run}, nil
+	})
 }
 
 // request also says in a few words what is reviewed.

@@ -7,10 +7,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"isolate-ls/internal/engine"
 	"isolate-ls/internal/lend"
 )
-
-const methodTool = "isolate/tool"
 
 // toolParams is a call by the editor's own agent.
 type toolParams struct {
@@ -30,20 +29,18 @@ func (s *server) callTool(p *toolParams) (any, error) {
 		return nil, invalidParams("%s", lend.ErrorForModel(err))
 	}
 	return s.inChatFolder(&p.conversationParams, func(ctx context.Context, in *scope) (any, error) {
-		ctx, progress := s.beginProgress(ctx, s.newToken(ctx), call.Title+", for the editor's agent")
-		last := "Failed"
-		defer func() { progress.end(last) }()
-
-		call.Buffers, call.Progress = in.unsaved, progress.report
-		result, text, err := call.Run(ctx, in.engine)
-		if errors.Is(err, context.Canceled) {
-			last = "Cancelled"
-			return nil, err
-		} else if err != nil {
-			return nil, errors.New(lend.ErrorForModel(err))
+		reply := toolReply{Folder: uri.File(in.root)}
+		title := call.Title + ", for the editor's agent"
+		err := s.withProgress(ctx, s.newToken(ctx), title, func(ctx context.Context, step func(string)) (result *engine.Result, err error) {
+			call.Buffers, call.Progress = in.unsaved, step
+			if result, reply.Text, err = call.Run(ctx, in.engine); err == nil {
+				s.showNotices(result)
+			}
+			return result, err
+		})
+		if err != nil && !errors.Is(err, context.Canceled) {
+			err = errors.New(lend.ErrorForModel(err))
 		}
-		last = result.Receipt.String()
-		s.showNotices(result)
-		return toolReply{text, uri.File(in.root)}, nil
+		return reply, err
 	})
 }
