@@ -62,6 +62,7 @@ func TestMentions(t *testing.T) {
 		"[ERROR] /p/A.java:[7,2] no symbol":        {"/p/A.java", "[ERROR] /p/A.java:[7,2] no symbol"},
 		`  File "my app/a.py", line 7, in f`:       {"my app/a.py", `File "my app/a.py", line 7, in f`},
 		"error[E0425]: no x\n --> src/a.rs:7:2":    {"src/a.rs", "error[E0425]: no x"},
+		"make: *** [Makefile:7: test] Error 1":     {"Makefile", "make: *** [Makefile:7: test] Error 1"},
 		"at f (file:///p/a.js:7:2)":                {"/p/a.js", "at f (file:///p/a.js:7:2)"},
 		"12:30:01 panicked at src/a.rs:7:2:\nboom": {"src/a.rs", "boom"},
 	} {

@@ -62,6 +62,8 @@ func messageOf(lines []string, at, start, end int) string {
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(line[:start]), "--> ") && at > 0:
 		return strings.TrimSpace(lines[at-1])
+	case strings.Contains(line[:start], "*** ["): // make has its target follow the place
+		return strings.TrimSpace(line)
 	case line[end-1] == ':' && rest != "":
 		return rest
 	case line[end-1] == ':' && at+1 < len(lines) && strings.TrimSpace(lines[at+1]) != "":

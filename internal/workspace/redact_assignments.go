@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -39,7 +40,7 @@ func (r *redactor) maskAssigned(after int) int {
 	if name == "value" {
 		level = sensitivityOf(nameOfPair(r.text[:after-1]))
 	}
-	if level == harmless {
+	if level == harmless || isPassedTest(r.text, after) {
 		return after
 	}
 	start := after + spanOf(r.text[after:], func(b byte) bool { return b == '=' || b == '>' })
@@ -58,6 +59,12 @@ func (r *redactor) maskAssigned(after int) int {
 		return r.maskBareData(start, level)
 	}
 	return r.maskBareCode(start, level)
+}
+
+// isPassedTest recognises a line of go test -v by the colon that ends at after.
+func isPassedTest(text string, after int) bool {
+	return strings.HasSuffix(text[:after], "--- PASS:") &&
+		slices.ContainsFunc([]string{" Test", " Example", " Fuzz"}, func(kind string) bool { return strings.HasPrefix(text[after:], kind) })
 }
 
 // maskWrapped deals with a value that a formatter, or YAML's | or >, has put on the next line.

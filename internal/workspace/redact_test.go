@@ -46,6 +46,7 @@ var ordinarySamples = []string{
 	"https://host:8080/a@b", "ssh://git@host/repo", "https://user:password@host", "postgres://%s:%s@%s/db", "https://${USER}:${PASS}@host",
 	"if s == \"-----BEGIN PRIVATE KEY-----\" {\n\treturn parseUnencryptedPrivateKeyFromBlock(s)\n}\nend := \"-----END PRIVATE KEY-----\"",
 	`"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"`, `"TestParseX509CertificateWithSHA256AndRSA"`, `"SaturateToInt16ConcatGroupedInt32x8"`, `"sha512-` + random + `=="`, `fields("password", "email")`,
+	"--- PASS: TestTreeAddAndGet (0.00s)", "--- PASS: TestMarshalXMLforH (0.00s)", "    --- PASS: TestRouteParamsByNameWithExtraSlash/a (0.00s)",
 	`lexer.token("float64")`, `connect("server01", port)`, "use --password to set it", "docker run -u 1000:1000 app", `"%s:%s@tcp(%s)/db"`, "if password:\n  check1234()",
 	"-----BEGIN CERTIFICATE-----\n" + keyLine + "\n-----END CERTIFICATE-----", "Basic authentication", "secret: Uint8Array", "Token::Identifier",
 }
