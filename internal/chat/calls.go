@@ -110,7 +110,7 @@ func (t *texts) UnmarshalJSON(raw []byte) error {
 func (x *exchange) delegate(ctx context.Context, arguments json.RawMessage) (*job, error) {
 	var b brief
 	if err := json.Unmarshal(arguments, &b); err != nil || strings.TrimSpace(b.Goal) == "" {
-		return nil, badInput("delegate needs a JSON object with a goal; facts, files and hints are lists of texts, and max_words is a number")
+		return nil, engine.BadInput("delegate needs a JSON object with a goal; facts, files and hints are lists of texts, and max_words is a number")
 	}
 	asked, _ := b.MaxWords.Int64() // left out, it follows the settings
 	words := int(max(0, min(asked, maxBriefWords)))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"isolate-ls/internal/engine"
 )
 
 // A Command is a slash command, for help and completion.
@@ -49,9 +51,9 @@ func Commands() (all []Command) {
 func (c command) call(ctx context.Context, x *exchange, arguments string) error {
 	switch {
 	case c.Arguments == "" && arguments != "":
-		return badInput("/%s takes nothing after it", c.Name)
+		return engine.BadInput("/%s takes nothing after it", c.Name)
 	case c.Arguments != "" && c.Arguments[0] != '[' && arguments == "":
-		return badInput("write it as /%s %s", c.Name, c.Arguments)
+		return engine.BadInput("write it as /%s %s", c.Name, c.Arguments)
 	}
 	return c.run(x, ctx, arguments)
 }
@@ -82,7 +84,7 @@ func (x *exchange) list(context.Context, string) error {
 
 func (x *exchange) startNew(_ context.Context, name string) error {
 	if stem, err := stemOf(x.engine, name); err == nil && (isStored(stem) || name == x.c.name) {
-		return badInput("the conversation %s exists: /resume it, or use another name", name)
+		return engine.BadInput("the conversation %s exists: /resume it, or use another name", name)
 	}
 	return x.switchTo(Options{Name: name, Inline: x.c.inline}, "Started")
 }
@@ -94,9 +96,9 @@ func (x *exchange) resume(_ context.Context, name string) error {
 	case err != nil:
 		return err
 	case name == x.c.name:
-		return badInput("you are in %s already", name)
+		return engine.BadInput("you are in %s already", name)
 	case at < 0 && name == "":
-		return badInput("this workspace has no other conversation")
+		return engine.BadInput("this workspace has no other conversation")
 	case at < 0:
 		return noSuchConversation(titleOf(name))
 	}

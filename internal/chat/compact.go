@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/workspace"
 )
@@ -21,7 +22,7 @@ var compactPrompt string
 func (x *exchange) compact(ctx context.Context, focus string) error {
 	old := x.c
 	if len(old.messages) == 0 {
-		return badInput("there is nothing to compact yet")
+		return engine.BadInput("there is nothing to compact yet")
 	}
 	instruction := compactPrompt
 	if focus != "" {

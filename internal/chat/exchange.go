@@ -52,9 +52,9 @@ func (x *exchange) run(ctx context.Context) error {
 	isBlank := strings.TrimSpace(text) == ""
 	switch {
 	case len(text) > engine.MaxBriefBytes:
-		return badInput("the message is over the limit of %d KiB", engine.MaxBriefBytes>>10)
+		return engine.BadInput("the message is over the limit of %d KiB", engine.MaxBriefBytes>>10)
 	case isBlank && len(x.input.Attached) == 0:
-		return badInput("the message is empty")
+		return engine.BadInput("the message is empty")
 	}
 	x.typed = workspace.Redact(text)
 	if err := x.attach(); err != nil || isBlank {
@@ -63,7 +63,7 @@ func (x *exchange) run(ctx context.Context) error {
 	if match := slashCommand.FindStringSubmatch(text); match != nil && !x.input.Literal {
 		at := slices.IndexFunc(commands(), func(c command) bool { return c.Name == strings.ToLower(match[1]) })
 		if at < 0 {
-			return badInput("there is no command /%s: see /help", match[1])
+			return engine.BadInput("there is no command /%s: see /help", match[1])
 		}
 		return commands()[at].call(ctx, x, strings.TrimSpace(text[len(match[0]):]))
 	}

@@ -25,22 +25,22 @@ func readText(ctx context.Context, e *engine.Engine, path string, limit int) (st
 	text, isText := workspace.Decode(raw)
 	switch {
 	case err != nil:
-		return "", badInput("cannot %v", err)
+		return "", engine.BadInput("cannot %v", err)
 	case !isText:
-		return "", badInput("%s is binary data, not text", path)
+		return "", engine.BadInput("%s is binary data, not text", path)
 	case len(text) > limit:
-		return "", badInput("%s is over the limit of %d KiB", path, limit>>10)
+		return "", engine.BadInput("%s is over the limit of %d KiB", path, limit>>10)
 	case strings.TrimSpace(text) == "":
-		return "", badInput("%s is empty", path)
+		return "", engine.BadInput("%s is empty", path)
 	}
 	document, err := e.Workspace().Admit(ctx, path, text)
 	switch {
 	case errors.Is(err, workspace.ErrOutside):
 		document = workspace.NewDocument(filepath.Base(path), text)
 	case errors.Is(err, fs.ErrNotExist):
-		return "", badInput("%s is ignored or excluded, so it goes to no model: if it should, copy it out of the workspace", path)
+		return "", engine.BadInput("%s is ignored or excluded, so it goes to no model: if it should, copy it out of the workspace", path)
 	case err != nil:
-		return "", badInput("%s goes to no model: %v", path, err)
+		return "", engine.BadInput("%s goes to no model: %v", path, err)
 	}
 	return document.Redacted(), nil
 }

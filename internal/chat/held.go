@@ -36,7 +36,7 @@ func (x *exchange) attach() error {
 	for _, a := range x.input.Attached {
 		j := &job{Title: titleOf(workspace.Redact(a.Title)), Result: a.Result}
 		if j.Result == nil {
-			return badInput("the attachment %q has no result", j.Title)
+			return engine.BadInput("the attachment %q has no result", j.Title)
 		}
 		if text := heldOf(j).Text; slices.ContainsFunc(x.c.held, func(h held) bool { return h.Text == text }) {
 			continue
@@ -78,9 +78,9 @@ func (x *exchange) save(_ context.Context, arguments string) error {
 	}
 	switch {
 	case len(paths) != 1:
-		return badInput("/save needs one file: put a name with spaces in quotes")
+		return engine.BadInput("/save needs one file: put a name with spaces in quotes")
 	case long == nil:
-		return badInput("there is no result to save yet")
+		return engine.BadInput("there is no result to save yet")
 	}
 	result, err := x.engine.Save(long.Result, long.Title, paths[0], len(words) > 1)
 	if err != nil {

@@ -69,7 +69,7 @@ func (x *exchange) review(ctx context.Context, arguments string) error {
 	flags.StringVar(&request.Base, "base", "", "")
 	flags.BoolVar(&request.Staged, "staged", false, "")
 	if err := flags.Parse(words); err != nil || request.Diff == "-" {
-		return badInput("/review takes paths, and --diff REV, --base REV or --staged")
+		return engine.BadInput("/review takes paths, and --diff REV, --base REV or --staged")
 	}
 	return x.steer("review: "+arguments, func(progress func(string)) (*engine.Result, error) {
 		request.Paths, request.Progress = flags.Args(), progress
@@ -79,7 +79,7 @@ func (x *exchange) review(ctx context.Context, arguments string) error {
 
 func (x *exchange) runCommand(ctx context.Context, line string) error {
 	if strings.Contains(line, "\n") {
-		return badInput("/run takes one line")
+		return engine.BadInput("/run takes one line")
 	}
 	command, err := engine.SplitCommand(strings.TrimPrefix(line, "-- "))
 	if err != nil {

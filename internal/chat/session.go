@@ -94,9 +94,9 @@ func (s *Session) moveTo(e *engine.Engine, options Options, first *held) error {
 			err = c.add(record{Held: first})
 		}
 	case first != nil:
-		err = badInput("the conversation %s exists, and only a new one can start from a note: use another name", name)
+		err = engine.BadInput("the conversation %s exists, and only a new one can start from a note: use another name", name)
 	case options.Inline && !c.inline:
-		err = badInput("the conversation %s was not started inline, and its tools are frozen: use another name", name)
+		err = engine.BadInput("the conversation %s was not started inline, and its tools are frozen: use another name", name)
 	}
 	if err != nil {
 		return errors.Join(err, claim.release())

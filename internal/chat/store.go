@@ -29,14 +29,10 @@ var validName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN._-]{0,79}$`)
 // stemOf returns the path of a conversation's files, without a suffix.
 func stemOf(e *engine.Engine, name string) (string, error) {
 	if !validName.MatchString(name) || !filepath.IsLocal(name) {
-		return "", badInput("%q cannot name a conversation: use up to 80 letters, digits, dots, dashes and underscores", titleOf(name))
+		return "", engine.BadInput("%q cannot name a conversation: use up to 80 letters, digits, dots, dashes and underscores", titleOf(name))
 	}
 	folder, err := e.ChatFolder()
 	return filepath.Join(folder, name), err
-}
-
-func badInput(format string, values ...any) error {
-	return &engine.InputError{Message: fmt.Sprintf(format, values...)}
 }
 
 // load reads a conversation without keeping its writer out.
@@ -71,7 +67,7 @@ func claimOn(e *engine.Engine, name string) (*claim, error) {
 	case err != nil:
 		return nil, fmt.Errorf("conversations cannot be stored: %w", err)
 	case !isOurs:
-		return nil, badInput("the conversation %s is open in another terminal or editor: close it there first, or use another name", name)
+		return nil, engine.BadInput("the conversation %s is open in another terminal or editor: close it there first, or use another name", name)
 	}
 	return &claim{stem, lock}, nil
 }
@@ -90,7 +86,7 @@ func isStored(stem string) bool {
 }
 
 func noSuchConversation(name string) error {
-	return badInput("this workspace has no conversation %s", name)
+	return engine.BadInput("this workspace has no conversation %s", name)
 }
 
 // Delete removes a conversation that no session holds.

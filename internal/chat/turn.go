@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/workspace"
 )
@@ -24,7 +25,7 @@ func (x *exchange) converse(ctx context.Context, text string) error {
 		return err
 	}
 	if size := len(opening.Message.Text); !x.fits(size) {
-		return badInput("nothing was sent, as this would make about %d tokens and the model's window of %d has no room for them and an answer: %s",
+		return engine.BadInput("nothing was sent, as this would make about %d tokens and the model's window of %d has no room for them and an answer: %s",
 			x.c.tokensWith(size), x.profile.ContextTokens, x.waysToShrink())
 	}
 	if err := x.c.add(opening); err != nil {

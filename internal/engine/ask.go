@@ -12,10 +12,7 @@ import (
 	"isolate-ls/internal/subagent"
 )
 
-const (
-	askJob          = "ask"
-	noModelAnswered = "No model answered. "
-)
+const noModelAnswered = "No model answered. "
 
 // An inquiry is one ask under way. It starts as a lookup does, whose places
 // seed the subagent and stand in if there is none.
@@ -61,7 +58,7 @@ func (q *inquiry) run(ctx context.Context, agents *roster) (*Result, error) {
 	if err := q.examine(ctx, result.Findings); err != nil {
 		return nil, err
 	}
-	q.remember(askJob, q.Query, result.Findings)
+	q.remember(AskJob, q.Query, result.Findings)
 	if missing := slices.DeleteFunc(slices.Clone(q.request.Fields), func(name string) bool { return result.Fields[name] != "" }); len(missing) > 0 {
 		q.warnOnce("these fields have no value: " + strings.Join(missing, ", "))
 	}
@@ -106,9 +103,9 @@ func (q *inquiry) resolveFiles(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
-			return badInput("cannot start from the file %s: %v", given, err)
+			return BadInput("cannot start from the file %s: %v", given, err)
 		case !q.scope.Contains(relative):
-			return badInput("the file %s is outside the scope %s", given, strings.Join(q.scope, ", "))
+			return BadInput("the file %s is outside the scope %s", given, strings.Join(q.scope, ", "))
 		case !slices.Contains(q.files, relative):
 			q.files = append(q.files, relative)
 		}
@@ -121,7 +118,7 @@ func (q *inquiry) resolveFiles(ctx context.Context) error {
 func (q *inquiry) recallRejected(ctx context.Context) (err error) {
 	asked := store.QuestionKey(q.Query)
 	q.refused, err = q.judged(ctx, func(r store.Record) bool {
-		return r.Job == askJob && r.Asked == asked && r.State == finding.Rejected
+		return r.Job == AskJob && r.Asked == asked && r.State == finding.Rejected
 	})
 	q.refused = slices.DeleteFunc(q.refused, func(s standing) bool { return !q.scope.Contains(s.Path) })
 	for _, verdict := range q.refused[:min(len(q.refused), maxRejectionsTold)] {

@@ -61,9 +61,9 @@ func (e *Engine) completeAsk(request *AskRequest) (FindRequest, error) {
 	}
 	switch stakes := cmp.Or(request.Stakes, finding.Low); {
 	case request.Question == "":
-		return find, badInput("the question is empty: say what you want to know")
+		return find, BadInput("the question is empty: say what you want to know")
 	case stakes != finding.Low && stakes != finding.High:
-		return find, badInput("stakes must be low or high, not %q", stakes)
+		return find, BadInput("stakes must be low or high, not %q", stakes)
 	}
 	err = cmp.Or(checkBriefSize([]string{request.Question, request.Sufficient}, request.Hints, request.Facts, request.Files), e.complete(&find))
 	return find, err
@@ -73,10 +73,10 @@ func fieldNames(written []string) (names []string, err error) {
 	for _, name := range written {
 		switch name = strings.TrimSpace(name); {
 		case name == "" || len(name) > maxFieldNameBytes || strings.ContainsFunc(name, unicode.IsControl):
-			return nil, badInput("a field's name must be one line of 1 to %d bytes, not %q", maxFieldNameBytes, oneLine(name))
+			return nil, BadInput("a field's name must be one line of 1 to %d bytes, not %q", maxFieldNameBytes, oneLine(name))
 		case slices.Contains(names, name):
 		case len(names) == maxFields:
-			return nil, badInput("at most %d fields can be asked for", maxFields)
+			return nil, BadInput("at most %d fields can be asked for", maxFields)
 		default:
 			names = append(names, name)
 		}

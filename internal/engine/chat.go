@@ -10,7 +10,6 @@ import (
 
 	"isolate-ls/internal/config"
 	"isolate-ls/internal/finding"
-	"isolate-ls/internal/finding/store"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/model"
 )
@@ -101,15 +100,9 @@ func (g *Glance) Standing(ctx context.Context, ids []string) ([]finding.Finding,
 	if err != nil {
 		return nil, err
 	}
-	var records []store.Record
-	for _, id := range ids {
-		matches, err := g.job.recordsStarting(id, verdicts)
-		if err != nil {
-			return nil, err
-		}
-		if len(matches) == 1 {
-			records = appendNew(records, matches[0])
-		}
+	records, err := g.job.recordsOf(ids, verdicts)
+	if err != nil {
+		return nil, err
 	}
 	standings, err := g.job.follow(ctx, records)
 	return findingsOf(standings), err

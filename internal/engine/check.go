@@ -75,15 +75,9 @@ func (e *Engine) Follow(ctx context.Context, ids []string, buffers map[string]st
 	if err != nil {
 		return nil, err
 	}
-	var records []store.Record
-	for _, id := range ids {
-		matches, err := e.recordsStarting(id, verdicts)
-		if err != nil {
-			return nil, err
-		}
-		if len(matches) == 1 {
-			records = appendNew(records, matches[0])
-		}
+	records, err := e.recordsOf(ids, verdicts)
+	if err != nil {
+		return nil, err
 	}
 	for _, record := range confirmedOf(verdicts) {
 		records = appendNew(records, record)
@@ -114,7 +108,7 @@ func (e *Engine) recordOf(id string, verdicts []store.Record) (store.Record, err
 	case err != nil:
 		return store.Record{}, err
 	case len(matches) == 0:
-		return store.Record{}, badInput("no finding in %s has the ID %q; an unconfirmed one expires after %d days",
+		return store.Record{}, BadInput("no finding in %s has the ID %q; an unconfirmed one expires after %d days",
 			e.workspace.Root(), id, int(store.Lifetime.Hours()/24))
 	case len(matches) > 1:
 		const maxNamed = 5
@@ -122,7 +116,7 @@ func (e *Engine) recordOf(id string, verdicts []store.Record) (store.Record, err
 		for _, r := range matches[:min(len(matches), maxNamed)] {
 			named = append(named, fmt.Sprintf("%s (%s:%d)", r.ID, r.Anchors[0].Path, r.Anchors[0].StartLine))
 		}
-		return store.Record{}, badInput("the ID %q is ambiguous: %d start with it, such as %s", id, len(matches), strings.Join(named, ", "))
+		return store.Record{}, BadInput("the ID %q is ambiguous: %d start with it, such as %s", id, len(matches), strings.Join(named, ", "))
 	}
 	return matches[0], nil
 }
@@ -161,4 +155,19 @@ func sideBySide(count int, work func(at int) error) error {
 		group.Go(func() error { return work(at) })
 	}
 	return group.Wait()
+}
+
+// recordsOf leaves out the IDs that have expired.
+func (e *Engine) recordsOf(ids []string, verdicts []store.Record) ([]store.Record, error) {
+	var records []store.Record
+	for _, id := range ids {
+		matches, err := e.recordsStarting(id, verdicts)
+		if err != nil {
+			return nil, err
+		}
+		if len(matches) == 1 {
+			records = appendNew(records, matches[0])
+		}
+	}
+	return records, nil
 }

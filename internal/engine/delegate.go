@@ -11,7 +11,7 @@ import (
 // answer does the lookup, and has it challenged if the stakes are high.
 func (l *lookup) answer(ctx context.Context) (*Result, error) {
 	if l.Stakes != "" && l.Stakes != finding.Low && l.Stakes != finding.High {
-		return nil, badInput("stakes must be low or high, not %q", l.Stakes)
+		return nil, BadInput("stakes must be low or high, not %q", l.Stakes)
 	}
 	result, err := l.search(ctx)
 	if err == nil && l.Stakes == finding.High {

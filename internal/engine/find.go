@@ -98,7 +98,7 @@ func (l *lookup) conclude(ctx context.Context, result *Result) error {
 		return err
 	}
 	if !l.Preview {
-		l.remember(findJob, l.Query, result.Findings)
+		l.remember(FindJob, l.Query, result.Findings)
 	}
 	return nil
 }
@@ -112,11 +112,11 @@ func (e *Engine) complete(request *FindRequest) error {
 	request.MaxWords = cmp.Or(request.MaxWords, e.settings.MaxWords)
 	switch {
 	case request.Query == "":
-		return badInput("the query is empty: say what to find")
+		return BadInput("the query is empty: say what to find")
 	case !slices.Contains([]Depth{DepthAuto, DepthIndex, DepthQuick, DepthDeep}, request.Depth):
-		return badInput("depth must be auto, index, quick or deep, not %q", request.Depth)
+		return BadInput("depth must be auto, index, quick or deep, not %q", request.Depth)
 	case request.Top < 1 || request.MaxWords < 1:
-		return badInput("top and max_words must be at least 1")
+		return BadInput("top and max_words must be at least 1")
 	}
 	if err := checkBriefSize([]string{request.Query}, request.Hints, request.Facts); err != nil {
 		return err

@@ -54,7 +54,7 @@ func (e *Engine) Fleet(ctx context.Context, request FleetRequest) (*Result, erro
 		return nil, err
 	}
 	if request.Parallel < 0 || request.Parallel > maxParallel {
-		return nil, badInput("parallel must be from 1 to %d", maxParallel)
+		return nil, BadInput("parallel must be from 1 to %d", maxParallel)
 	}
 	j, err := e.startJob(ctx, request.In, request.Buffers, request.Progress)
 	if err != nil {

@@ -45,23 +45,23 @@ var (
 
 func splitBriefs(lines string) (briefs []briefLine, err error) {
 	if len(lines) > MaxFleetBytes {
-		return nil, badInput("the fleet is over the limit of %d MiB", MaxFleetBytes>>20)
+		return nil, BadInput("the fleet is over the limit of %d MiB", MaxFleetBytes>>20)
 	}
 	number := 0
 	for line := range strings.Lines(lines) {
 		number++
 		switch line = strings.TrimSpace(line); {
 		case wholeJSON.MatchString(line):
-			return nil, badInput("line %d opens a JSON list, or an object of several lines: write one object a line, as jq -c '.[]' does", number)
+			return nil, BadInput("line %d opens a JSON list, or an object of several lines: write one object a line, as jq -c '.[]' does", number)
 		case !notABrief.MatchString(line):
 			briefs = append(briefs, briefLine{number, line})
 		}
 		if len(briefs) > maxFleetBriefs {
-			return nil, badInput("the fleet is over the limit of %d briefs", maxFleetBriefs)
+			return nil, BadInput("the fleet is over the limit of %d briefs", maxFleetBriefs)
 		}
 	}
 	if len(briefs) == 0 {
-		return nil, badInput("the fleet is empty: write one brief a line")
+		return nil, BadInput("the fleet is empty: write one brief a line")
 	}
 	return briefs, nil
 }

@@ -17,7 +17,8 @@ type InputError struct{ Message string }
 
 func (e *InputError) Error() string { return e.Message }
 
-func badInput(format string, values ...any) error {
+// BadInput returns an *InputError.
+func BadInput(format string, values ...any) error {
 	return &InputError{fmt.Sprintf(format, values...)}
 }
 
@@ -29,7 +30,7 @@ func checkBriefSize(lists ...[]string) error {
 		}
 	}
 	if size > MaxBriefBytes {
-		return badInput("the query is over the limit of %d KiB", MaxBriefBytes>>10)
+		return BadInput("the query is over the limit of %d KiB", MaxBriefBytes>>10)
 	}
 	return nil
 }
@@ -40,13 +41,13 @@ func (e *Engine) scopeOf(paths []string, buffers map[string]string) (index.Scope
 	for _, path := range paths {
 		relative, err := e.workspace.Rel(path)
 		if errors.Is(err, workspace.ErrOutside) {
-			return nil, badInput("cannot look in %s: it is outside the root %s", path, e.workspace.Root())
+			return nil, BadInput("cannot look in %s: it is outside the root %s", path, e.workspace.Root())
 		} else if err != nil {
-			return nil, badInput("cannot look in %s: %v", path, err)
+			return nil, BadInput("cannot look in %s: %v", path, err)
 		}
 		if _, unsaved := buffers[relative]; !unsaved {
 			if _, err := os.Lstat(e.workspace.Abs(relative)); err != nil {
-				return nil, badInput("cannot look in %s: there is no such file or folder in %s", path, e.workspace.Root())
+				return nil, BadInput("cannot look in %s: there is no such file or folder in %s", path, e.workspace.Root())
 			}
 		}
 		scope = append(scope, relative)

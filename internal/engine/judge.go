@@ -17,7 +17,7 @@ const maxAnchors = 8
 // code as it is now. An unknown or ambiguous ID is an *InputError.
 func (e *Engine) Judge(ctx context.Context, id string, verdict finding.State, buffers map[string]string) (finding.Finding, error) {
 	if verdict != finding.Confirmed && verdict != finding.Rejected {
-		return finding.Finding{}, badInput("a verdict is confirmed or rejected, not %q", verdict)
+		return finding.Finding{}, BadInput("a verdict is confirmed or rejected, not %q", verdict)
 	}
 	verdicts, err := e.verdicts(ctx)
 	if err != nil {
@@ -63,9 +63,9 @@ func ResultOfVerdict(f finding.Finding, verdict finding.State) *Result {
 	switch {
 	case f.State == finding.Stale:
 		answer = "Its code is not there now, and it no longer counts as confirmed."
-	case f.Job != findJob && verdict == finding.Rejected:
+	case f.Job != FindJob && verdict == finding.Rejected:
 		answer = "It is not raised again while its code stays the same."
-	case f.Job != findJob:
+	case f.Job != FindJob:
 		answer = "It is followed until its code changes."
 	}
 	result := &Result{
@@ -98,7 +98,7 @@ func (j *job) decide(subject standing, related []standing, verdict finding.State
 		quote := subject.Document.Redacted()[subject.QuoteAt.Start:subject.QuoteAt.End]
 		record.Symbol, record.Signature, record.Quote, record.Replacement = subject.Symbol, subject.Signature, quote, subject.Replacement
 	} else if verdict == finding.Confirmed {
-		return record, nil, badInput("%s is stale, so there is nothing to confirm: %s Ask again, or reject it.", subject.ID, subject.trail.Note)
+		return record, nil, BadInput("%s is stale, so there is nothing to confirm: %s Ask again, or reject it.", subject.ID, subject.trail.Note)
 	}
 	record.State, record.Judged = verdict, time.Now().UTC().Truncate(time.Second)
 	return record, superseded, nil

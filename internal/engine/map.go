@@ -48,10 +48,10 @@ type MapRequest struct {
 func (e *Engine) Map(ctx context.Context, request MapRequest) (*Result, error) {
 	budget, depth := cmp.Or(request.Budget, DefaultMapBudget), cmp.Or(request.Depth, Depth(e.settings.Depth))
 	if budget < minMapBudget || budget > maxMapBudget {
-		return nil, badInput("the budget must be from %d to %d tokens, not %d", minMapBudget, maxMapBudget, budget)
+		return nil, BadInput("the budget must be from %d to %d tokens, not %d", minMapBudget, maxMapBudget, budget)
 	}
 	if !slices.Contains([]Depth{DepthAuto, DepthIndex, DepthQuick, DepthDeep}, depth) {
-		return nil, badInput("depth must be auto, index, quick or deep, not %q", depth)
+		return nil, BadInput("depth must be auto, index, quick or deep, not %q", depth)
 	}
 	asked, err := e.mapSubject(request)
 	if err != nil {
@@ -123,11 +123,11 @@ func (e *Engine) mapSubject(request MapRequest) (asked overview.Request, err err
 func (j *job) checkMappable(asked overview.Request) error {
 	for _, skip := range j.view.Skipped(j.scope) {
 		if skip.Path == asked.Path {
-			return badInput("cannot map %s: it is skipped (%s)", skip.Path, skip.Reason)
+			return BadInput("cannot map %s: it is skipped (%s)", skip.Path, skip.Reason)
 		}
 	}
 	if files := j.view.Files(j.scope); asked.Line > 0 && len(files) > 0 && (files[0].Path != asked.Path || asked.Line > files[0].Lines) {
-		return badInput("cannot map %s: it has no line %d", asked.Path, asked.Line)
+		return BadInput("cannot map %s: it has no line %d", asked.Path, asked.Line)
 	}
 	return nil
 }

@@ -26,11 +26,11 @@ func (e *Engine) CheckSave(path string, overwrite bool) error {
 	switch info, err := os.Lstat(e.notePath(path)); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return badInput("cannot save the note: %v", err)
+		return BadInput("cannot save the note: %v", err)
 	case !info.Mode().IsRegular():
-		return badInput("cannot save to %s: it is a folder, a link or a device", path)
+		return BadInput("cannot save to %s: it is a folder, a link or a device", path)
 	case !overwrite:
-		return badInput("cannot save to %s: it exists; choose another name, or ask to overwrite it (--overwrite)", path)
+		return BadInput("cannot save to %s: it exists; choose another name, or ask to overwrite it (--overwrite)", path)
 	}
 	return nil
 }
@@ -39,7 +39,7 @@ func (e *Engine) CheckSave(path string, overwrite bool) error {
 // repository would choose what is read or written. The error is an *InputError.
 func (e *Engine) RefuseLinks(path string) error {
 	if link := e.workspace.LinkIn(path); link != "" {
-		return badInput("%s is a link in the workspace, and is not followed: name the place that it leads to", link)
+		return BadInput("%s is a link in the workspace, and is not followed: name the place that it leads to", link)
 	}
 	return nil
 }

@@ -11,16 +11,13 @@ import (
 	"isolate-ls/internal/index/syntax"
 )
 
-const (
-	findJob = "find"
-	// maxRejectionsTold bounds what verdicts add to a brief; the rest are filtered all the same.
-	maxRejectionsTold = 10
-)
+// maxRejectionsTold bounds what verdicts add to a brief; the rest are filtered all the same.
+const maxRejectionsTold = 10
 
 // recall looks up the verdicts on the question, newest first, and tells them to the subagent.
 func (l *lookup) recall(ctx context.Context) error {
 	asked := store.QuestionKey(l.Query)
-	verdicts, err := l.judged(ctx, func(r store.Record) bool { return r.Job == findJob && r.Asked == asked })
+	verdicts, err := l.judged(ctx, func(r store.Record) bool { return r.Job == FindJob && r.Asked == asked })
 	l.Facts = slices.Clone(l.Facts)
 	for _, verdict := range slices.Backward(verdicts) {
 		switch {

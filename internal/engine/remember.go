@@ -10,6 +10,14 @@ import (
 	"isolate-ls/internal/parallel"
 )
 
+// The jobs that findings are remembered under. Verdicts store these names.
+const (
+	FindJob   = "find"
+	AskJob    = "ask"
+	ReviewJob = "review"
+	RunJob    = "run"
+)
+
 // A standing is a stored finding as it stands in a job's view.
 type standing struct {
 	finding.Finding

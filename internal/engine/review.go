@@ -71,7 +71,7 @@ func (e *Engine) Review(ctx context.Context, request ReviewRequest) (*Result, er
 	}
 	perspectives, err := review.Choose(request.Perspectives)
 	if err != nil {
-		return nil, badInput("%v", err)
+		return nil, BadInput("%v", err)
 	}
 	scope, err := e.reviewScope(request)
 	if err != nil {
@@ -103,15 +103,15 @@ func (r ReviewRequest) check() error {
 	isSelection := r.StartLine != 0 || r.EndLine != 0
 	switch {
 	case r.Top < 1 || r.MaxWords < 1:
-		return badInput("top and max_words must be at least 1")
+		return BadInput("top and max_words must be at least 1")
 	case r.isPatch() && (r.Staged || r.Base != "" || r.Diff != "" && r.Diff != "-"):
-		return badInput("a patch does not go together with a revision, base or staged")
+		return BadInput("a patch does not go together with a revision, base or staged")
 	case r.Diff != "" && r.Base != "":
-		return badInput("diff and base do not go together: for a range from the merge base, use diff %s...%s", r.Base, r.Diff)
+		return BadInput("diff and base do not go together: for a range from the merge base, use diff %s...%s", r.Base, r.Diff)
 	case isSelection && (len(r.Paths) != 1 || r.isChange()):
-		return badInput("a selection of lines needs exactly one file, and no change")
+		return BadInput("a selection of lines needs exactly one file, and no change")
 	case isSelection && (r.StartLine < 1 || r.EndLine < r.StartLine):
-		return badInput("lines %d to %d are no selection", r.StartLine, r.EndLine)
+		return BadInput("lines %d to %d are no selection", r.StartLine, r.EndLine)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ const faultQuestion = "Which faults does this code have?"
 
 // inspect reviews the parts side by side, and returns the findings that stand.
 func (i *inspection) inspect(ctx context.Context) ([]finding.Finding, error) {
-	rejected, err := i.rejected(ctx, "review")
+	rejected, err := i.rejected(ctx, ReviewJob)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func (i *inspection) conclude(ctx context.Context, findings []finding.Finding) (
 		f := &findings[at]
 		f.Check = cmp.Or(f.Check, fmt.Sprintf("Follow the code through line %d with the input that is said to fail.", f.StartLine))
 	}
-	i.remember("review", i.question(), findings)
+	i.remember(ReviewJob, i.question(), findings)
 
 	result := &Result{Status: Found, Findings: findings, Receipt: Receipt{Depth: DepthDeep, Reason: i.describePasses()}}
 	result.Answer = fmt.Sprintf("Reviewed %s: %s.", coverage.Extent(), review.Count(len(findings), "finding"))

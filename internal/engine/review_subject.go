@@ -19,7 +19,7 @@ func (e *Engine) reviewScope(request ReviewRequest) (index.Scope, error) {
 	for _, path := range request.Paths {
 		relative, err := e.workspace.Rel(path)
 		if err != nil {
-			return nil, badInput("cannot review %s: it is outside the root %s", path, e.workspace.Root())
+			return nil, BadInput("cannot review %s: it is outside the root %s", path, e.workspace.Root())
 		}
 		scope = append(scope, relative)
 	}
@@ -35,7 +35,7 @@ func (i *inspection) open(ctx context.Context) (subject *review.Subject, release
 	}
 	c, err := i.readChange(ctx)
 	if err != nil {
-		return nil, nil, cmp.Or(ctx.Err(), badInput("%v", err))
+		return nil, nil, cmp.Or(ctx.Err(), BadInput("%v", err))
 	}
 	if subject, err = i.openChange(ctx, c); err != nil {
 		c.Close()
@@ -66,7 +66,7 @@ func (i *inspection) openChange(ctx context.Context, c *change.Change) (subject 
 		wasChanged := slices.ContainsFunc(c.Files, func(f change.File) bool { return f.Old != nil && within.Contains(f.Old.Path) }) ||
 			slices.ContainsFunc(c.LeftOut, func(o change.Omission) bool { return within.Contains(o.Path) })
 		if !wasChanged && len(i.view.Files(within))+len(i.view.Skipped(within)) == 0 && path != "" {
-			return nil, badInput("cannot review %s: neither the change nor its tree has such a file or folder", i.Paths[at])
+			return nil, BadInput("cannot review %s: neither the change nor its tree has such a file or folder", i.Paths[at])
 		}
 	}
 	return review.OfChange(ctx, i.view, c, i.named)
@@ -82,10 +82,10 @@ func (i *inspection) openModule(ctx context.Context) (subject *review.Subject, e
 		}
 		document, err := i.view.Snapshot().Read(path)
 		if err != nil {
-			return nil, badInput("there is no file to review: %v", err)
+			return nil, BadInput("there is no file to review: %v", err)
 		}
 		if i.StartLine > document.LineCount() {
-			return nil, badInput("cannot review from line %d: %s has %s", i.StartLine, path, review.Count(document.LineCount(), "line"))
+			return nil, BadInput("cannot review from line %d: %s has %s", i.StartLine, path, review.Count(document.LineCount(), "line"))
 		}
 	}
 	return review.OfModule(ctx, i.view, i.named, i.StartLine, i.EndLine)

@@ -20,8 +20,6 @@ import (
 	"isolate-ls/internal/workspace"
 )
 
-const runJob = "run"
-
 // RunRequest is a command to run. It must come from what the user typed, never
 // from a model or a file.
 type RunRequest struct {
@@ -37,7 +35,7 @@ type RunRequest struct {
 // process.Interrupt for its cause, there is a result too.
 func (e *Engine) Run(ctx context.Context, request RunRequest) (*Result, error) {
 	if len(request.Command) == 0 || request.Command[0] == "" {
-		return nil, badInput("the command is empty: say what to run")
+		return nil, BadInput("the command is empty: say what to run")
 	}
 	started := time.Now()
 	request.Dir = cmp.Or(request.Dir, e.workspace.Root())

@@ -10,6 +10,7 @@ import (
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/process"
+	"isolate-ls/internal/subagent/tools"
 )
 
 const (
@@ -45,7 +46,7 @@ func (e *Engine) placeFailures(ctx context.Context, request RunRequest, result *
 		f.Confidence = confidence
 		result.Findings = append(result.Findings, f)
 	}
-	j.remember(runJob, question, result.Findings)
+	j.remember(RunJob, question, result.Findings)
 	read := result.Receipt.ReadTokens
 	j.finish(result).Receipt.ReadTokens = read
 	return ctx.Err()
@@ -106,9 +107,6 @@ func (j *job) findingAt(ctx context.Context, question, file string, mention proc
 	}
 	line := source.TrimmedLine(mention.Line)
 	f := finding.New(question, source.Enclosing(line), line)
-	f.Range, f.Focus, f.StartLine, f.EndLine, f.Why = line, line, mention.Line, mention.Line, mention.Message
-	if runes := []rune(f.Why); len(runes) > maxRunMessage {
-		f.Why = string(runes[:maxRunMessage]) + "…"
-	}
+	f.Range, f.Focus, f.StartLine, f.EndLine, f.Why = line, line, mention.Line, mention.Line, tools.Shorten(mention.Message, maxRunMessage)
 	return f, true
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -72,7 +71,7 @@ func (t *Tool) decode(raw []byte) (a arguments, err error) {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return a, nil
 	} else if json.Unmarshal(raw, &given) != nil {
-		return a, badCall("the arguments must be an object")
+		return a, engine.BadInput("the arguments must be an object")
 	}
 	var names []string
 	for _, p := range t.parameters {
@@ -80,20 +79,16 @@ func (t *Tool) decode(raw []byte) (a arguments, err error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
-			return a, badCall("%s has no argument %.60q; it takes %s", t.Name, name, strings.Join(names, ", "))
+			return a, engine.BadInput("%s has no argument %.60q; it takes %s", t.Name, name, strings.Join(names, ", "))
 		}
 	}
 	err = json.Unmarshal(raw, &a)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		for _, p := range t.parameters {
 			if strings.EqualFold(p.name, mistyped.Field) {
-				return a, badCall("%s must be %s", p.name, kindNames[p.kind])
+				return a, engine.BadInput("%s must be %s", p.name, kindNames[p.kind])
 			}
 		}
 	}
 	return a, err
-}
-
-func badCall(format string, values ...any) error {
-	return &engine.InputError{Message: fmt.Sprintf(format, values...)}
 }

@@ -34,7 +34,7 @@ type Call struct {
 func NewCall(name string, arguments []byte) (call *Call, err error) {
 	at := slices.IndexFunc(Tools, func(t Tool) bool { return t.Name == name })
 	if at < 0 {
-		return nil, badCall("there is no tool %.60q", name)
+		return nil, engine.BadInput("there is no tool %.60q", name)
 	}
 	call = &Call{Tool: &Tools[at]}
 	call.arguments, err = call.decode(arguments)

@@ -74,7 +74,7 @@ var Tools = []Tool{{
 	run: func(ctx context.Context, e *engine.Engine, c *Call) (*engine.Result, error) {
 		request := engine.ReviewRequest{Paths: c.arguments.scope(), Diff: c.arguments.Diff, Buffers: c.Buffers, Progress: c.Progress}
 		if request.Diff == "-" {
-			return nil, badCall("diff takes a revision or a range, not a patch")
+			return nil, engine.BadInput("diff takes a revision or a range, not a patch")
 		} else if request.Diff == "" && request.Paths == nil {
 			request.Diff = "HEAD"
 		}

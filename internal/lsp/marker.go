@@ -6,17 +6,18 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
 )
 
-// The jobs, as the engine names them.
+// The kinds of job.
 const (
-	jobFind   = "find"
-	jobReview = "review"
-	jobAsk    = "ask"
+	jobFind   = engine.FindJob
+	jobReview = engine.ReviewJob
+	jobAsk    = engine.AskJob
+	jobRun    = engine.RunJob
 	jobFleet  = "fleet"
 	jobMap    = "map"
-	jobRun    = "run"
 	jobChat   = "chat"
 )
 
