@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -28,6 +29,9 @@ type Usage struct {
 	All int64 `json:"all_workspaces_bytes"`
 }
 
+// shelvedName tells an index from what else a linked cache folder may hold.
+var shelvedName = regexp.MustCompile(`^[0-9a-f]{16}$`)
+
 // A shelved index is one workspace's folder in the cache.
 type shelved struct {
 	dir   string
@@ -37,9 +41,14 @@ type shelved struct {
 
 // TidyDaily calls Tidy if this workspace has not for a day.
 func TidyDaily(dir, root string) {
-	if info, err := os.Stat(filepath.Join(dir, rootFile)); err != nil || time.Since(info.ModTime()).Abs() > tidyInterval {
+	if !isTidied(dir) {
 		Tidy(dir, root, MaxCacheBytes)
 	}
+}
+
+func isTidied(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, rootFile))
+	return err == nil && time.Since(info.ModTime()).Abs() <= tidyInterval
 }
 
 // Tidy marks dir as the index of root, in use now. Of the indexes beside it,
@@ -57,12 +66,26 @@ func Tidy(dir, root string, limit int64) (usage Usage) {
 	full := false
 	for _, other := range others {
 		if full = full || usage.All+other.bytes > limit; full || time.Since(other.used) > maxUnused {
-			_ = os.RemoveAll(other.dir)
+			other.remove()
 		} else {
 			usage.All += other.bytes
 		}
 	}
 	return usage
+}
+
+// remove leaves a recent root file. Without it that workspace's next run would
+// tidy at once, and two of them could remove each other's index at every run.
+func (s shelved) remove() {
+	if !isTidied(s.dir) {
+		_ = os.RemoveAll(s.dir)
+	}
+	entries, _ := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		if entry.Name() != rootFile {
+			_ = os.RemoveAll(filepath.Join(s.dir, entry.Name()))
+		}
+	}
 }
 
 // shelvedBeside counts an index whose workspace is gone as never used.
@@ -74,7 +97,7 @@ func shelvedBeside(dir string) (others []shelved) {
 		if err != nil {
 			info, err = entry.Info() // its first run has not ended
 		}
-		if err != nil || !entry.IsDir() || other.dir == dir {
+		if err != nil || !entry.IsDir() || other.dir == dir || !shelvedName.MatchString(entry.Name()) {
 			continue
 		}
 		if other.bytes = bytesIn(other.dir, ""); !isGone(other.dir) {
