@@ -38,7 +38,7 @@ var commands = slices.Concat(chatCommands, askCommands, mapCommands, reviewComma
 const ballastBytes = 24 << 20
 
 func main() {
-	defer runtime.KeepAlive(make([]byte, ballastBytes))
+	ballast := make([]byte, ballastBytes)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills at once.
 	context.AfterFunc(ctx, stop)
@@ -47,7 +47,9 @@ func main() {
 	if terminal.Dir, err = os.Getwd(); err != nil {
 		os.Exit(terminal.Fail(fmt.Errorf("cannot tell the working folder: %w", err)))
 	}
-	os.Exit(run(ctx, terminal, os.Args[1:]))
+	status := run(ctx, terminal, os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func run(ctx context.Context, terminal cli.Terminal, arguments []string) int {

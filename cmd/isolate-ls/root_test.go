@@ -167,7 +167,7 @@ func TestBadInputIsOneLineAndStatusTwo(t *testing.T) {
 		`unknown command "fi"`: {"fi"},
 		"before its flags":     {"--root", ".", "check"},
 		"needs --query":        {"--in", "net"},
-		"isolate-ls review?":   {"reveiw"},
+		"isolate-ls review?":   {"reviews"},
 		"isolate-ls --help?":   {"help"},
 		`"find": to search`:    {"find", "redial"},
 		"256 KiB":              {"--query", strings.Repeat("word ", 60_000)},
