@@ -25,6 +25,12 @@ func TestGuessedPicksLeaveTheIndexsAnswer(t *testing.T) {
 			return `{"picks": [` + numberOf(choices, "net/more1.go") + `], "answer": "redial"}`
 		},
 		func(choices string) string {
+			return `{"picks": [` + numberOf(choices, "net/more1.go") + `], "answer": "redial()"}`
+		},
+		func(choices string) string {
+			return `{"picks": [` + numberOf(choices, "net/more1.go") + `], "answer": "net/pool.go:4-8"}`
+		},
+		func(choices string) string {
 			return `{ "picks": [` + numberOf(choices, "net/more1.go") + `, ` + numberOf(choices, "net/more2.go") + `], "answer": "net/more1.go" }`
 		},
 	} {

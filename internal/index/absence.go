@@ -25,11 +25,11 @@ func (v *View) judgeAbsence(q *question, candidates []*candidate) (missing []str
 	if len(candidates) > 0 {
 		best = *candidates[0]
 	}
-	telling := false
+	telling := 0
 	for number, c := range q.concepts {
 		if !c.joined && c.sources == 0 && !c.hasRelatives && !best.has(number) {
 			missing = append(missing, c.word)
-			telling = telling || v.setsApart(q, &c)
+			telling += int(truth(v.setsApart(q, &c)))
 		}
 	}
 	s := &best.signals
@@ -42,8 +42,8 @@ func (v *View) judgeAbsence(q *question, candidates []*candidate) (missing []str
 		return missing, len(missing) > 0 && s[signalMention] == 0 && s[signalNameFit] < 1
 	}
 	// A small code base lacks most words, so a missing one proves less.
-	proof := min(1, float64(v.sourceWords)/ampleWords)
-	return missing, covered == 0 || telling && s[signalMention] == 0 && covered < proof*absentCoverage*q.mass()
+	proof := min(1, float64(telling*v.sourceWords)/ampleWords)
+	return missing, covered == 0 || telling > 0 && s[signalMention] == 0 && covered < proof*absentCoverage*q.mass()
 }
 
 // preferExactSpelling keeps a name that only a copy, a test or a document has

@@ -62,9 +62,7 @@ func scanBatches(ctx context.Context, snapshot *workspace.Snapshot, batches [][]
 				return
 			}
 			scanFile(s, snapshot, file, &buffer)
-			if progress != nil {
-				progress(int(scanned.Add(1)), total)
-			}
+			progress(int(scanned.Add(1)), total)
 			runtime.Gosched() // else a request waits for the scheduler's 10 ms slice to end
 		}
 		done(batch, s.table())

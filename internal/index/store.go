@@ -31,6 +31,8 @@ const (
 // number of processes may share its folder.
 type Store struct {
 	outlines *outlineCache
+	// listeners holds the progress of each caller of View, be it the one that scans or one that waits.
+	listeners sync.Map
 
 	// turn is a lock that a cancelled caller can stop waiting for. It guards
 	// the fields below.
@@ -55,6 +57,10 @@ func Open(dir string) *Store {
 // View brings the index up to date with snapshot and returns it as of then.
 // progress, if not nil, is called from any goroutine as files are scanned.
 func (s *Store) View(ctx context.Context, snapshot *workspace.Snapshot, progress func(done, total int)) (*View, error) {
+	if progress != nil {
+		s.listeners.Store(&progress, progress)
+		defer s.listeners.Delete(&progress)
+	}
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
@@ -63,7 +69,7 @@ func (s *Store) View(ctx context.Context, snapshot *workspace.Snapshot, progress
 	}
 	s.outlines.refresh()
 	if s.latest == nil || !s.latest.describes(snapshot.Files()) {
-		built, err := s.build(ctx, snapshot, progress)
+		built, err := s.build(ctx, snapshot)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +78,13 @@ func (s *Store) View(ctx context.Context, snapshot *workspace.Snapshot, progress
 	return &View{catalog: s.latest, snapshot: snapshot, outlines: s.outlines}, nil
 }
 
-func (s *Store) build(ctx context.Context, snapshot *workspace.Snapshot, progress func(done, total int)) (*catalog, error) {
+func (s *Store) tell(done, total int) {
+	for _, progress := range s.listeners.Range {
+		progress.(func(done, total int))(done, total)
+	}
+}
+
+func (s *Store) build(ctx context.Context, snapshot *workspace.Snapshot) (*catalog, error) {
 	c := newCatalog(snapshot.Files())
 	obsolete := s.attachStored(c)
 
@@ -91,7 +103,7 @@ func (s *Store) build(ctx context.Context, snapshot *workspace.Snapshot, progres
 	stored := len(batches)
 	var mu sync.Mutex
 	// Each batch is saved as it is done, which bounds memory and outlasts a cancel.
-	err := scanBatches(ctx, snapshot, append(batches, splitIntoBatches(volatile)...), progress, func(batch int, t *table.Table) {
+	err := scanBatches(ctx, snapshot, append(batches, splitIntoBatches(volatile)...), s.tell, func(batch int, t *table.Table) {
 		scanned := openSegment(t)
 		mu.Lock()
 		defer mu.Unlock()

@@ -133,10 +133,13 @@ func (s *session) acceptPicks(reply string, hits []index.Hit) error {
 	return nil
 }
 
+// placeTrimmings are what may stand around a bare name or path: `run()`, a.go:3-9.
+var placeTrimmings = regexp.MustCompile("^[\\s`]+|(?:[\\s`.]|\\(\\)|:\\d+(?:-\\d+)?)+$")
+
 // signOfGuessing says how a reply shows that the model did not follow the task,
 // or returns "". Such a model's picks are no better than the index's order.
 func signOfGuessing(picked []finding.Finding, offered []index.Hit, answer string) string {
-	answer = strings.TrimSpace(answer)
+	answer = placeTrimmings.ReplaceAllString(answer, "")
 	isName := func(d index.Definition) bool { return answer != "" && (answer == d.Name || answer == d.Label()) }
 	isPath := func(d index.Definition) bool { return answer == d.Source.Path }
 	anyPicked := func(is func(index.Definition) bool) bool {

@@ -71,9 +71,14 @@ func (l *language) read(ctx context.Context, timeout time.Duration, text string)
 		if countTokens(source) > maxTokens {
 			return nil, errBeyondBounds
 		}
+		// Compiling comes first, so that a language's first files are not charged for it.
+		q, err := l.query()
+		if err != nil {
+			return nil, err
+		}
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		if err := l.runQuery(ctx, source, found); err != nil {
+		if err := q.run(ctx, source, found); err != nil {
 			return nil, err
 		}
 	}

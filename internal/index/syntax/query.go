@@ -119,12 +119,8 @@ func filtersOf(compiled *sitter.Query, pattern uint32) ([]filter, error) {
 	return filters, nil
 }
 
-// runQuery parses source and adds what the language's query captures to found.
-func (l *language) runQuery(ctx context.Context, source []byte, found *facts) error {
-	q, err := l.query()
-	if err != nil {
-		return err
-	}
+// run parses source and adds what the query captures to found.
+func (q *query) run(ctx context.Context, source []byte, found *facts) error {
 	tree, err := q.parse(ctx, source)
 	if err == nil && tree.RootNode().HasError() && q.mend(source, found) {
 		tree.Close()
