@@ -63,8 +63,6 @@ func serve(ctx context.Context, terminal cli.Terminal, flags *flagSet, asked boo
 	if file, isFile := terminal.In.(*os.File); isFile && !asked && term.IsTerminal(int(file.Fd())) {
 		terminal.Warn("waiting for an editor on stdin; to search, use --query (see isolate-ls --help)")
 	}
-	// The index keeps every core busy. A request then gets a thread at once, and need not wait for a turn.
-	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	err := lsp.Serve(ctx, terminal.In, terminal.Out, lsp.Options{
 		Version: versionOfBuild(), Getenv: terminal.Getenv, Log: terminal.Err,
 		Overrides: []config.Layer{{Name: "flags", Values: flags.options.Settings}},

@@ -92,6 +92,7 @@ func New(options Options) (*Engine, error) {
 		})
 	}
 	if options.resident {
+		e.index.SpareACore()
 		e.startUpkeep()
 	}
 	return e, nil

@@ -3,7 +3,6 @@ package index
 import (
 	"context"
 	"errors"
-	"runtime"
 	"sync/atomic"
 
 	"isolate-ls/internal/index/table"
@@ -19,12 +18,12 @@ const (
 )
 
 // splitIntoBatches makes batches of even size, a whole number for each worker.
-func splitIntoBatches(files []workspace.File) [][]workspace.File {
+func splitIntoBatches(files []workspace.File, scanners int) [][]workspace.File {
 	var total int64
 	for _, file := range files {
 		total += file.Size
 	}
-	workers := int64(workerCount)
+	workers := int64(scanners)
 	rounds := total/min(workers*maxBatchBytes, maxScanningBytes) + 1
 	limit := max(total/(workers*rounds)+1, minBatchBytes)
 
@@ -41,7 +40,7 @@ func splitIntoBatches(files []workspace.File) [][]workspace.File {
 }
 
 // scanBatches hands each batch's segment to done, from any goroutine.
-func scanBatches(ctx context.Context, snapshot *workspace.Snapshot, batches [][]workspace.File,
+func scanBatches(ctx context.Context, snapshot *workspace.Snapshot, batches [][]workspace.File, workers int,
 	progress func(done, total int), done func(batch int, segment *table.Table),
 ) error {
 	total := 0
@@ -49,8 +48,8 @@ func scanBatches(ctx context.Context, snapshot *workspace.Snapshot, batches [][]
 		total += len(batch)
 	}
 	var scanned atomic.Int64
-	scanners := make([]*scanner, workerCount)
-	return shareOut(ctx, workerCount, len(batches), func(worker, batch int) {
+	scanners := make([]*scanner, workers)
+	return shareOut(ctx, workers, len(batches), func(worker, batch int) {
 		if scanners[worker] == nil {
 			scanners[worker] = &scanner{}
 		}
@@ -63,7 +62,6 @@ func scanBatches(ctx context.Context, snapshot *workspace.Snapshot, batches [][]
 			}
 			scanFile(s, snapshot, file, &buffer)
 			progress(int(scanned.Add(1)), total)
-			runtime.Gosched() // else a request waits for the scheduler's 10 ms slice to end
 		}
 		done(batch, s.table())
 	})

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"context"
+	"iter"
 	"slices"
 
 	"isolate-ls/internal/index/words"
@@ -16,7 +18,7 @@ const (
 // noteCitations credits a definition for being named in the passages that match
 // best, be they callers, tests or documents. Those are often in the asker's
 // words when the definition is not.
-func (v *View) noteCitations(candidates []*candidate) {
+func (v *View) noteCitations(ctx context.Context, candidates []*candidate) {
 	wordScore := func(c *candidate) float64 {
 		return c.signals[signalText] + c.signals[signalCoverage] + c.signals[signalNearness]
 	}
@@ -32,18 +34,19 @@ func (v *View) noteCitations(candidates []*candidate) {
 			byName[c.Name] = append(byName[c.Name], c)
 		}
 	}
-	rarities := map[string]float64{}
+	rarities := make([]map[string]float64, len(citing)) // of the names that each passage cites
+	_ = shareOut(ctx, workerCount, len(citing), func(_, rank int) {
+		rarities[rank] = map[string]float64{}
+		for name := range citing[rank].namesNearMatches() {
+			if byName[name] != nil && name != citing[rank].Name && rarities[rank][name] == 0 {
+				rarities[rank][name] = v.nameRarity(words.Fold(name))
+			}
+		}
+	})
 	for rank, passage := range citing {
-		for name := range passage.namesNearMatches() {
-			cited := byName[name]
-			if len(cited) == 0 || name == passage.Name {
-				continue
-			}
-			if rarities[name] == 0 {
-				rarities[name] = v.nameRarity(words.Fold(name))
-			}
-			credit := rarities[name] / float64(len(cited)) * 3 / float64(rank+3)
-			for _, c := range cited {
+		for name, rarity := range rarities[rank] {
+			credit := rarity / float64(len(byName[name])) * 3 / float64(rank+3)
+			for _, c := range byName[name] {
 				if !c.repeats(passage) {
 					c.signals[signalCited] = max(c.signals[signalCited], credit)
 				}
@@ -52,15 +55,17 @@ func (v *View) noteCitations(candidates []*candidate) {
 	}
 }
 
-func (c *candidate) namesNearMatches() map[string]bool {
-	names := map[string]bool{}
-	from := c.Range.Start
-	for _, m := range c.matches {
-		from = max(from, int(m.offset)-citingReach)
-		text := c.Source.Text[:min(c.Range.End, int(m.offset)+citingReach)]
-		for word, ok := words.Next(text, from); ok && word.End < len(text); word, ok = words.Next(text, word.End) {
-			names[text[word.Start:word.End]], from = true, word.End
+func (c *candidate) namesNearMatches() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		from := c.Range.Start
+		for _, m := range c.matches {
+			from = max(from, int(m.offset)-citingReach)
+			text := c.Source.Text[:min(c.Range.End, int(m.offset)+citingReach)]
+			for word, ok := words.Next(text, from); ok && word.End < len(text); word, ok = words.Next(text, word.End) {
+				if from = word.End; !yield(text[word.Start:word.End]) {
+					return
+				}
+			}
 		}
 	}
-	return names
 }

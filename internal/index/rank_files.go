@@ -3,11 +3,10 @@ package index
 import (
 	"cmp"
 	"container/heap"
+	"context"
 	"iter"
 	"math"
 	"slices"
-
-	"isolate-ls/internal/index/words"
 )
 
 // The first stage hands on this many files, or fewer if they are very large.
@@ -49,8 +48,8 @@ type shortlisted struct {
 }
 
 // shortlist ranks files by their words alone. It fills in the question's rarities.
-func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
-	scores := v.scoreFiles(q)
+func (v *View) shortlist(ctx context.Context, q *question, scope Scope, wanted []int) []shortlisted {
+	scores := v.scoreFiles(ctx, q)
 	v.weighMentions(q)
 	companions := v.companionShares(scores, scope)
 	top := math.SmallestNonzeroFloat32
@@ -81,10 +80,7 @@ func (v *View) shortlist(q *question, scope Scope, wanted []int) []shortlisted {
 
 	var list []shortlisted
 	for _, file := range v.withinBudget(bestFirst(priority), shortlistFiles) {
-		list = append(list, shortlisted{
-			file: file, share: scores[file] / top, pointers: pointers[file], companion: companions[file],
-			use: 1 - v.nameRarity(words.Fold(moduleName(v.files[file].Path))),
-		})
+		list = append(list, shortlisted{file: file, share: scores[file] / top, pointers: pointers[file], companion: companions[file]})
 	}
 	return list
 }
@@ -141,28 +137,49 @@ func (v *View) withinBudget(files iter.Seq[int], most int) []int {
 	return kept
 }
 
-func (v *View) scoreFiles(q *question) []float64 {
+// scoreFiles adds up the concepts in order, so that no sum depends on how the
+// work was shared. If ctx ends, the scores are incomplete.
+func (v *View) scoreFiles(ctx context.Context, q *question) []float64 {
 	scores := make([]float64, len(v.files))
-	best := make([]float64, len(v.files)) // for the concept in hand
-	touched := make([]int32, 0, len(v.files))
-	for at := range q.concepts {
-		c := &q.concepts[at]
-		v.weigh(c)
-		for _, f := range c.forms {
-			v.eachPosting(f.term, func(file int, p posting) {
-				if best[file] == 0 {
-					touched = append(touched, int32(file))
-				}
-				best[file] = max(best[file], f.likeness*v.worthOf(file, p))
-			})
+	const conceptsAtOnce = 16 // bounds the memory that a long report takes
+	scratch := make([][]float64, workerCount)
+	for concepts := range slices.Chunk(q.concepts, conceptsAtOnce) {
+		byConcept := make([][]fileWorth, len(concepts))
+		_ = shareOut(ctx, workerCount, len(concepts), func(worker, at int) {
+			if scratch[worker] == nil {
+				scratch[worker] = make([]float64, len(v.files))
+			}
+			byConcept[at] = v.worthsOf(&concepts[at], scratch[worker])
+		})
+		for _, worths := range byConcept {
+			for _, w := range worths {
+				scores[w.file] += w.worth
+			}
 		}
-		for _, file := range touched {
-			scores[file] += c.mass() * best[file]
-			best[file] = 0
-		}
-		touched = touched[:0]
 	}
 	return scores
+}
+
+type fileWorth struct {
+	file  int
+	worth float64
+}
+
+// worthsOf weighs a concept, and returns what its best form adds to each file. It leaves best all zero.
+func (v *View) worthsOf(c *concept, best []float64) []fileWorth {
+	worths := make([]fileWorth, 0, v.weigh(c))
+	for _, f := range c.forms {
+		v.eachPosting(f.term, func(file int, p posting) {
+			if best[file] == 0 {
+				worths = append(worths, fileWorth{file: file})
+			}
+			best[file] = max(best[file], f.likeness*v.worthOf(file, p))
+		})
+	}
+	for at, w := range worths {
+		worths[at].worth, best[w.file] = c.mass()*best[w.file], 0
+	}
+	return worths
 }
 
 func (v *View) worthOf(file int, p posting) float64 {

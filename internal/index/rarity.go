@@ -50,8 +50,9 @@ func (v *View) rarityOf(s spread) float64 {
 }
 
 // weigh sets a concept's rarity, and discounts each relative that is commoner
-// than the word itself. Forms that occur nowhere are dropped.
-func (v *View) weigh(c *concept) {
+// than the word itself. Forms that occur nowhere are dropped. It returns
+// the most files that can have one.
+func (v *View) weigh(c *concept) (files int) {
 	var own spread
 	spreads := make([]spread, len(c.forms))
 	for at, f := range c.forms {
@@ -69,9 +70,10 @@ func (v *View) weigh(c *concept) {
 			f.likeness *= min(1, v.rarityOf(spreads[at])/c.rarity)
 			c.hasRelatives = c.hasRelatives || spreads[at].sources > 0
 		}
-		occurring = append(occurring, f)
+		occurring, files = append(occurring, f), files+spreads[at].files
 	}
 	c.forms = occurring
+	return min(files, v.searchable)
 }
 
 // nameRarity runs from 1, for a name that one file has, towards 0.

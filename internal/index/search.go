@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
 )
 
 // Query is a question, keywords, a loosely typed name, a message or a report.
@@ -68,7 +69,7 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed := v.shortlist(q, query.Scope, append(files, v.filesDeclaring(q, query.Scope)...))
+	listed := v.shortlist(ctx, q, query.Scope, append(files, v.filesDeclaring(q, query.Scope)...))
 	candidates, err := v.measureAll(ctx, q, listed, implementers)
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 	}
 	weights := weightsFor(q.shape)
 	if weights[signalCited] != 0 {
-		v.noteCitations(candidates)
+		v.noteCitations(ctx, candidates)
 	}
 	scoreAll(candidates, weights)
 	candidates = v.preferExactSpelling(q, candidates)
@@ -121,6 +122,7 @@ func (v *View) measureAll(ctx context.Context, q *question, listed []shortlisted
 		if measurers[worker] == nil {
 			measurers[worker] = &measurer{newMatcher(q), newTally(len(q.concepts)), mentions, implementers}
 		}
+		listed[at].use = 1 - v.nameRarity(words.Fold(moduleName(source.Path)))
 		byFile[at] = measurers[worker].measureFile(source, listed[at])
 	})
 	for _, m := range measurers {

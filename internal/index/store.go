@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"isolate-ls/internal/index/table"
@@ -31,6 +32,7 @@ const (
 // number of processes may share its folder.
 type Store struct {
 	outlines *outlineCache
+	scanners int
 	// listeners holds the progress of each caller of View, be it the one that scans or one that waits.
 	listeners sync.Map
 
@@ -49,10 +51,15 @@ func Open(dir string) *Store {
 	}
 	return &Store{
 		outlines: newOutlineCache(dir),
+		scanners: workerCount,
 		turn:     make(chan struct{}, 1),
 		folder:   table.NewFolder(dir, wordsSuffix),
 	}
 }
+
+// SpareACore keeps a scan from taking every core, so that a server answers other
+// requests at once meanwhile. It must come before any View.
+func (s *Store) SpareACore() { s.scanners = max(1, min(workerCount, runtime.GOMAXPROCS(0)-1)) }
 
 // View brings the index up to date with snapshot and returns it as of then.
 // progress, if not nil, is called from any goroutine as files are scanned.
@@ -99,11 +106,11 @@ func (s *Store) build(ctx context.Context, snapshot *workspace.Snapshot) (*catal
 			settled = append(settled, file)
 		}
 	}
-	batches := splitIntoBatches(settled)
+	batches := splitIntoBatches(settled, s.scanners)
 	stored := len(batches)
 	var mu sync.Mutex
 	// Each batch is saved as it is done, which bounds memory and outlasts a cancel.
-	err := scanBatches(ctx, snapshot, append(batches, splitIntoBatches(volatile)...), s.tell, func(batch int, t *table.Table) {
+	err := scanBatches(ctx, snapshot, append(batches, splitIntoBatches(volatile, s.scanners)...), s.scanners, s.tell, func(batch int, t *table.Table) {
 		scanned := openSegment(t)
 		mu.Lock()
 		defer mu.Unlock()
