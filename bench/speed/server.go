@@ -127,8 +127,8 @@ func (b *bench) server() {
 	var finds, saves samples
 	ripgrep = nil
 	for at, query := range queries {
-		if at%20 == 0 {
-			ripgrep = b.ripgrep(ripgrep, 1)
+		if at%80 == 0 {
+			ripgrep = b.ripgrep(ripgrep, 4)
 		}
 		took, _ := e.find(query)
 		finds = append(finds, took)
