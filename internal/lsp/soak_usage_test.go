@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"testing"
+
+	"isolate-ls/internal/index/syntax"
 )
 
 // usage is that of the whole process: the server, the editor and the model.
@@ -45,6 +47,7 @@ func (u usage) outweighs(warm usage) bool {
 func measure(t *testing.T, cache string) usage {
 	runtime.GC() // a first collection only starts the cleanups, and empties half of each pool
 	debug.FreeOSMemory()
+	syntax.ReleaseMemory() // as an idle server does; what C has leaked stays
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	files, _ := os.ReadDir("/proc/self/fd")
