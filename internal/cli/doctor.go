@@ -60,8 +60,8 @@ func describeCheckup(c *engine.Checkup, settingsFile string, p painter) string {
 	}
 	_ = table.Flush() // a Builder never fails
 
-	fmt.Fprintf(&text, "\n%s\n  %s: %d searched (%.1f MB), %d skipped\n",
-		p.paint(bold, "Files"), plain(c.Root), c.Files, float64(c.Bytes)/1e6, len(c.Skipped))
+	fmt.Fprintf(&text, "\n%s\n  %s: %d searched (%s), %d skipped\n",
+		p.paint(bold, "Files"), plain(c.Root), c.Files, megabytes(c.Bytes), len(c.Skipped))
 	describeSkipped(&text, c.Skipped)
 
 	fmt.Fprintf(&text, "\n%s\n", p.paint(bold, "Checks"))

@@ -40,7 +40,7 @@ func (t Terminal) pathsIn(e *engine.Engine, paths []string) []string {
 	resolved := make([]string, len(paths))
 	for at, path := range paths {
 		resolved[at] = path
-		if _, err := os.Lstat(t.absolute(path)); err == nil && isInside(t.Dir, e.Workspace().Root()) {
+		if _, err := os.Lstat(t.absolute(path)); err == nil && workspace.IsWithin(t.Dir, e.Workspace().Root()) {
 			resolved[at] = t.absolute(path)
 		}
 	}

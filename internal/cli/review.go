@@ -12,6 +12,7 @@ import (
 	"isolate-ls/internal/review"
 	"isolate-ls/internal/review/change"
 	"isolate-ls/internal/subagent"
+	"isolate-ls/internal/workspace"
 )
 
 // The formats that only a review has.
@@ -78,7 +79,7 @@ func (t Terminal) Review(ctx context.Context, options Options, request engine.Re
 func (t Terminal) reviewPaths(e *engine.Engine, paths []string) []string {
 	paths = t.pathsIn(e, paths)
 	for at, path := range paths {
-		if _, err := os.Lstat(e.Workspace().Abs(path)); err != nil && isInside(t.Dir, e.Workspace().Root()) {
+		if _, err := os.Lstat(e.Workspace().Abs(path)); err != nil && workspace.IsWithin(t.Dir, e.Workspace().Root()) {
 			paths[at] = t.absolute(path)
 		}
 	}

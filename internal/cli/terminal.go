@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"isolate-ls/internal/workspace"
 )
 
 // Exit statuses, as grep has them.
@@ -52,7 +54,7 @@ func (t Terminal) printAsIs(output string, status int) int {
 // clickable returns a path that opens from the working folder.
 func (t Terminal) clickable(root, path string) string {
 	path = filepath.Join(root, filepath.FromSlash(path))
-	if relative, err := filepath.Rel(t.Dir, path); err == nil && (filepath.IsLocal(relative) || isInside(t.Dir, root)) {
+	if relative, err := filepath.Rel(t.Dir, path); err == nil && (filepath.IsLocal(relative) || workspace.IsWithin(t.Dir, root)) {
 		path = relative
 	}
 	// An editor or a script needs even the bytes that are not UTF-8.
@@ -60,11 +62,6 @@ func (t Terminal) clickable(root, path string) string {
 		return path
 	}
 	return plain(path)
-}
-
-func isInside(path, folder string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // widthOf returns the columns of a terminal, or 0 for anything else.

@@ -19,7 +19,7 @@ func (env environment) repositoryOf(root string) (top, gitDir string, found bool
 	if configured := loadGitConfig(gitDir, gitDir, env).workTree; configured != "" {
 		top = absoluteFrom(gitDir, configured)
 	}
-	if top, err = filepath.Abs(cmp.Or(env("GIT_WORK_TREE"), top)); err != nil || !isWithin(root, resolveLinks(top)) {
+	if top, err = filepath.Abs(cmp.Or(env("GIT_WORK_TREE"), top)); err != nil || !IsWithin(root, resolveLinks(top)) {
 		return root, "", false
 	}
 	return resolveLinks(top), gitDir, true

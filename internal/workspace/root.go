@@ -37,7 +37,7 @@ func refuseVastRoot(dir string, env environment) error {
 		what = "is the root of a file system"
 	case isSameFolder(dir, home):
 		what = "is your home folder"
-	case homeParents[name] && (atTop || isWithin(resolveLinks(home), dir)):
+	case homeParents[name] && (atTop || IsWithin(resolveLinks(home), dir)):
 		what = "holds home folders"
 	case systemFolders[name] && atTop:
 		what = "is a system folder"
@@ -53,8 +53,8 @@ func isSameFolder(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// isWithin goes by the spelling of two absolute paths. A folder is within itself.
-func isWithin(path, folder string) bool {
+// IsWithin goes by the spelling of two absolute paths. A folder is within itself.
+func IsWithin(path, folder string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
 }
