@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 const (
@@ -158,5 +158,5 @@ func (l Log) excerpt(start, end int64) (string, error) {
 		return "", err
 	}
 	before, text, after := clean(raw[:start-from]), clean(raw[start-from:end-from]), clean(raw[end-from:])
-	return workspace.Redact(before + text + after)[len(before):][:len(text)], nil
+	return redact.Text(before + text + after)[len(before):][:len(text)], nil
 }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+
+	"isolate-ls/internal/redact"
 )
 
 // A Document is a file's text: valid UTF-8 with no BOM, and \n for every line
@@ -65,10 +67,9 @@ func (d *Document) LineSpan(line int) (start, end int) {
 }
 
 // Redacted returns Text with its credentials masked. It has the same length
-// and newlines, so every offset holds in both. In a configuration file it also
-// masks bare passwords that Redact could not tell from code.
+// and newlines, so every offset holds in both.
 func (d *Document) Redacted() string {
-	d.redactOnce.Do(func() { d.redacted = redact(d.Text, isConfiguration(d.Path)) })
+	d.redactOnce.Do(func() { d.redacted = redact.File(d.Path, d.Text) })
 	return d.redacted
 }
 
@@ -84,3 +85,6 @@ func (d *Document) starts() []int {
 	})
 	return d.lineStarts
 }
+
+// Redact is redact.Text, for the callers that have not moved yet.
+func Redact(text string) string { return redact.Text(text) }

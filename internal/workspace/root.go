@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"isolate-ls/internal/redact"
 )
 
 var (
@@ -20,7 +22,7 @@ func refuseRoot(dir string, env environment) error {
 		switch {
 		case isVersionControl(name):
 			return fmt.Errorf("root %q is version control data (%s), which is never searched", dir, name)
-		case isSecretFolder(name):
+		case redact.IsSecretFolder(name):
 			return fmt.Errorf("root %q is a folder of credentials (%s), which is never searched", dir, name)
 		}
 	}

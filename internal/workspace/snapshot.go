@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"unsafe"
+
+	"isolate-ls/internal/redact"
 )
 
 // A File is one that the gate lets through, as the walk saw it.
@@ -138,7 +140,7 @@ func admit(path string, raw []byte) ([]byte, error) {
 	if !ok {
 		return nil, &SkipError{path, Binary}
 	}
-	if isKeyFile(text) {
+	if redact.IsKeyFile(text) {
 		return nil, &SkipError{path, Secret}
 	}
 	return text, nil

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"isolate-ls/internal/parallel"
+	"isolate-ls/internal/redact"
 )
 
 // A walker lists a workspace, several folders at a time.
@@ -141,13 +142,13 @@ func refusal(path string, e *entry, governed bool) Reason {
 	switch {
 	case e.unreadable:
 		return Unreadable
-	case e.kind.IsDir() && isSecretFolder(e.name):
+	case e.kind.IsDir() && redact.IsSecretFolder(e.name):
 		return Secret
 	case e.kind.IsDir() && !governed && dependencyFolders[e.name]:
 		return Dependency
 	case e.kind.IsDir():
 		return ""
-	case isSecretFile(path):
+	case redact.IsSecretFile(path):
 		return Secret
 	case e.kind == fs.ModeSymlink:
 		return Link

@@ -14,7 +14,7 @@ import (
 
 // layers goes from the bottom up. A package imports only its own and lower layers.
 var layers = [][]string{
-	{"internal/parallel", "internal/atomicfile"},
+	{"internal/parallel", "internal/atomicfile", "internal/redact"},
 	{"internal/workspace", "internal/model"},
 	{"internal/config", "internal/index", "internal/process"},
 	{"internal/finding"},

@@ -1,4 +1,4 @@
-package workspace
+package redact
 
 import "strings"
 
@@ -36,11 +36,11 @@ type tokenPrefix struct {
 
 // tokenPrefixes is indexed by first byte, and tokenPairs by first two, so that
 // nearly every word is dismissed by one look-up.
-var tokenPrefixes, tokenPairs = func() (prefixes [256][]tokenPrefix, pairs [256]byteSet) {
+var tokenPrefixes, tokenPairs = func() (prefixes [256][]tokenPrefix, pairs [256][256]bool) {
 	for i := range tokenFormats {
 		for text := range strings.FieldsSeq(tokenFormats[i].prefixes) {
 			prefixes[text[0]] = append(prefixes[text[0]], tokenPrefix{text, &tokenFormats[i]})
-			pairs[text[0]].add(text[1])
+			pairs[text[0]][text[1]] = true
 		}
 	}
 	return prefixes, pairs
@@ -50,7 +50,7 @@ var tokenPrefixes, tokenPairs = func() (prefixes [256][]tokenPrefix, pairs [256]
 func (r *redactor) maskKnownTokens() {
 	text := r.text
 	for at := 0; at+1 < len(text); at++ {
-		if tokenPairs[text[at]].has(text[at+1]) && startsWord(text, at) {
+		if tokenPairs[text[at]][text[at+1]] && startsWord(text, at) {
 			at = r.maskTokenAt(at)
 		}
 	}

@@ -1,16 +1,21 @@
-package workspace
+// Package redact tells which files hold only credentials, and masks the
+// credentials in all other text.
+package redact
 
 import (
-	"bytes"
 	"strings"
 )
 
 const maskByte = '*'
 
-// Redact masks keys, tokens, passwords, the bodies of private keys and the
+// Text masks keys, tokens, passwords, the bodies of private keys and the
 // credentials in URLs with asterisks. The result has the same length and the
 // same line ends as text.
-func Redact(text string) string { return redact(text, false) }
+func Text(text string) string { return redact(text, false) }
+
+// File is Text for the content of a file. In a configuration file it also masks
+// bare passwords that Text could not tell from code.
+func File(path, text string) string { return redact(text, isConfiguration(path)) }
 
 // A redactor copies its text only once there is something to mask.
 type redactor struct {
@@ -54,13 +59,6 @@ func (r *redactor) each(marker string, visit func(after int) int) {
 		}
 		at = visit(at + found + len(marker))
 	}
-}
-
-// isKeyFile reports whether a text is a private key and nothing else.
-func isKeyFile(text []byte) bool {
-	line, _, _ := bytes.Cut(bytes.TrimLeft(text[:min(len(text), 256)], " \t\n"), []byte("\n"))
-	return bytes.HasPrefix(line, []byte("----")) && bytes.Contains(line, []byte("PRIVATE KEY")) ||
-		bytes.HasPrefix(line, []byte("PuTTY-User-Key-File-"))
 }
 
 // maskPrivateKeys masks the base64 after each PEM header, however the source

@@ -1,4 +1,4 @@
-package workspace
+package redact
 
 import (
 	"path"
@@ -15,7 +15,7 @@ const (
 var configurationExtensions = set(".yml .yaml .ini .cfg .conf .cnf .config .properties .env")
 
 func isConfiguration(filePath string) bool {
-	_, name := splitPath(strings.ToLower(filePath))
+	name := path.Base(strings.ToLower(filePath))
 	return configurationExtensions[path.Ext(name)] || isDotenv(name)
 }
 

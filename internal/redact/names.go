@@ -1,4 +1,4 @@
-package workspace
+package redact
 
 import "strings"
 

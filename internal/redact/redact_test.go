@@ -1,11 +1,11 @@
-package workspace_test
+package redact_test
 
 import (
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 // Made-up credentials. Samples are put together at run time, so that no secret
@@ -64,7 +64,7 @@ func unmark(sample string) (text, masked string) {
 func TestRedactMasksSecretsAndNothingElse(t *testing.T) {
 	for _, sample := range append(secretSamples, ordinarySamples...) {
 		text, want := unmark(sample)
-		if got := workspace.Redact(text); got != want {
+		if got := redact.Text(text); got != want {
 			t.Errorf("\ngot  %q\nwant %q", got, want)
 		}
 	}
@@ -73,8 +73,8 @@ func TestRedactMasksSecretsAndNothingElse(t *testing.T) {
 func TestBareWordsAreSecretsOnlyInConfiguration(t *testing.T) {
 	text, masked := unmark("db:\n  password: «sword fish» # note\n  secret: ${SECRET}\n  api_key:\n  passwd: null\n  token: word\n# With no password: it is open\n- DB_PASSWORD=«a(b;c»\n" +
 		"- name: DB_PASSWORD\n  value: «swordfish»\napi_key: >-\n  «swordfish»\n")
-	for path, want := range (files{"a/compose.yml": masked, "a.py": text}) {
-		if got := workspace.NewDocument(path, text).Redacted(); got != want {
+	for path, want := range map[string]string{"a/compose.yml": masked, "a.py": text} {
+		if got := redact.File(path, text); got != want {
 			t.Errorf("%s:\n%s", path, got)
 		}
 	}
@@ -86,8 +86,8 @@ func FuzzRedact(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		d := workspace.NewDocument("a.yml", text)
-		for before, after := range (files{text: workspace.Redact(text), d.Text: d.Redacted()}) {
+		before := text
+		for _, after := range []string{redact.Text(text), redact.File("a.yml", text)} {
 			if len(after) != len(before) || utf8.ValidString(before) && !utf8.ValidString(after) {
 				t.Fatalf("%q became %q", before, after)
 			}
