@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/workspace"
 )
 
@@ -48,7 +49,7 @@ func run(ctx context.Context, out, root string, hints []string) error {
 	if err != nil {
 		return err
 	}
-	ranking, err := rank(ctx, filepath.Join(out, "index", digest(root)), root, index.Query{Text: string(query), Hints: hints, Limit: candidates, Unspread: true})
+	ranking, err := rank(ctx, filepath.Join(out, "index", digest(root)), root, search.Query{Text: string(query), Hints: hints, Limit: candidates, Unspread: true})
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func run(ctx context.Context, out, root string, hints []string) error {
 	return json.NewEncoder(os.Stdout).Encode(map[string]any{"status": "found", "findings": rows[:min(len(rows), 10)]})
 }
 
-func rank(ctx context.Context, cache, root string, query index.Query) (*index.Ranking, error) {
+func rank(ctx context.Context, cache, root string, query search.Query) (*search.Ranking, error) {
 	opened, err := workspace.Open(root, workspace.Options{})
 	if err != nil {
 		return nil, err
@@ -86,7 +87,7 @@ func rank(ctx context.Context, cache, root string, query index.Query) (*index.Ra
 	if err != nil {
 		return nil, err
 	}
-	ranking, err := view.Search(ctx, query)
+	ranking, err := search.Rank(ctx, view, query)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
-	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
 )
 
@@ -176,8 +176,8 @@ func (s *sheet) excerpt(f finding.Finding) {
 	}
 }
 
-func explain(shares []index.Share) string {
-	shares = slices.SortedStableFunc(slices.Values(shares), func(a, b index.Share) int { return cmp.Compare(b.Points, a.Points) })
+func explain(shares []search.Share) string {
+	shares = slices.SortedStableFunc(slices.Values(shares), func(a, b search.Share) int { return cmp.Compare(b.Points, a.Points) })
 	var total float64
 	var parts []string
 	for _, share := range shares {

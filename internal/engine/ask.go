@@ -8,7 +8,7 @@ import (
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/finding/store"
-	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/subagent"
 )
 
@@ -87,7 +87,7 @@ func (q *inquiry) prepare(ctx context.Context, agents *roster) (err error) {
 	if len(q.files) > 0 {
 		scope = q.files
 	}
-	q.ranking, err = q.view.SearchByVersion(ctx, index.Query{
+	q.ranking, err = search.Rank(ctx, q.view, search.Query{
 		Text: q.Query, Hints: q.Hints, Scope: scope, Limit: max(q.Top, seedCandidates), Excluded: q.isRejected,
 	})
 	return err

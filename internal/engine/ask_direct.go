@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"isolate-ls/internal/finding"
-	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 )
 
 // maxDirectBytes is less than a subagent's prompt and tools take before it has read anything.
@@ -42,7 +42,7 @@ func (q *inquiry) directly(ctx context.Context) *Result {
 		Receipt: Receipt{Depth: DepthIndex, Reason: "answered directly: one short file is not worth delegating"},
 	}
 	// One finding, for the front ends that go to a place.
-	if at := slices.IndexFunc(q.ranking.Hits, func(hit index.Hit) bool { return hit.Source.Path == source.Path }); at >= 0 {
+	if at := slices.IndexFunc(q.ranking.Hits, func(hit search.Hit) bool { return hit.Source.Path == source.Path }); at >= 0 {
 		result.Findings = append(result.Findings, finding.FromHit(q.Query, q.ranking.Hits[at]))
 	} else {
 		first := source.TrimmedLine(source.Line(strings.IndexFunc(source.Text, func(r rune) bool { return !unicode.IsSpace(r) })))

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/finding"
-	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/workspace"
 )
@@ -46,7 +46,7 @@ type FindRequest struct {
 type lookup struct {
 	*job
 	FindRequest
-	ranking *index.Ranking
+	ranking *search.Ranking
 	// accepted and refused are the verdicts on this question whose code is unchanged.
 	accepted, refused []standing
 }
@@ -67,7 +67,7 @@ func (e *Engine) Find(ctx context.Context, request FindRequest) (*Result, error)
 	if err := l.recall(ctx); err != nil {
 		return nil, err
 	}
-	l.ranking, err = j.view.SearchByVersion(ctx, index.Query{
+	l.ranking, err = search.Rank(ctx, j.view, search.Query{
 		Text: l.Query, Hints: l.Hints, Scope: j.scope, Limit: max(l.Top, seedCandidates), Excluded: l.isRejected,
 	})
 	if err != nil {

@@ -4,6 +4,7 @@ package finding
 
 import (
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/workspace"
 )
@@ -90,7 +91,7 @@ type Finding struct {
 	Callers  []Place `json:"callers,omitempty"`
 
 	// Explanation is the index's score, signal by signal, if it was asked for.
-	Explanation []index.Share `json:"explanation,omitempty"`
+	Explanation []search.Share `json:"explanation,omitempty"`
 
 	// QuoteAt is where Quote stands in Document, and Definition what encloses it.
 	QuoteAt    syntax.Span      `json:"-"`

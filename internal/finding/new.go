@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/workspace"
 )
@@ -49,7 +50,7 @@ func New(question string, definition index.Definition, quoteAt syntax.Span) Find
 }
 
 // FromHit returns the hypothesis that a hit of the index answers question.
-func FromHit(question string, hit index.Hit) Finding {
+func FromHit(question string, hit search.Hit) Finding {
 	const maxWordsNamed = 6
 	quoteAt := hit.Evidence
 	if hit.IsEntry() || hit.Kind == syntax.Section && quoteAt.Start < hit.Signature.End {

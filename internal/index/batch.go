@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"isolate-ls/internal/index/table"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/workspace"
 )
 
@@ -48,12 +49,14 @@ func scanBatches(ctx context.Context, snapshot *workspace.Snapshot, batches [][]
 		total += len(batch)
 	}
 	var scanned atomic.Int64
-	scanners := make([]*scanner, workers)
-	return shareOut(ctx, workers, len(batches), func(worker, batch int) {
-		if scanners[worker] == nil {
-			scanners[worker] = &scanner{}
-		}
-		s := scanners[worker]
+	// A scanner is large, and a sync.Pool could keep one for every core.
+	idle := make(chan *scanner, workers)
+	for range workers {
+		idle <- &scanner{}
+	}
+	return parallel.For(ctx, workers, len(batches), func(batch int) {
+		s := <-idle
+		defer func() { idle <- s }()
 		s.reset()
 		var buffer []byte
 		for _, file := range batches[batch] {

@@ -31,10 +31,16 @@ type catalog struct {
 	// common maps each folded name met so far that many files have to their number.
 	common sync.Map
 
-	skipped      []workspace.Skip // for their content
-	searchable   int
-	sourceWords  int
-	averageWords float64
+	skipped []workspace.Skip // for their content
+	Totals
+}
+
+// Totals is the size of the searchable files.
+type Totals struct {
+	SearchableFiles int
+	// SourceWords counts the words in files of RoleSource.
+	SourceWords  int
+	AverageWords float64
 }
 
 // A part maps a segment's records to files, with -1 for the dead.
@@ -94,21 +100,41 @@ func (c *catalog) finish() {
 		case r.skipped != "":
 			c.skipped = append(c.skipped, workspace.Skip{Path: c.files[file].Path, Reason: r.skipped})
 		default:
-			c.searchable++
+			c.SearchableFiles++
 			c.roles[file], c.lengths[file] = r.role, int32(r.words)
 			if total += r.words; r.role == RoleSource {
-				c.sourceWords += r.words
+				c.SourceWords += r.words
 			}
 		}
 	}
-	c.averageWords = max(1, float64(total)/float64(max(1, c.searchable)))
+	c.AverageWords = max(1, float64(total)/float64(max(1, c.SearchableFiles)))
 }
 
-func (c *catalog) isSearchable(file int) bool {
+// FileCount returns how many files there are. They are numbered from 0, by path.
+func (c *catalog) FileCount() int { return len(c.files) }
+
+// Path returns a file's path from the root.
+func (c *catalog) Path(file int) string { return c.files[file].Path }
+
+// Size returns a file's size in bytes.
+func (c *catalog) Size(file int) int64 { return c.files[file].Size }
+
+// Role returns what a file is for.
+func (c *catalog) Role(file int) Role { return c.roles[file] }
+
+// WordCount returns how many words a file has.
+func (c *catalog) WordCount(file int) int { return int(c.lengths[file]) }
+
+// ContentHash returns the hash of a searchable file's text, without reading it.
+func (c *catalog) ContentHash(file int) uint64 { return c.records[file].content }
+
+// IsSearchable reports whether a file was read, and is text.
+func (c *catalog) IsSearchable(file int) bool {
 	return c.records[file] != nil && c.records[file].skipped == ""
 }
 
-func (c *catalog) fileNumber(path string) (int, bool) {
+// FileNumber returns the number of the file at path.
+func (c *catalog) FileNumber(path string) (int, bool) {
 	return slices.BinarySearchFunc(c.files, path, func(file workspace.File, path string) int {
 		return cmp.Compare(file.Path, path)
 	})

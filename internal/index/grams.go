@@ -56,15 +56,15 @@ func halve(filter []byte) bool {
 	return true
 }
 
-// A need is what a file must have to match: all of some grams, and from each
-// list of choices one. Any file meets the zero need.
-type need struct {
+// A gramQuery is what a file must have to match: all of some grams, and from each
+// list of choices one. Any file meets the zero query.
+type gramQuery struct {
 	grams   []uint32
-	choices [][]need
+	choices [][]gramQuery
 }
 
-// needOfText leaves out the grams with bytes outside ASCII, whose case they cannot ignore.
-func needOfText(text string) (n need) {
+// gramsOfText leaves out the grams with bytes outside ASCII, whose case they cannot ignore.
+func gramsOfText(text string) (n gramQuery) {
 	for rest := []byte(text); len(rest) >= gramBytes; rest = rest[1:] {
 		if slices.Max(rest[:gramBytes]) < utf8.RuneSelf {
 			n.grams = append(n.grams, gramHash(rest))
@@ -73,33 +73,33 @@ func needOfText(text string) (n need) {
 	return n
 }
 
-func needOf(expression *resyntax.Regexp) (n need) {
+func gramsOf(expression *resyntax.Regexp) (n gramQuery) {
 	switch expression.Op {
 	case resyntax.OpLiteral:
-		return needOfText(string(expression.Rune))
+		return gramsOfText(string(expression.Rune))
 	case resyntax.OpCapture, resyntax.OpPlus, resyntax.OpConcat:
 		for _, sub := range expression.Sub {
-			more := needOf(sub)
+			more := gramsOf(sub)
 			n.grams, n.choices = append(n.grams, more.grams...), append(n.choices, more.choices...)
 		}
 	case resyntax.OpAlternate:
-		n.choices = [][]need{nil}
+		n.choices = [][]gramQuery{nil}
 		for _, sub := range expression.Sub {
-			n.choices[0] = append(n.choices[0], needOf(sub))
+			n.choices[0] = append(n.choices[0], gramsOf(sub))
 		}
 	default:
 	}
 	return n
 }
 
-func (n need) isMetBy(filter []byte) bool {
+func (n gramQuery) isMetBy(filter []byte) bool {
 	for _, hash := range n.grams {
 		if filter[int(hash>>3)&(len(filter)-1)]>>(hash&7)&1 == 0 {
 			return false
 		}
 	}
 	for _, choices := range n.choices {
-		if !slices.ContainsFunc(choices, func(choice need) bool { return choice.isMetBy(filter) }) {
+		if !slices.ContainsFunc(choices, func(choice gramQuery) bool { return choice.isMetBy(filter) }) {
 			return false
 		}
 	}
@@ -107,8 +107,8 @@ func (n need) isMetBy(filter []byte) bool {
 }
 
 // meets reports whether a file is searchable, and may have what is needed.
-func (c *catalog) meets(file int, n need) (met bool) {
-	if c.isSearchable(file) {
+func (c *catalog) meets(file int, n gramQuery) (met bool) {
+	if c.IsSearchable(file) {
 		r := c.records[file]
 		r.home.table.Visit(gramsKey, func(filters []byte) { met = n.isMetBy(filters[r.gramsStart:][:r.gramsSize]) })
 	}

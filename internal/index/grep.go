@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/workspace"
 )
 
@@ -24,15 +25,16 @@ func (v *View) Grep(ctx context.Context, pattern *Pattern, scope Scope, most int
 	slices.SortStableFunc(files, func(a, b int) int { return cmp.Compare(v.roles[a], v.roles[b]) })
 	var mu sync.Mutex
 	var matching []int // places in files, in order
-	buffers := make([]struct{ text, folded []byte }, workerCount)
-	err := shareOut(ctx, workerCount, len(files), func(worker, at int) {
+	var buffers parallel.Pool[struct{ text, folded []byte }]
+	err := parallel.For(ctx, parallel.Cores, len(files), func(at int) {
 		mu.Lock()
 		before, _ := slices.BinarySearch(matching, at)
 		mu.Unlock()
 		if before >= most {
 			return
 		}
-		file, own := v.files[files[at]], &buffers[worker]
+		file, own := v.files[files[at]], buffers.Get()
+		defer buffers.Put(own)
 		text, err := v.snapshot.Scan(file, &own.text)
 		if err != nil || !pattern.matches(text, &own.folded) {
 			return

@@ -24,7 +24,7 @@ func (v *View) Subtypes(ctx context.Context, base Definition, scope Scope) ([]De
 		var next []string
 		for _, name := range names {
 			var found Found
-			files := v.filesSpelling(ctx, name, base.Source.Path, scope)
+			files := v.FilesSpelling(ctx, name, base.Source.Path, scope)
 			found, err = v.collect(ctx, fileList{files: files}, func(d Definition) bool {
 				return slices.Contains(d.Supers, name) && d.Symbol != base.Symbol
 			})
@@ -173,4 +173,9 @@ func (d Definition) Arity() (count int) {
 		}
 	}
 	return count
+}
+
+// CanBeExtended reports whether the definition is a type that may have subtypes.
+func (d Definition) CanBeExtended() bool {
+	return d.Kind == syntax.Class || d.Kind == syntax.Interface || d.Kind == syntax.Struct || d.Kind == syntax.Module
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,11 @@ type Found struct {
 	// Complete is false if there were more likely files than could be parsed.
 	Complete bool
 }
+
+var nameSeparator = regexp.MustCompile(`\.|::|:|#|->`)
+
+// NameComponents cuts a qualified name at the separators of any language.
+func NameComponents(qualified string) []string { return nameSeparator.Split(qualified, -1) }
 
 // SplitName separates "Pool.redial", "Pool::redial" or "(*Pool).redial()" into
 // the owner, which may be empty, and the name.
@@ -40,7 +46,8 @@ func (v *View) Definitions(ctx context.Context, name, near string, scope Scope) 
 	})
 }
 
-func (v *View) definitionsFolded(ctx context.Context, folded string, scope Scope) (Found, error) {
+// DefinitionsFolded is Definitions for a name in any case style.
+func (v *View) DefinitionsFolded(ctx context.Context, folded string, scope Scope) (Found, error) {
 	return v.collect(ctx, v.likelyFiles(folded, "", scope), func(d Definition) bool {
 		return !d.Kind.Prose() && len(d.Name) >= len(folded) && words.Fold(d.Name) == folded
 	})
@@ -54,9 +61,9 @@ type fileList struct {
 
 // likelyFiles lists the code that holds a name, those that seem to declare it first.
 func (v *View) likelyFiles(folded, near string, scope Scope) fileList {
-	holding := v.filesNaming(folded, scope)
-	files := v.orderByInterest(holding.all, near)
-	declares := func(file int) bool { return holding.declaring.Test(uint(file)) }
+	holding := v.FilesNaming(folded, scope)
+	files := v.orderByInterest(holding.All, near)
+	declares := func(file int) bool { return holding.Declaring.Test(uint(file)) }
 	declaring := slices.DeleteFunc(slices.Clone(files), func(file int) bool { return !declares(file) })
 	// The guess misses some forms, so a few other files are read as well.
 	const spareFiles = 8
@@ -67,18 +74,18 @@ func (v *View) likelyFiles(folded, near string, scope Scope) fileList {
 	return fileList{append(declaring, others...), len(declaring)}
 }
 
-// A naming is the files where a name may occur, and those that seem to declare it.
-type naming struct{ all, declaring *bitset.BitSet }
+// NameFiles is the files where a name may occur, and those that seem to declare it.
+type NameFiles struct{ All, Declaring *bitset.BitSet }
 
-// filesNaming takes a folded name. The index holds stems, so some of the files
+// FilesNaming looks up a folded name. The index holds stems, so some of the files
 // only have a near word.
-func (v *View) filesNaming(folded string, scope Scope) naming {
-	n := naming{bitset.New(uint(len(v.files))), bitset.New(uint(len(v.files)))}
-	for _, f := range formsOf(folded, words.Stem(folded)) {
-		v.eachPosting(f.term, func(file int, p posting) {
-			if p.count() > 0 && (scope == nil || scope.Contains(v.files[file].Path)) {
-				if n.all.Set(uint(file)); p.has(postingDeclared) {
-					n.declaring.Set(uint(file))
+func (v *View) FilesNaming(folded string, scope Scope) NameFiles {
+	n := NameFiles{bitset.New(uint(len(v.files))), bitset.New(uint(len(v.files)))}
+	for _, form := range slices.Compact([]string{words.Stem(folded), folded}) {
+		v.EachPosting(words.TermOf(form), func(file int, p Posting) {
+			if p.Count() > 0 && (scope == nil || scope.Contains(v.files[file].Path)) {
+				if n.All.Set(uint(file)); p.Has(PostingDeclared) {
+					n.Declaring.Set(uint(file))
 				}
 			}
 		})
@@ -110,8 +117,10 @@ func Nearness(a, b string) (nearness int) {
 		headA, restA, deeperA := strings.Cut(a, "/")
 		headB, restB, deeperB := strings.Cut(b, "/")
 		switch {
+		case !deeperA && a != "" && a == b:
+			return nearness + 2
 		case !deeperA && !deeperB && a != "":
-			return nearness + 1 + int(truth(a == b))
+			return nearness + 1
 		case !deeperA || !deeperB || headA != headB:
 			return nearness
 		}
@@ -120,9 +129,9 @@ func Nearness(a, b string) (nearness int) {
 }
 
 func (v *View) collect(ctx context.Context, list fileList, wanted func(Definition) bool) (Found, error) {
-	files := v.withinBudget(slices.Values(list.files), lookupFiles)
+	files := v.WithinBudget(slices.Values(list.files), lookupFiles)
 	byFile := make([][]Definition, len(files))
-	err := v.eachSource(ctx, files, func(_, at int, source *Source) {
+	err := v.EachSource(ctx, files, func(at int, source *Source) {
 		for number := range source.Symbols {
 			if definition := source.Definition(number); wanted(definition) {
 				byFile[at] = append(byFile[at], definition)
@@ -131,4 +140,18 @@ func (v *View) collect(ctx context.Context, list fileList, wanted func(Definitio
 	})
 	complete := len(files) >= list.needed && slices.Equal(files[:list.needed], list.files[:list.needed])
 	return Found{slices.Concat(byFile...), complete}, err
+}
+
+// CountNaming returns how many files may hold a folded name. It remembers only
+// the costly counts, of which there cannot be many.
+func (v *View) CountNaming(folded string) int {
+	const costly = 100
+	if known, ok := v.common.Load(folded); ok {
+		return known.(int)
+	}
+	count := int(v.FilesNaming(folded, nil).All.Count())
+	if count >= costly {
+		v.common.Store(folded, count)
+	}
+	return count
 }

@@ -28,15 +28,15 @@ type Nearby struct {
 // Nearby returns the nearest definitions of a name. They are not Complete if
 // more files seem to define it than were read.
 func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
-	holding := v.filesNaming(words.Fold(ask.Name), nil)
-	wanted := holding.declaring.Clone()
+	holding := v.FilesNaming(words.Fold(ask.Name), nil)
+	wanted := holding.Declaring.Clone()
 	if len(ask.Beside) > 0 {
 		wanted.ClearAll()
 		for _, name := range ask.Beside {
-			wanted.InPlaceUnion(v.filesNaming(words.Fold(name), nil).all)
+			wanted.InPlaceUnion(v.FilesNaming(words.Fold(name), nil).All)
 		}
-		if wanted.InPlaceIntersection(holding.all); ask.Bodiless {
-			wanted.InPlaceDifference(holding.declaring)
+		if wanted.InPlaceIntersection(holding.All); ask.Bodiless {
+			wanted.InPlaceDifference(holding.Declaring)
 		}
 	}
 	family := familyOf(ask.From.Language)
@@ -46,9 +46,13 @@ func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
 	})
 	// A file of the same name may be a copy, however far away it is.
 	promise := func(file int) int {
-		isDeclared := holding.declaring.Test(uint(file))
-		isCopy := v.roles[file] == RoleVendored && path.Base(v.files[file].Path) == path.Base(ask.From.Path)
-		return int(truth(isDeclared) + truth(isDeclared && isCopy))
+		switch {
+		case !holding.Declaring.Test(uint(file)):
+			return 0
+		case v.roles[file] == RoleVendored && path.Base(v.files[file].Path) == path.Base(ask.From.Path):
+			return 2
+		}
+		return 1
 	}
 	slices.SortStableFunc(files, func(a, b int) int { return promise(b) - promise(a) })
 	read, complete := v.affordable(files, ask.Name, ask.Files)
@@ -59,7 +63,7 @@ func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
 // affordable returns the first few files that spell name exactly, and whether that is all of them.
 func (v *View) affordable(files []int, name string, most int) (kept []int, complete bool) {
 	var buffer []byte
-	spelling := needOfText(name)
+	spelling := gramsOfText(name)
 	budget, complete := int64(most)*bytesPerNearbyFile, true
 	for at, file := range files {
 		if len(kept) == most || at == 3*most {

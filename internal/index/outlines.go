@@ -141,7 +141,7 @@ func (v *View) dropSpentPacks() {
 func (c *catalog) outlineKeys() map[uint64]bool {
 	keys := make(map[uint64]bool, len(c.files))
 	for at, file := range c.files {
-		if c.isSearchable(at) {
+		if c.IsSearchable(at) {
 			keys[outlineKey(file.Path, c.records[at].content)] = true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/workspace"
 )
 
@@ -28,13 +29,13 @@ func (v *View) ParseAhead(ctx context.Context, ahead Ahead) error {
 	v.dropSpentPacks()
 	var files []int
 	for at, file := range v.files {
-		if v.isSearchable(at) && !file.Unsaved && syntax.IsCode(syntax.LanguageOf(file.Path)) &&
+		if v.IsSearchable(at) && !file.Unsaved && syntax.IsCode(syntax.LanguageOf(file.Path)) &&
 			!v.outlines.visit(outlineKey(file.Path, v.records[at].content), func([]byte) {}) {
 			files = append(files, at)
 		}
 	}
 	slices.SortStableFunc(files, func(a, b int) int { return cmp.Compare(v.roles[a], v.roles[b]) })
-	workers := workerCount
+	workers := parallel.Cores
 	if ahead.Yield != nil {
 		workers = 1
 	}
@@ -43,8 +44,8 @@ func (v *View) ParseAhead(ctx context.Context, ahead Ahead) error {
 	defer stop(nil)
 	var done atomic.Int64
 	var large sync.Mutex
-	buffers := make([][]byte, workers)
-	_ = shareOut(ctx, workers, len(files), func(worker, at int) {
+	var buffers parallel.Pool[[]byte]
+	_ = parallel.For(ctx, workers, len(files), func(at int) {
 		if ahead.Yield != nil {
 			ahead.Yield()
 		}
@@ -53,8 +54,10 @@ func (v *View) ParseAhead(ctx context.Context, ahead Ahead) error {
 			large.Lock()
 			defer large.Unlock()
 		}
+		buffer := buffers.Get()
+		defer buffers.Put(buffer)
 		// A file that has vanished needs no parse, and a parse fails only with ctx.
-		if text, err := v.snapshot.Scan(file, &buffers[worker]); err == nil {
+		if text, err := v.snapshot.Scan(file, buffer); err == nil {
 			_, _ = v.outlines.get(ctx, workspace.NewDocument(file.Path, string(text)))
 		}
 		if err := v.saveParses(fullPackBytes); err != nil {

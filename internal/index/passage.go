@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,11 @@ const (
 	// maxEditions is how many other editions of a document are read.
 	maxEditions = 12
 )
+
+var changelogPath = regexp.MustCompile(`(?i)(?:^|/)(?:\d+-)?(?:change-?logs?|changes|history|news|releases|release[-_]?notes|whats[-_]?new)(?:$|[-./])`)
+
+// IsChangelog reports whether a path is named like a list of releases.
+func IsChangelog(path string) bool { return changelogPath.MatchString(path) }
 
 // IsEntry reports whether the definition is one item in the list of a release.
 func (d Definition) IsEntry() bool { return d.Kind == syntax.Window && d.Parent >= 0 }
@@ -54,7 +60,7 @@ func (v *View) OtherVersions(ctx context.Context, passage Definition) ([]Definit
 	if version == "" || topic == "" {
 		return nil, nil
 	}
-	wording, isListing := wordsOf(passage), changelogPath.MatchString(passage.Source.Path)
+	wording, isListing := wordsOf(passage), IsChangelog(passage.Source.Path)
 	likeness := func(other Definition) float64 {
 		switch {
 		case other.Kind != passage.Kind:

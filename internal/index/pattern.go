@@ -18,7 +18,7 @@ type Pattern struct {
 	// them first is many times quicker than the expression.
 	literals [][]byte
 	// needs rules out most files without a match before they are read.
-	needs need
+	needs gramQuery
 }
 
 // CompilePattern reads RE2 syntax. A pattern with no capitals ignores case.
@@ -32,7 +32,7 @@ func CompilePattern(pattern string) (*Pattern, error) {
 	}
 	expression, err := regexp.Compile(pattern)
 	parsed = parsed.Simplify()
-	return &Pattern{expression, requiredLiterals(parsed), needOf(parsed)}, err
+	return &Pattern{expression, requiredLiterals(parsed), gramsOf(parsed)}, err
 }
 
 var escapes = regexp.MustCompile(`\\.`)

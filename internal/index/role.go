@@ -7,6 +7,7 @@ import (
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/workspace"
 )
 
 // Role is what a file is for, judged by convention.
@@ -21,7 +22,7 @@ const (
 	RoleGenerated
 	RoleDocument
 	RoleData
-	roleCount
+	RoleCount
 )
 
 func (r Role) String() string {
@@ -112,3 +113,11 @@ func isGenerated(lowerName string, text []byte) bool {
 	}
 	return false
 }
+
+// RoleOf judges a document that is in no view, such as a file's earlier version.
+func RoleOf(document *workspace.Document) Role {
+	return roleOf(document.Path, []byte(document.Text[:min(len(document.Text), generatedMarkWithin)]))
+}
+
+// IsProse reports whether the role is that of a document or of data.
+func (r Role) IsProse() bool { return r == RoleDocument || r == RoleData }

@@ -25,7 +25,7 @@ type scanner struct {
 
 	// Of the file in hand: the hashes of its spellings, and its terms.
 	written []uint64
-	inFile  []posting // by term number
+	inFile  []Posting // by term number
 	touched []uint32
 
 	records []record
@@ -38,14 +38,14 @@ type scanner struct {
 // A spelling is a distinct word as written, and its stretch of termLists.
 type spelling struct {
 	first    uint32
-	inFile   posting
+	inFile   Posting
 	count    uint16
 	declares bool
 }
 
 type entry struct {
 	number  uint32
-	posting posting
+	posting Posting
 }
 
 // maxTermsPerWord keeps a spelling's count within its field.
@@ -74,8 +74,8 @@ func (s *scanner) add(file workspace.File, content []byte) {
 	r.gramsSize = len(s.grams) - r.gramsStart
 	r.words = s.addText(text, r.role != RoleDocument && r.role != RoleData)
 	folder, name := path.Split(file.Path)
-	s.addPath(folder, postingInFolder)
-	s.addPath(strings.TrimSuffix(name, path.Ext(name)), postingInName)
+	s.addPath(folder, PostingInFolder)
+	s.addPath(strings.TrimSuffix(name, path.Ext(name)), PostingInName)
 	s.endFile()
 	s.records = append(s.records, r)
 }
@@ -92,15 +92,15 @@ func (s *scanner) addText(text string, isCode bool) (count int) {
 			spelt.inFile += postingOnce
 			if spelt.declares {
 				keywordEnd = word.End
-			} else if isCode && !spelt.inFile.has(postingDeclared) && words.LooksDeclared(text, word, keywordEnd) {
-				spelt.inFile |= postingDeclared
+			} else if isCode && !spelt.inFile.Has(PostingDeclared) && words.LooksDeclared(text, word, keywordEnd) {
+				spelt.inFile |= PostingDeclared
 			}
 		}
 	}
 	return count
 }
 
-func (s *scanner) addPath(text string, flag posting) {
+func (s *scanner) addPath(text string, flag Posting) {
 	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
 		s.meet(text, word).inFile |= flag
 	}
@@ -157,7 +157,7 @@ func (s *scanner) endFile() {
 func (s *scanner) table() *table.Table {
 	type placed struct {
 		record  uint32
-		posting posting
+		posting Posting
 	}
 	starts := make([]int, len(s.terms)+1)
 	for _, e := range s.entries {

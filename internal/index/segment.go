@@ -38,19 +38,22 @@ type record struct {
 // so segments need no manifest and no deletion marks.
 func versionOf(file workspace.File) uint64 { return xxhash.Sum64String(file.Path) ^ file.Stamp }
 
-// A posting says how a term occurs in one file: a count above three flag bits.
-type posting uint32
+// A Posting says how a term occurs in one file: a count above three flag bits.
+type Posting uint32
 
+// Where a term stands.
 const (
-	postingDeclared posting = 1 << iota
-	postingInName
-	postingInFolder
+	PostingDeclared Posting = 1 << iota // in a name that the file seems to declare
+	PostingInName                       // in the file's name
+	PostingInFolder                     // in the name of one of its folders
 	postingOnce
 )
 
-func (p posting) count() int { return int(p / postingOnce) }
+// Count returns how often the term stands in the text.
+func (p Posting) Count() int { return int(p / postingOnce) }
 
-func (p posting) has(flag posting) bool { return p&flag != 0 }
+// Has reports whether any of the flags is set.
+func (p Posting) Has(flag Posting) bool { return p&flag != 0 }
 
 func encodeRecords(records []record) []byte {
 	var out table.Encoder
@@ -83,12 +86,12 @@ func openSegment(t *table.Table) *segment {
 	return s
 }
 
-func appendPosting(list []byte, recordGap uint32, p posting) []byte {
+func appendPosting(list []byte, recordGap uint32, p Posting) []byte {
 	return binary.AppendUvarint(binary.AppendUvarint(list, uint64(recordGap)), uint64(p))
 }
 
-// eachPosting visits the files that hold term, in no fixed order.
-func (c *catalog) eachPosting(term words.Term, visit func(file int, p posting)) {
+// EachPosting visits the files that hold term, in no fixed order.
+func (c *catalog) EachPosting(term words.Term, visit func(file int, p Posting)) {
 	for _, part := range c.parts {
 		part.segment.table.Visit(uint64(term), func(list []byte) {
 			for record := 0; len(list) > 0; {
@@ -102,7 +105,7 @@ func (c *catalog) eachPosting(term words.Term, visit func(file int, p posting)) 
 					list = list[gapSize+valueSize:]
 				}
 				if record += int(gap); part.files[record] >= 0 {
-					visit(int(part.files[record]), posting(value))
+					visit(int(part.files[record]), Posting(value))
 				}
 			}
 		})

@@ -3,11 +3,13 @@ package index
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"sort"
 	"strings"
 
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/workspace"
 )
 
@@ -38,7 +40,7 @@ func (v *View) Source(ctx context.Context, path string) (*Source, error) {
 		return nil, err
 	}
 	source := &Source{Document: document, Outline: outline}
-	if file, ok := v.fileNumber(document.Path); ok && v.isSearchable(file) {
+	if file, ok := v.FileNumber(document.Path); ok && v.IsSearchable(file) {
 		source.Role = v.roles[file]
 	}
 	// The first to finish wins, so that equal definitions are equal pointers.
@@ -46,19 +48,19 @@ func (v *View) Source(ctx context.Context, path string) (*Source, error) {
 	return known.(*Source), nil
 }
 
-// eachSource parses files side by side and calls visit with each one's place
+// EachSource parses files side by side and calls visit with each one's place
 // in files. One that has vanished since the walk has nothing left to find, and
 // is passed over.
-func (v *View) eachSource(ctx context.Context, files []int, visit func(worker, at int, source *Source)) error {
+func (v *View) EachSource(ctx context.Context, files []int, visit func(at int, source *Source)) error {
 	// The largest go first, so that no core is left with one at the end.
 	order := make([]int, len(files))
 	for at := range order {
 		order[at] = at
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(v.files[files[b]].Size, v.files[files[a]].Size) })
-	return shareOut(ctx, workerCount, len(files), func(worker, turn int) {
+	return parallel.For(ctx, parallel.Cores, len(files), func(turn int) {
 		if source, err := v.Source(ctx, v.files[files[order[turn]]].Path); err == nil {
-			visit(worker, order[turn], source)
+			visit(order[turn], source)
 		}
 	})
 }
@@ -72,11 +74,11 @@ const windowMargin = 3
 // Enclosing returns the innermost definition whose code or doc comment holds span.
 func (s *Source) Enclosing(span syntax.Span) Definition {
 	after := sort.Search(len(s.Symbols), func(at int) bool { return s.Symbols[at].Range.Start > span.Start })
-	for after < len(s.Symbols) && extentOf(&s.Symbols[after]).Start <= span.Start {
+	for after < len(s.Symbols) && Extent(&s.Symbols[after]).Start <= span.Start {
 		after++ // span is in its comment
 	}
 	for at := after - 1; at >= 0; at-- {
-		if extent := extentOf(&s.Symbols[at]); extent.Start <= span.Start && span.End <= extent.End {
+		if extent := Extent(&s.Symbols[at]); extent.Start <= span.Start && span.End <= extent.End {
 			return s.Definition(at)
 		} else if extent.End < span.End {
 			at = s.Symbols[at].Parent + 1 // its earlier siblings end sooner still
@@ -87,8 +89,8 @@ func (s *Source) Enclosing(span syntax.Span) Definition {
 	return Definition{s, &syntax.Symbol{Kind: syntax.Window, Range: syntax.Span{Start: start, End: end}, Parent: -1}}
 }
 
-// extentOf is a symbol's range together with its leading comment.
-func extentOf(symbol *syntax.Symbol) syntax.Span {
+// Extent is a symbol's range together with its leading comment.
+func Extent(symbol *syntax.Symbol) syntax.Span {
 	extent := symbol.Range
 	if symbol.Doc.End > symbol.Doc.Start {
 		extent.Start = min(extent.Start, symbol.Doc.Start)
@@ -119,3 +121,31 @@ func (d Definition) Label() string { return workspace.Redact(d.Qualified) }
 
 // IsTest reports whether the definition is a test, or lives among them.
 func (d Definition) IsTest() bool { return d.Test || d.Source.Role == RoleTest }
+
+// TrimmedLine returns a line's span without the white space around it.
+func (s *Source) TrimmedLine(line int) syntax.Span {
+	start, end := s.LineSpan(line)
+	text := strings.TrimLeft(s.Text[start:end], " \t")
+	start = end - len(text)
+	return syntax.Span{Start: start, End: start + len(strings.TrimRight(text, " \t"))}
+}
+
+// budgetBytes is how much text one look-up may parse.
+const budgetBytes = 6 << 20
+
+// WithinBudget keeps the first files that can be parsed promptly. The very
+// first is kept whatever its size.
+func (v *View) WithinBudget(files iter.Seq[int], most int) []int {
+	var kept []int
+	var size int64
+	for file := range files {
+		if len(kept) == most {
+			break
+		}
+		if len(kept) == 0 || size+v.files[file].Size <= budgetBytes {
+			kept = append(kept, file)
+			size += v.files[file].Size
+		}
+	}
+	return kept
+}

@@ -1,6 +1,6 @@
-// Package index finds definitions in a workspace, in two stages. A word index,
-// built with no parser and kept on disk, ranks files; only the best of those
-// are parsed, and their definitions ranked.
+// Package index knows a workspace's files, the words in them and their outlines.
+// The word index is built with no parser and kept on disk; a file is parsed
+// when it is first needed.
 package index
 
 import (
@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"isolate-ls/internal/index/table"
+	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/workspace"
 )
 
@@ -51,7 +52,7 @@ func Open(dir string) *Store {
 	}
 	return &Store{
 		outlines: newOutlineCache(dir),
-		scanners: workerCount,
+		scanners: parallel.Cores,
 		turn:     make(chan struct{}, 1),
 		folder:   table.NewFolder(dir, wordsSuffix),
 	}
@@ -59,7 +60,7 @@ func Open(dir string) *Store {
 
 // SpareACore keeps a scan from taking every core, so that a server answers other
 // requests at once meanwhile. It must come before any View.
-func (s *Store) SpareACore() { s.scanners = max(1, min(workerCount, runtime.GOMAXPROCS(0)-1)) }
+func (s *Store) SpareACore() { s.scanners = max(1, min(parallel.Cores, runtime.GOMAXPROCS(0)-1)) }
 
 // View brings the index up to date with snapshot and returns it as of then.
 // progress, if not nil, is called from any goroutine as files are scanned.

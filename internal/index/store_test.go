@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/workspace"
 	"isolate-ls/internal/workspace/workspacetest"
 )
@@ -46,7 +47,7 @@ func runOnce(t *testing.T, cache string, snapshot *workspace.Snapshot, query str
 		t.Error(err)
 		return "", 0
 	}
-	ranking := ranked(t, view, index.Query{Text: query})
+	ranking := ranked(t, view, search.Query{Text: query})
 	if err := view.SaveParses(); err != nil || view.SaveError != nil {
 		t.Errorf("saving: %v, %v", err, view.SaveError)
 	}

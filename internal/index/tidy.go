@@ -29,11 +29,11 @@ type Usage struct {
 	All int64 `json:"all_workspaces_bytes"`
 }
 
-// shelvedName tells an index from what else a linked cache folder may hold.
-var shelvedName = regexp.MustCompile(`^[0-9a-f]{16}$`)
+// indexFolderName tells an index from what else a linked cache folder may hold.
+var indexFolderName = regexp.MustCompile(`^[0-9a-f]{16}$`)
 
-// A shelved index is one workspace's folder in the cache.
-type shelved struct {
+// A cachedIndex is one workspace's folder in the cache.
+type cachedIndex struct {
 	dir   string
 	used  time.Time
 	bytes int64
@@ -61,8 +61,8 @@ func Tidy(dir, root string, limit int64) (usage Usage) {
 	removeOldFormats(dir)
 	own := filepath.Join(dir, versionFolder)
 	usage = Usage{Words: bytesIn(own, wordsSuffix), Parses: bytesIn(own, outlinesSuffix), All: bytesIn(dir, "")}
-	others := shelvedBeside(dir)
-	slices.SortFunc(others, func(a, b shelved) int { return b.used.Compare(a.used) })
+	others := indexesBeside(dir)
+	slices.SortFunc(others, func(a, b cachedIndex) int { return b.used.Compare(a.used) })
 	full := false
 	for _, other := range others {
 		if full = full || usage.All+other.bytes > limit; full || time.Since(other.used) > maxUnused {
@@ -76,7 +76,7 @@ func Tidy(dir, root string, limit int64) (usage Usage) {
 
 // remove leaves a recent root file. Without it that workspace's next run would
 // tidy at once, and two of them could remove each other's index at every run.
-func (s shelved) remove() {
+func (s cachedIndex) remove() {
 	if !isTidied(s.dir) {
 		_ = os.RemoveAll(s.dir)
 	}
@@ -88,16 +88,16 @@ func (s shelved) remove() {
 	}
 }
 
-// shelvedBeside counts an index whose workspace is gone as never used.
-func shelvedBeside(dir string) (others []shelved) {
+// indexesBeside counts an index whose workspace is gone as never used.
+func indexesBeside(dir string) (others []cachedIndex) {
 	entries, _ := os.ReadDir(filepath.Dir(dir))
 	for _, entry := range entries {
-		other := shelved{dir: filepath.Join(filepath.Dir(dir), entry.Name())}
+		other := cachedIndex{dir: filepath.Join(filepath.Dir(dir), entry.Name())}
 		info, err := os.Stat(filepath.Join(other.dir, rootFile))
 		if err != nil {
 			info, err = entry.Info() // its first run has not ended
 		}
-		if err != nil || !entry.IsDir() || other.dir == dir || !shelvedName.MatchString(entry.Name()) {
+		if err != nil || !entry.IsDir() || other.dir == dir || !indexFolderName.MatchString(entry.Name()) {
 			continue
 		}
 		if other.bytes = bytesIn(other.dir, ""); !isGone(other.dir) {

@@ -25,17 +25,18 @@ type Use struct {
 // Uses returns where name is used outside comments and strings, nearest to the
 // path near first, and how many files that may hold more were left unread.
 func (v *View) Uses(ctx context.Context, name, near string, scope Scope) (uses []Use, unread int, err error) {
-	all := v.filesSpelling(ctx, name, near, scope)
-	files := v.withinBudget(slices.Values(all), lookupFiles)
+	all := v.FilesSpelling(ctx, name, near, scope)
+	files := v.WithinBudget(slices.Values(all), lookupFiles)
 	byFile := make([][]Use, len(files))
-	err = v.eachSource(ctx, files, func(_, at int, source *Source) { byFile[at] = source.Uses(name) })
+	err = v.EachSource(ctx, files, func(at int, source *Source) { byFile[at] = source.Uses(name) })
 	return slices.Concat(byFile...), len(all) - len(files), err
 }
 
-// filesSpelling leaves out the files that only have a word with the same stem,
-// so that they are not parsed. It stops checking once it has enough.
-func (v *View) filesSpelling(ctx context.Context, name, near string, scope Scope) (kept []int) {
-	files, spelling := v.orderByInterest(v.filesNaming(words.Fold(name), scope).all, near), needOfText(name)
+// FilesSpelling returns the code that may hold name, nearest first. It leaves out
+// the files that only have a word with the same stem, so that they are not
+// parsed. It stops checking once it has enough.
+func (v *View) FilesSpelling(ctx context.Context, name, near string, scope Scope) (kept []int) {
+	files, spelling := v.orderByInterest(v.FilesNaming(words.Fold(name), scope).All, near), gramsOfText(name)
 	var buffer []byte
 	for at, file := range files {
 		if len(kept) == lookupFiles || ctx.Err() != nil {
@@ -48,8 +49,8 @@ func (v *View) filesSpelling(ctx context.Context, name, near string, scope Scope
 	return kept
 }
 
-// spells reads the file only if it meets spelling, which is the need of name.
-func (v *View) spells(file int, name string, spelling need, buffer *[]byte) bool {
+// spells reads the file only if it meets spelling, which is the grams of name.
+func (v *View) spells(file int, name string, spelling gramQuery, buffer *[]byte) bool {
 	if !v.meets(file, spelling) {
 		return false
 	}
@@ -70,7 +71,7 @@ func (s *Source) Uses(name string) []Use {
 		isCall := strings.HasPrefix(s.Text[at.End:], "(")
 		inDoc := in.Doc.Start <= start && start < in.Doc.End
 		defines := in.NameAt.Start <= start && start < in.NameAt.End
-		if !defines && !inDoc && (isCall || !isInString(s.Text, start)) {
+		if !defines && !inDoc && (isCall || !IsInString(s.Text, start)) {
 			uses = append(uses, Use{in, at, isCall})
 		}
 	}
@@ -80,7 +81,8 @@ func (s *Source) Uses(name string) []Use {
 // maxUsesPerFile bounds the work on a generated or minified file.
 const maxUsesPerFile = 500
 
-func isWholeWord[T string | []byte](text T, start, end int) bool {
+// IsWholeWord reports whether no word goes on before start or after end.
+func IsWholeWord[T string | []byte](text T, start, end int) bool {
 	return (start == 0 || !words.IsWordByte(text[start-1])) && (end == len(text) || !words.IsWordByte(text[end]))
 }
 
@@ -92,7 +94,7 @@ func hasWord(text []byte, word string) bool {
 		}
 		start := from + found
 		from = start + len(word)
-		if isWholeWord(text, start, from) {
+		if IsWholeWord(text, start, from) {
 			return true
 		}
 	}
@@ -107,7 +109,7 @@ func wordOffsets(text, word string) (offsets []int) {
 		}
 		start := from + found
 		from = start + len(word)
-		if isWholeWord(text, start, from) {
+		if IsWholeWord(text, start, from) {
 			offsets = append(offsets, start)
 		}
 	}
@@ -118,7 +120,7 @@ func wordOffsets(text, word string) (offsets []int) {
 func (v *View) FilesWithAll(names []string) (files []workspace.File) {
 	shared := &bitset.BitSet{}
 	for at, name := range names {
-		if holding := v.filesNaming(words.Fold(name), nil).all; at == 0 {
+		if holding := v.FilesNaming(words.Fold(name), nil).All; at == 0 {
 			shared = holding
 		} else {
 			shared.InPlaceIntersection(holding)
@@ -136,12 +138,51 @@ func (v *View) FilesWithAll(names []string) (files []workspace.File) {
 // MayHaveWordsOf drops from files nearly all that lack a word of code, without reading them.
 func (v *View) MayHaveWordsOf(code string, files []workspace.File) []workspace.File {
 	const enoughGrams = 1000
-	var all need
+	var all gramQuery
 	for word, ok := words.Next(code, 0); ok && len(all.grams) < enoughGrams; word, ok = words.Next(code, word.End) {
-		all.grams = append(all.grams, needOfText(code[word.Start:word.End]).grams...)
+		all.grams = append(all.grams, gramsOfText(code[word.Start:word.End]).grams...)
 	}
 	return slices.DeleteFunc(files, func(file workspace.File) bool {
-		number, _ := v.fileNumber(file.Path)
+		number, _ := v.FileNumber(file.Path)
 		return !v.meets(number, all)
 	})
+}
+
+// maxStringLookBack bounds the search for a line's start in minified text.
+const maxStringLookBack = 400
+
+// IsInString judges by the quotes earlier on the line. A docstring's triple
+// quotes, and a comment, do not count.
+func IsInString(text string, offset int) bool {
+	from := max(0, offset-maxStringLookBack)
+	line := text[from+strings.LastIndexByte(text[from:offset], '\n')+1 : offset]
+	if isCommentLine(line) || strings.Contains(line, `"""`) {
+		return false
+	}
+	var open byte
+	for at := 0; at < len(line); at++ {
+		switch b := line[at]; {
+		case b == '\\':
+			at++
+		case b == open:
+			open = 0
+		case open == 0 && (b == '"' || b == '`' || b == '\'' && !isLifetime(line, at)):
+			open = b
+		}
+	}
+	return open != 0
+}
+
+func isLifetime(line string, quote int) bool {
+	return quote > 0 && (line[quote-1] == '&' || line[quote-1] == '<')
+}
+
+func isCommentLine(line string) bool {
+	line = strings.TrimLeft(line, " \t")
+	for _, leader := range [...]string{"//", "/*", "* ", "# ", "--"} {
+		if strings.HasPrefix(line, leader) {
+			return true
+		}
+	}
+	return false
 }

@@ -31,7 +31,7 @@ type File struct {
 func (v *View) Files(scope Scope) []File {
 	var files []File
 	for at, file := range v.files {
-		if v.isSearchable(at) && scope.Contains(file.Path) {
+		if v.IsSearchable(at) && scope.Contains(file.Path) {
 			files = append(files, File{file, v.records[at].lines, v.roles[at]})
 		}
 	}

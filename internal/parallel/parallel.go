@@ -7,7 +7,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -89,3 +91,33 @@ func (w *WaitGroup) Go(work func()) {
 
 // Wait panics if any of the work did.
 func (w *WaitGroup) Wait() { _ = w.group.Wait() }
+
+// Cores is how many cores one step may keep busy. More than eight would cost
+// more memory than they save time.
+var Cores = min(runtime.GOMAXPROCS(0), 8)
+
+// For calls do with each number below count, starting them in order and running
+// at most limit at once. It starts no more once ctx ends, which is its only error.
+func For(ctx context.Context, limit, count int, do func(at int)) error {
+	var group WaitGroup
+	group.group.SetLimit(limit)
+	for at := 0; at < count && ctx.Err() == nil; at++ {
+		group.Go(func() { do(at) })
+	}
+	group.Wait()
+	return ctx.Err()
+}
+
+// A Pool is a typed sync.Pool, for the scratch memory of tasks that run side by side.
+type Pool[T any] struct{ pool sync.Pool }
+
+// Get returns a value that was put back, or a zero one.
+func (p *Pool[T]) Get() *T {
+	if value, ok := p.pool.Get().(*T); ok {
+		return value
+	}
+	return new(T)
+}
+
+// Put hands back a value that is no longer in use.
+func (p *Pool[T]) Put(value *T) { p.pool.Put(value) }

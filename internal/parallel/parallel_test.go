@@ -1,8 +1,10 @@
 package parallel
 
 import (
+	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,5 +37,20 @@ func TestErrorIsReturned(t *testing.T) {
 	group.Go(func() error { return nil })
 	if err := group.Wait(); !errors.Is(err, io.EOF) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestForKeepsItsLimitAndStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var order []int // unguarded, as the limit is one
+	err := For(ctx, 1, 100, func(at int) {
+		if order = append(order, at); at == 2 {
+			cancel()
+		}
+	})
+	// The next task may already be waiting for its turn.
+	if !errors.Is(err, context.Canceled) || len(order) > 4 || !slices.Equal(order[:3], []int{0, 1, 2}) {
+		t.Errorf("ran %v, error %v", order, err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/subagent/tools"
 	"isolate-ls/internal/workspace"
@@ -24,7 +25,7 @@ type Brief struct {
 	Files    []string
 	Contract Contract
 	// Candidates is the index's own answer, to start from.
-	Candidates *index.Ranking
+	Candidates *search.Ranking
 	// Material is code to work on. It opens the brief, so that siblings who
 	// differ only in their goal share the start of their prompts.
 	Material *tools.Page

@@ -11,6 +11,7 @@ import (
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/subagent/tools"
 )
@@ -91,8 +92,8 @@ func searchesIn(reply string) []string {
 }
 
 // Choices ranks the goal together with searches, and numbers the hits that fit a page.
-func (b Brief) Choices(ctx context.Context, box *tools.Box, searches []string) (*tools.Page, []index.Hit, error) {
-	ranking, err := box.View.Search(ctx, index.Query{
+func (b Brief) Choices(ctx context.Context, box *tools.Box, searches []string) (*tools.Page, []search.Hit, error) {
+	ranking, err := search.Rank(ctx, box.View, search.Query{
 		Text: b.Goal, Hints: slices.Concat(b.Hints, searches), Scope: box.Scope, Limit: quickCandidates,
 	})
 	if err != nil {
@@ -108,7 +109,7 @@ func (b Brief) Choices(ctx context.Context, box *tools.Box, searches []string) (
 	return page, ranking.Hits[:shown], nil
 }
 
-func (s *session) acceptPicks(reply string, hits []index.Hit) error {
+func (s *session) acceptPicks(reply string, hits []search.Hit) error {
 	picks, answer, understood := picksIn(reply)
 	if !understood {
 		return shortfall("the model did not pick by number")
@@ -138,14 +139,14 @@ var placeTrimmings = regexp.MustCompile("^[\\s`]+|(?:[\\s`.]|\\(\\)|:\\d+(?:-\\d
 
 // signOfGuessing says how a reply shows that the model did not follow the task,
 // or returns "". Such a model's picks are no better than the index's order.
-func signOfGuessing(picked []finding.Finding, offered []index.Hit, answer string) string {
+func signOfGuessing(picked []finding.Finding, offered []search.Hit, answer string) string {
 	answer = placeTrimmings.ReplaceAllString(answer, "")
 	isName := func(d index.Definition) bool { return answer != "" && (answer == d.Name || answer == d.Label()) }
 	isPath := func(d index.Definition) bool { return answer == d.Source.Path }
 	anyPicked := func(is func(index.Definition) bool) bool {
 		return slices.ContainsFunc(picked, func(f finding.Finding) bool { return is(f.Definition) })
 	}
-	namesAnOffer := slices.ContainsFunc(offered, func(hit index.Hit) bool { return isName(hit.Definition) || isPath(hit.Definition) })
+	namesAnOffer := slices.ContainsFunc(offered, func(hit search.Hit) bool { return isName(hit.Definition) || isPath(hit.Definition) })
 	switch {
 	case len(picked) > quickPicks:
 		return fmt.Sprintf("it made %d when %d were allowed", len(picked), quickPicks)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 )
 
 const searchHits = 8
@@ -14,7 +14,7 @@ func (b *Box) search(ctx context.Context, args arguments, page *Page) error {
 	if err != nil {
 		return err
 	}
-	ranking, err := b.View.SearchByVersion(ctx, index.Query{Text: args["query"], Scope: scope, Limit: searchHits})
+	ranking, err := search.Rank(ctx, b.View, search.Query{Text: args["query"], Scope: scope, Limit: searchHits})
 	if err != nil {
 		return err
 	}
@@ -23,7 +23,7 @@ func (b *Box) search(ctx context.Context, args arguments, page *Page) error {
 }
 
 // Ranking adds the hits that fit, and the words that occur nowhere.
-func (p *Page) Ranking(ranking *index.Ranking) {
+func (p *Page) Ranking(ranking *search.Ranking) {
 	const maxMissing = 8
 	if missing := ranking.Missing; len(missing) > 0 && ranking.Shape != "report" {
 		p.Note("No source file has the words: %s.", strings.Join(missing[:min(len(missing), maxMissing)], ", "))
@@ -42,7 +42,7 @@ func (p *Page) Ranking(ranking *index.Ranking) {
 
 // Hit adds a ranked definition: its heading, how its comment begins, and the
 // line that matched.
-func (p *Page) Hit(lead string, hit index.Hit) {
+func (p *Page) Hit(lead string, hit search.Hit) {
 	p.Heading(lead, hit.Definition)
 	source := hit.Source
 	evidence := source.Line(hit.Evidence.Start)

@@ -1,4 +1,4 @@
-package index_test
+package search_test
 
 import (
 	"context"
@@ -12,12 +12,13 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
 func shopFiles(t testing.TB) map[string]string {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/shop.txtar")
+	archive, err := txtar.ParseFile("../testdata/shop.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,17 +38,17 @@ func indexed(t testing.TB, files map[string]string) *index.View {
 	return view
 }
 
-func ranked(t testing.TB, view *index.View, query index.Query) *index.Ranking {
+func ranked(t testing.TB, view *index.View, query search.Query) *search.Ranking {
 	t.Helper()
 	query.Limit = 5
-	ranking, err := view.Search(t.Context(), query)
+	ranking, err := search.Rank(t.Context(), view, query)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return ranking
 }
 
-func labelsOfHits(ranking *index.Ranking) []string {
+func labelsOfHits(ranking *search.Ranking) []string {
 	labels := []string{}
 	for _, hit := range ranking.Hits {
 		labels = append(labels, hit.Label())
@@ -87,7 +88,7 @@ func TestRanking(t *testing.T) {
 		{"a traceback", traceback, "format_row", unsure},
 	} {
 		t.Run(c.kind, func(t *testing.T) {
-			ranking := ranked(t, view, index.Query{Text: c.query})
+			ranking := ranked(t, view, search.Query{Text: c.query})
 			if labels := labelsOfHits(ranking); len(labels) == 0 || labels[0] != c.want || ranking.Absent {
 				t.Errorf("got %q (absent: %v), want %s first", labels, ranking.Absent, c.want)
 			}
@@ -100,8 +101,8 @@ func TestRanking(t *testing.T) {
 
 func TestHintsCarryAQuestionInOtherWords(t *testing.T) {
 	view, question := indexed(t, shopFiles(t)), "how do we know that the data came through intact, row by row"
-	with := labelsOfHits(ranked(t, view, index.Query{Text: question, Hints: []string{"checksum crc32"}}))
-	without := labelsOfHits(ranked(t, view, index.Query{Text: question}))
+	with := labelsOfHits(ranked(t, view, search.Query{Text: question, Hints: []string{"checksum crc32"}}))
+	without := labelsOfHits(ranked(t, view, search.Query{Text: question}))
 	if with[0] != "calculate_checksum" || without[0] == with[0] {
 		t.Errorf("with hints %q, without %q", with, without)
 	}
@@ -117,7 +118,7 @@ func TestWhatIsNotThereIsNeverSure(t *testing.T) {
 		"frobnicateWidget":                          "frobnicate",
 		"where is Dialer implemented for bluetooth": "bluetooth",
 	} {
-		ranking := ranked(t, view, index.Query{Text: query})
+		ranking := ranked(t, view, search.Query{Text: query})
 		if ranking.Sure != "" || !slices.Contains(ranking.Missing, missing) {
 			t.Errorf("%q: sure %q, missing %q", query, ranking.Sure, ranking.Missing)
 		}
@@ -125,35 +126,35 @@ func TestWhatIsNotThereIsNeverSure(t *testing.T) {
 			t.Errorf("%q is not absent", query)
 		}
 	}
-	if ranking := ranked(t, view, index.Query{Text: "the shopper's tally", Hints: []string{"cart total price subtotal"}}); ranking.Absent {
+	if ranking := ranked(t, view, search.Query{Text: "the shopper's tally", Hints: []string{"cart total price subtotal"}}); ranking.Absent {
 		t.Errorf("words that the question and its hint do not share made it absent: %q", ranking.Missing)
 	}
-	if ranking := ranked(t, view, index.Query{Text: "somebody somewhere decides the total price"}); ranking.Absent {
+	if ranking := ranked(t, view, search.Query{Text: "somebody somewhere decides the total price"}); ranking.Absent {
 		t.Errorf("plain English made it absent: %q", ranking.Missing)
 	}
 }
 
 func TestScopeAndExclusion(t *testing.T) {
 	view := indexed(t, shopFiles(t))
-	scoped := ranked(t, view, index.Query{Text: "close", Scope: index.Scope{"net/tls.go", "ne"}})
+	scoped := ranked(t, view, search.Query{Text: "close", Scope: index.Scope{"net/tls.go", "ne"}})
 	if got := labelsOfHits(scoped); !slices.Equal(got, []string{"Secure.Close"}) {
 		t.Errorf("in scope: %q", got)
 	}
-	excluded := ranked(t, view, index.Query{Text: "Close", Excluded: func(d index.Definition) bool { return d.Owner == "Pool" }})
+	excluded := ranked(t, view, search.Query{Text: "Close", Excluded: func(d index.Definition) bool { return d.Owner == "Pool" }})
 	if got := labelsOfHits(excluded); got[0] != "Secure.Close" || slices.Contains(got, "Pool.Close") {
 		t.Errorf("with Pool excluded: %q", got)
 	}
 }
 
 func TestAMatchThroughASynonymSaysSo(t *testing.T) {
-	matched := ranked(t, indexed(t, shopFiles(t)), index.Query{Text: "rmtree the folder"}).Hits[0].Matched
+	matched := ranked(t, indexed(t, shopFiles(t)), search.Query{Text: "rmtree the folder"}).Hits[0].Matched
 	if want := []string{"rmtree", "folder (as rm_tmp_dir)"}; !slices.Equal(matched, want) {
 		t.Errorf("got %q, want %q", matched, want)
 	}
 }
 
 func TestSharesAddUpToTheScore(t *testing.T) {
-	hit := ranked(t, indexed(t, shopFiles(t)), index.Query{Text: "parse a route"}).Hits[0]
+	hit := ranked(t, indexed(t, shopFiles(t)), search.Query{Text: "parse a route"}).Hits[0]
 	var sum float64
 	for _, share := range hit.Shares {
 		sum += share.Points
@@ -168,7 +169,7 @@ func TestTheRightFileIsFoundAmongManyThatShareItsWords(t *testing.T) {
 	for n := range 150 {
 		files[fmt.Sprintf("a/user%d.go", n)] = fmt.Sprintf("package a\n\nfunc use%d() {\n\topenLedger()\n\topenLedger()\n}\n", n)
 	}
-	if ranking := ranked(t, indexed(t, files), index.Query{Text: "openLedger"}); labelsOfHits(ranking)[0] != "openLedger" || ranking.Sure == "" {
+	if ranking := ranked(t, indexed(t, files), search.Query{Text: "openLedger"}); labelsOfHits(ranking)[0] != "openLedger" || ranking.Sure == "" {
 		t.Errorf("got %q, sure %q", labelsOfHits(ranking), ranking.Sure)
 	}
 }
@@ -177,10 +178,10 @@ func TestSearchStopsWhenCancelled(t *testing.T) {
 	view := indexed(t, shopFiles(t))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := view.Search(ctx, index.Query{Text: "redial", Limit: 1}); !errors.Is(err, context.Canceled) {
+	if _, err := search.Rank(ctx, view, search.Query{Text: "redial", Limit: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("error: %v", err)
 	}
-	if got := labelsOfHits(ranked(t, view, index.Query{Text: "redial"})); got[0] != "Pool.redial" {
+	if got := labelsOfHits(ranked(t, view, search.Query{Text: "redial"})); got[0] != "Pool.redial" {
 		t.Errorf("after a cancel: %q", got)
 	}
 }
@@ -191,7 +192,7 @@ func FuzzSearch(f *testing.F) {
 	}
 	view := indexed(f, shopFiles(f))
 	f.Fuzz(func(t *testing.T, query string) {
-		ranking := ranked(t, view, index.Query{Text: query, Hints: []string{query[len(query)/2:]}})
+		ranking := ranked(t, view, search.Query{Text: query, Hints: []string{query[len(query)/2:]}})
 		if len(ranking.Hits) == 0 && !ranking.Absent {
 			t.Error("no hits, yet not absent")
 		}
@@ -210,7 +211,7 @@ func TestANameInAHugeCopyIsNotBuriedUnderItsWords(t *testing.T) {
 	for number := range 50 {
 		files[fmt.Sprintf("route/handler%d.go", number)] = "package route\n\n// add a route handler\nfunc serve() {}\n"
 	}
-	ranking := ranked(t, indexed(t, files), index.Query{Text: "addRouteHandler"})
+	ranking := ranked(t, indexed(t, files), search.Query{Text: "addRouteHandler"})
 	if ranking.Absent || ranking.Hits[0].Source.Path != "vendor/tables.go" {
 		t.Errorf("absent: %v, hits: %v", ranking.Absent, labelsOfHits(ranking))
 	}

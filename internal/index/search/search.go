@@ -1,12 +1,16 @@
-package index
+// Package search ranks definitions for a query, in two stages. The word index
+// ranks files; only the best of those are parsed, and their definitions ranked.
+package search
 
 import (
 	"cmp"
 	"context"
 	"slices"
 
+	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/parallel"
 )
 
 // Query is a question, keywords, a loosely typed name, a message or a report.
@@ -14,17 +18,17 @@ type Query struct {
 	Text string
 	// Hints are further searches, in the words that the code may use.
 	Hints []string
-	Scope Scope
+	Scope index.Scope
 	Limit int
 	// Unspread ranks by score alone, however many hits one file has.
 	Unspread bool
 	// Excluded, if not nil, leaves definitions out of the ranking.
-	Excluded func(Definition) bool
+	Excluded func(index.Definition) bool
 }
 
 // Hit is a ranked definition.
 type Hit struct {
-	Definition
+	index.Definition
 	Score float64
 	// Shares is the score, signal by signal.
 	Shares []Share
@@ -51,18 +55,41 @@ type Ranking struct {
 	ReadBytes int
 }
 
-// crowding is what a hit loses for the better ones in its file, so that a few
+// sameFilePenalty is what a hit loses for the better ones in its file, so that a few
 // results show several places. A report's fault may be in any of a few
 // neighbouring functions, so the first of those lose little.
-func crowding(s shape, better int) float64 {
+func sameFilePenalty(s shape, better int) float64 {
 	if s == shapeReport {
 		return 0.25 * float64(better*better)
 	}
 	return 2 * float64(better)
 }
 
-// Search ranks definitions and sections. The only error is ctx's.
-func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
+// A searcher is the view that a search reads.
+type searcher struct{ *index.View }
+
+// Rank ranks definitions and sections. The only error is ctx's. A question about
+// history is put to its changelogs first, and one that names a release is not
+// answered with another's passage.
+func Rank(ctx context.Context, view *index.View, query Query) (*Ranking, error) {
+	v := searcher{view}
+	if changelogs := v.changelogsFor(query); len(changelogs) > 0 {
+		narrowed := query
+		narrowed.Text, narrowed.Scope, narrowed.Unspread = historyQuestion.ReplaceAllString(query.Text, ""), changelogs, true
+		ranking, err := v.rankRelease(ctx, narrowed)
+		if err != nil {
+			return nil, err
+		}
+		// An absence is judged by the source, whose words a changelog need not share.
+		unheard := slices.ContainsFunc(ranking.Missing, func(word string) bool { return v.FilesNaming(words.Fold(word), changelogs).All.None() })
+		if ranking.Absent = ranking.Absent && (unheard || len(ranking.Missing) == 0); !ranking.Absent && len(ranking.Hits) > 0 {
+			return ranking, nil
+		}
+	}
+	return v.rankRelease(ctx, query)
+}
+
+func (v searcher) rank(ctx context.Context, query Query) (*Ranking, error) {
 	q := parseQuestion(query.Text, query.Hints)
 	v.correctTypos(q)
 	implementers, files, err := v.implementersAskedFor(ctx, q, query.Scope)
@@ -86,11 +113,11 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 
 	ranking := &Ranking{Shape: q.shape.String()}
 	for _, each := range listed {
-		ranking.ReadBytes += int(v.files[each.file].Size)
+		ranking.ReadBytes += int(v.Size(each.file))
 	}
 	best := pickBest(candidates, query, q.shape)
 	ranking.Hits = make([]Hit, len(best))
-	err = shareOut(ctx, workerCount, len(best), func(_, at int) {
+	err = parallel.For(ctx, parallel.Cores, len(best), func(at int) {
 		c := best[at]
 		c.Source.Redacted() // whoever shows a hit needs this, and here the cores share the work
 		ranking.Hits[at] = Hit{
@@ -108,7 +135,7 @@ func (v *View) Search(ctx context.Context, query Query) (*Ranking, error) {
 	return ranking, err
 }
 
-func (v *View) measureAll(ctx context.Context, q *question, listed []shortlisted, implementers map[*syntax.Symbol]bool) ([]*candidate, error) {
+func (v searcher) measureAll(ctx context.Context, q *question, listed []shortlisted, implementers map[*syntax.Symbol]bool) ([]*candidate, error) {
 	mentions := map[string][]*mention{}
 	for at, m := range q.mentions {
 		mentions[m.name] = append(mentions[m.name], &q.mentions[at])
@@ -117,19 +144,13 @@ func (v *View) measureAll(ctx context.Context, q *question, listed []shortlisted
 	for at, each := range listed {
 		files[at] = each.file
 	}
-	measurers, byFile := make([]*measurer, workerCount), make([][]*candidate, len(listed))
-	err := v.eachSource(ctx, files, func(worker, at int, source *Source) {
-		if measurers[worker] == nil {
-			measurers[worker] = &measurer{newMatcher(q), newTally(len(q.concepts)), mentions, implementers}
-		}
+	byFile := make([][]*candidate, len(listed))
+	err := v.EachSource(ctx, files, func(at int, source *index.Source) {
+		m := measurer{matcherFor(q), newTally(len(q.concepts)), mentions, implementers}
+		defer matchers.Put(m.matcher)
 		listed[at].use = 1 - v.nameRarity(words.Fold(moduleName(source.Path)))
-		byFile[at] = measurers[worker].measureFile(source, listed[at])
+		byFile[at] = m.measureFile(source, listed[at])
 	})
-	for _, m := range measurers {
-		if m != nil {
-			matchers.Put(m.matcher)
-		}
-	}
 	return slices.Concat(byFile...), err
 }
 
@@ -140,7 +161,7 @@ func scoreAll(candidates []*candidate, weights *signals) {
 		covered = max(covered, c.signals[signalCoverage])
 	}
 	for _, c := range candidates {
-		for s := range massSignals {
+		for s := range scaledSignals {
 			c.signals[s] /= cmp.Or(covered, 1)
 		}
 		c.score = c.signals.score(weights)
@@ -159,13 +180,13 @@ func pickBest(candidates []*candidate, query Query, s shape) []*candidate {
 		adjusted float64
 	}
 	var picks []pick
-	byFile := map[*Source][]*candidate{}
+	byFile := map[*index.Source][]*candidate{}
 	for _, c := range candidates {
 		taken := byFile[c.Source]
 		if len(taken) < query.Limit && !slices.ContainsFunc(taken, c.repeats) {
 			// Those who ask for implementers want them all.
 			spread := !query.Unspread && c.signals[signalImplements] == 0
-			picks = append(picks, pick{c, c.score - truth(spread)*crowding(s, len(taken))})
+			picks = append(picks, pick{c, c.score - oneIf(spread)*sameFilePenalty(s, len(taken))})
 			byFile[c.Source] = append(taken, c)
 		}
 	}

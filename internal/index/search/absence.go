@@ -1,4 +1,4 @@
-package index
+package search
 
 import (
 	"slices"
@@ -16,7 +16,7 @@ const ampleWords = 100_000
 
 // judgeAbsence returns the question's words that no source file has, and
 // whether they are what it is about.
-func (v *View) judgeAbsence(q *question, candidates []*candidate) (missing []string, absent bool) {
+func (v searcher) judgeAbsence(q *question, candidates []*candidate) (missing []string, absent bool) {
 	var best candidate
 	var covered float64
 	for _, c := range candidates {
@@ -29,26 +29,26 @@ func (v *View) judgeAbsence(q *question, candidates []*candidate) (missing []str
 	for number, c := range q.concepts {
 		if !c.joined && c.sources == 0 && !c.hasRelatives && !best.has(number) {
 			missing = append(missing, c.word)
-			telling += int(truth(v.setsApart(q, &c)))
+			telling += int(oneIf(v.setsApart(q, &c)))
 		}
 	}
 	s := &best.signals
 	switch {
 	case len(candidates) == 0:
 		return missing, true
-	case q.shape == shapeReport || best.echo.words >= minSureEcho || s[signalPointedFile] > 0:
+	case q.shape == shapeReport || best.phrase.words >= minSurePhrase || s[signalPointedFile] > 0:
 		return missing, false
 	case q.shape == shapeName:
 		return missing, len(missing) > 0 && s[signalMention] == 0 && s[signalNameFit] < 1
 	}
 	// A small code base lacks most words, so a missing one proves less.
-	proof := min(1, float64(telling*v.sourceWords)/ampleWords)
-	return missing, covered == 0 || telling > 0 && s[signalMention] == 0 && covered < proof*absentCoverage*q.mass()
+	proof := min(1, float64(telling*v.SourceWords)/ampleWords)
+	return missing, covered == 0 || telling > 0 && s[signalMention] == 0 && covered < proof*absentCoverage*q.tfidf()
 }
 
 // preferExactSpelling keeps a name that only a copy, a test or a document has
 // from being buried under guesses from the source, and called absent.
-func (v *View) preferExactSpelling(q *question, candidates []*candidate) []*candidate {
+func (v searcher) preferExactSpelling(q *question, candidates []*candidate) []*candidate {
 	if q.shape != shapeName || len(q.mentions) == 0 {
 		return candidates
 	}
@@ -65,9 +65,9 @@ func (v *View) preferExactSpelling(q *question, candidates []*candidate) []*cand
 // setsApart reports whether a missing word is the question's subject. A number
 // is only an example, and plain English only phrasing. Where there are hints,
 // the question and a hint must agree on the word.
-func (v *View) setsApart(q *question, c *concept) bool {
+func (v searcher) setsApart(q *question, c *concept) bool {
 	for _, prefix := range [...]string{"re", "un"} {
-		if root, derived := strings.CutPrefix(c.word, prefix); derived && v.spreadOf(words.TermOf(words.Stem(root))).sources > 0 {
+		if root, derived := strings.CutPrefix(c.word, prefix); derived && v.statsOf(words.TermOf(words.Stem(root))).sources > 0 {
 			return false
 		}
 	}
@@ -75,12 +75,12 @@ func (v *View) setsApart(q *question, c *concept) bool {
 	return agreed && !strings.ContainsAny(c.word[:1], "0123456789") && !words.IsEveryday(c.word)
 }
 
-// mass is that of all the words that the question really has.
-func (q *question) mass() (mass float64) {
+// tfidf is the sum for all the words that the question really has.
+func (q *question) tfidf() (tfidf float64) {
 	for _, c := range q.concepts {
 		if !c.joined {
-			mass += c.mass()
+			tfidf += c.tfidf()
 		}
 	}
-	return mass
+	return tfidf
 }

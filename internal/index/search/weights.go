@@ -1,4 +1,4 @@
-package index
+package search
 
 // signalTable names each signal and gives its weights, as bench/fit prints them.
 var signalTable = [signalCount]struct {

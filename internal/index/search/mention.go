@@ -1,4 +1,4 @@
-package index
+package search
 
 import (
 	"path"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
 )
@@ -14,9 +15,8 @@ import (
 const namePattern = `[\pL_$][\pL\pN_$]*(?:(?:\.|::|:|#|->)[\pL_$][\pL\pN_$]*)*`
 
 var (
-	anyName       = regexp.MustCompile(namePattern)
-	wholeName     = regexp.MustCompile("^`?" + namePattern + "[?!]?(?:\\(\\))?`?$")
-	nameSeparator = regexp.MustCompile(`\.|::|:|#|->`)
+	anyName   = regexp.MustCompile(namePattern)
+	wholeName = regexp.MustCompile("^`?" + namePattern + "[?!]?(?:\\(\\))?`?$")
 )
 
 const (
@@ -42,7 +42,7 @@ func findMentions(texts []string, s shape) []mention {
 	var mentions []mention
 	for _, text := range texts {
 		for _, at := range anyName.FindAllStringIndex(text, -1) {
-			components := nameSeparator.Split(text[at[0]:at[1]], -1)
+			components := index.NameComponents(text[at[0]:at[1]])
 			if s != shapeName && len(components) == 1 && !looksLikeCode(text, at[0], at[1]) {
 				continue
 			}
@@ -73,13 +73,13 @@ func looksLikeCode(text string, start, end int) bool {
 
 // correctTypos respells each name of the query that occurs nowhere, if a name
 // one slip away is declared somewhere.
-func (v *View) correctTypos(q *question) {
+func (v searcher) correctTypos(q *question) {
 	if q.shape == shapeReport {
 		return
 	}
 	for at := range q.mentions {
 		m := &q.mentions[at]
-		if len(m.name) < minTypoLength || len(m.name) > maxTypoLength || v.filesNaming(m.name, nil).all.Any() {
+		if len(m.name) < minTypoLength || len(m.name) > maxTypoLength || v.FilesNaming(m.name, nil).All.Any() {
 			continue
 		}
 		for _, typo := range words.Typos(m.name) {
@@ -94,8 +94,8 @@ func (v *View) correctTypos(q *question) {
 	}
 }
 
-func (v *View) isDeclared(folded string) (declared bool) {
-	v.eachPosting(words.TermOf(folded), func(_ int, p posting) { declared = declared || p.has(postingDeclared) })
+func (v searcher) isDeclared(folded string) (declared bool) {
+	v.EachPosting(words.TermOf(folded), func(_ int, p index.Posting) { declared = declared || p.Has(index.PostingDeclared) })
 	return declared
 }
 
@@ -136,16 +136,16 @@ func (m *mention) namesModuleOf(file string) bool {
 // filesDeclaring returns the files that declare a bare name, if they are few or
 // are in the module that it gives, as in io.Reader. The name's words may be too
 // common, or the file too long, to bring them up.
-func (v *View) filesDeclaring(q *question, scope Scope) (files []int) {
+func (v searcher) filesDeclaring(q *question, scope index.Scope) (files []int) {
 	const few = 4
 	for _, m := range q.mentions {
 		if q.shape != shapeName || m.qualifier {
 			continue
 		}
-		declaring := v.filesNaming(m.name, scope).declaring
+		declaring := v.FilesNaming(m.name, scope).Declaring
 		areFew := declaring.Count() <= few
 		for file := range declaring.EachSet() {
-			if areFew || m.owner != "" && m.namesModuleOf(v.files[file].Path) {
+			if areFew || m.owner != "" && m.namesModuleOf(v.Path(int(file))) {
 				files = append(files, int(file))
 			}
 		}

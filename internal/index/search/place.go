@@ -1,10 +1,12 @@
-package index
+package search
 
 import (
 	"path"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"isolate-ls/internal/index"
 )
 
 // A place is a file that the query points at: a path, a stack frame or a
@@ -37,7 +39,7 @@ func findPlaces(text string) []place {
 	}
 	for _, module := range modulePattern.FindAllString(text, maxPlaces) {
 		// The last components may be a class and its method rather than files.
-		components := nameSeparator.Split(module, -1)
+		components := index.NameComponents(module)
 		for end := len(components); end >= max(2, len(components)-2); end-- {
 			places = append(places, place{components: components[:end], isModule: true})
 		}
@@ -53,7 +55,7 @@ type pointer struct {
 }
 
 // resolvePlaces matches each place to the files that share its longest ending.
-func (v *View) resolvePlaces(places []place, scope Scope) map[int][]pointer {
+func (v searcher) resolvePlaces(places []place, scope index.Scope) map[int][]pointer {
 	if len(places) == 0 {
 		return nil
 	}
@@ -61,9 +63,10 @@ func (v *View) resolvePlaces(places []place, scope Scope) map[int][]pointer {
 	for _, p := range places {
 		wanted[p.components[len(p.components)-1]] = nil
 	}
-	for at, file := range v.files {
-		for _, name := range [...]string{path.Base(file.Path), fileStem(file.Path)} {
-			if files, ok := wanted[name]; ok && v.isSearchable(at) && scope.Contains(file.Path) {
+	for at := range v.FileCount() {
+		file := v.Path(at)
+		for _, name := range [...]string{path.Base(file), fileStem(file)} {
+			if files, ok := wanted[name]; ok && v.IsSearchable(at) && scope.Contains(file) {
 				wanted[name] = append(files, at)
 			}
 		}
@@ -76,7 +79,7 @@ func (v *View) resolvePlaces(places []place, scope Scope) map[int][]pointer {
 			longest = 2
 		}
 		for _, file := range wanted[p.components[len(p.components)-1]] {
-			switch shared := p.sharedEnding(v.files[file].Path); {
+			switch shared := p.sharedEnding(v.Path(file)); {
 			case shared > longest:
 				best, longest = []int{file}, shared
 			case shared == longest:

@@ -1,4 +1,4 @@
-package index
+package search
 
 import (
 	"context"
@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
-	"isolate-ls/internal/index/words"
 )
 
 var (
@@ -15,62 +15,41 @@ var (
 	historyQuestion = regexp.MustCompile(`(?i)^(?:(?:in|since|with) )?(?:which|what) (?:version|release)\b|^since when\b|` +
 		`^what(?:'s| is| was| has)? (?:new|changed|fixed)\b|^when (?:was|were|did)\b|` +
 		`^(?:change ?log|release notes)(?::| for\b| of\b| entry\b)|\b(?:in|according to|does|do) the (?:change ?log|release notes)\b`)
-	changelogPath = regexp.MustCompile(`(?i)(?:^|/)(?:\d+-)?(?:change-?logs?|changes|history|news|releases|release[-_]?notes|whats[-_]?new)(?:$|[-./])`)
 )
 
-// SearchByVersion is Search for a person's question. One about the project's
-// history is put to its changelogs first, and one that names a release is not
-// answered with another's passage.
-func (v *View) SearchByVersion(ctx context.Context, query Query) (*Ranking, error) {
-	if changelogs := v.changelogsFor(query); len(changelogs) > 0 {
-		narrowed := query
-		narrowed.Text, narrowed.Scope, narrowed.Unspread = historyQuestion.ReplaceAllString(query.Text, ""), changelogs, true
-		ranking, err := v.searchRelease(ctx, narrowed)
-		if err != nil {
-			return nil, err
-		}
-		// An absence is judged by the source, whose words a changelog need not share.
-		unheard := slices.ContainsFunc(ranking.Missing, func(word string) bool { return v.filesNaming(words.Fold(word), changelogs).all.None() })
-		if ranking.Absent = ranking.Absent && (unheard || len(ranking.Missing) == 0); !ranking.Absent && len(ranking.Hits) > 0 {
-			return ranking, nil
-		}
-	}
-	return v.searchRelease(ctx, query)
-}
-
-func (v *View) changelogsFor(query Query) (changelogs Scope) {
+func (v searcher) changelogsFor(query Query) (changelogs index.Scope) {
 	if strings.Contains(query.Text, "\n") || !historyQuestion.MatchString(query.Text) {
 		return nil
 	}
 	for _, file := range v.Files(query.Scope) {
-		isText := file.Role == RoleDocument || file.Role == RoleData && syntax.IsPlainDocument(file.Path)
-		if isText && changelogPath.MatchString(file.Path) {
+		isText := file.Role == index.RoleDocument || file.Role == index.RoleData && syntax.IsPlainDocument(file.Path)
+		if isText && index.IsChangelog(file.Path) {
 			changelogs = append(changelogs, file.Path)
 		}
 	}
 	return changelogs
 }
 
-// searchRelease leaves out the passages of other releases, if the query names
+// rankRelease leaves out the passages of other releases, if the query names
 // one that some candidate belongs to.
-func (v *View) searchRelease(ctx context.Context, query Query) (*Ranking, error) {
+func (v searcher) rankRelease(ctx context.Context, query Query) (*Ranking, error) {
 	asked := syntax.VersionsIn(query.Text)
 	if len(asked) == 0 {
-		return v.Search(ctx, query)
+		return v.rank(ctx, query)
 	}
 	excluded, seen := query.Excluded, map[string]bool{}
 	var wanted []string
-	query.Excluded = func(d Definition) bool {
+	query.Excluded = func(d index.Definition) bool {
 		version := d.Version()
 		seen[version] = seen[version] || d.IsEntry()
 		isOther := len(wanted) > 0 && version != "" && !slices.Contains(wanted, version)
-		return isOther && !d.spellsAny(asked) || excluded != nil && excluded(d)
+		return isOther && !spellsAny(d, asked) || excluded != nil && excluded(d)
 	}
-	ranking, err := v.Search(ctx, query)
+	ranking, err := v.rank(ctx, query)
 	if wanted = releasesMeant(asked, seen); err != nil || len(wanted) == 0 {
 		return ranking, err
 	}
-	if ranking, err = v.Search(ctx, query); err != nil {
+	if ranking, err = v.rank(ctx, query); err != nil {
 		return nil, err
 	}
 	// A release's own heading is the answer only if nothing more was asked.
@@ -97,7 +76,7 @@ func releasesMeant(asked []string, known map[string]bool) (meant []string) {
 }
 
 // spellsAny is for a number that is something else's, as in "Drop Python 3.9".
-func (d Definition) spellsAny(versions []string) bool {
+func spellsAny(d index.Definition, versions []string) bool {
 	return d.IsEntry() && slices.ContainsFunc(syntax.VersionsIn(d.Source.Text[d.Range.Start:d.Range.End]), func(version string) bool {
 		return slices.Contains(versions, version)
 	})

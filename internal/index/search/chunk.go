@@ -1,37 +1,38 @@
-package index
+package search
 
 import (
 	"iter"
 	"sort"
 	"strings"
 
+	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 )
 
 // looseLines is the most lines of code outside any definition that rank as one.
 const looseLines = 30
 
-// A unit is a definition with the stretches of text that count as its own.
-type unit struct {
-	Definition
+// A chunk is a definition with the stretches of text that count as its own.
+type chunk struct {
+	index.Definition
 	spans []syntax.Span
 }
 
-// unitsOf cuts a file into what can be ranked. A function owns its closures,
+// chunksOf cuts a file into what can be ranked. A function owns its closures,
 // but a class does not own its methods, nor a section its subsections. Of the
 // code outside any definition, only the stretches that are wanted count. A
-// unit's spans are valid until the next.
-func unitsOf(source *Source, wanted func(syntax.Span) bool) iter.Seq[unit] {
-	return func(yield func(unit) bool) {
+// chunk's spans are valid until the next.
+func chunksOf(source *index.Source, wanted func(syntax.Span) bool) iter.Seq[chunk] {
+	return func(yield func(chunk) bool) {
 		var spans []syntax.Span
 		for at := range source.Symbols {
 			definition := source.Definition(at)
-			if extent := extentOf(definition.Symbol); definition.Kind.Callable() {
+			if extent := index.Extent(definition.Symbol); definition.Kind.Callable() {
 				spans = append(spans[:0], extent)
 			} else {
 				spans = appendOwn(spans[:0], extent, source.Symbols, at)
 			}
-			if !yield(unit{definition, spans}) {
+			if !yield(chunk{definition, spans}) {
 				return
 			}
 		}
@@ -42,7 +43,7 @@ func unitsOf(source *Source, wanted func(syntax.Span) bool) iter.Seq[unit] {
 					break
 				}
 				window := &syntax.Symbol{Kind: syntax.Window, Range: span, Parent: -1}
-				if !yield(unit{Definition{source, window}, append(spans[:0], span)}) {
+				if !yield(chunk{index.Definition{Source: source, Symbol: window}, append(spans[:0], span)}) {
 					return
 				}
 			}
@@ -56,7 +57,7 @@ func appendOwn(own []syntax.Span, whole syntax.Span, symbols []syntax.Symbol, pa
 		if symbols[at].Parent != parent {
 			continue
 		}
-		hole := extentOf(&symbols[at])
+		hole := index.Extent(&symbols[at])
 		if hole.Start > whole.Start {
 			own = append(own, syntax.Span{Start: whole.Start, End: min(hole.Start, whole.End)})
 		}
@@ -80,14 +81,14 @@ func nextLoose(text string, from int) (span syntax.Span, next int) {
 	return syntax.Span{Start: start, End: start + len(strings.TrimRightFunc(text[start:next], isBlank))}, next
 }
 
-func (u unit) size() (size int) {
+func (u chunk) size() (size int) {
 	for _, span := range u.spans {
 		size += span.End - span.Start
 	}
 	return size
 }
 
-func (u unit) holds(offset int) bool {
+func (u chunk) holds(offset int) bool {
 	for _, span := range u.spans {
 		if span.Start <= offset && offset < span.End {
 			return true
@@ -96,12 +97,12 @@ func (u unit) holds(offset int) bool {
 	return false
 }
 
-func (u unit) spellsItsName() bool {
+func (u chunk) spellsItsName() bool {
 	text, at := u.Source.Text, u.NameAt
-	return u.Name == text[at.Start:at.End] && u.holds(at.Start) && u.holds(at.End-1) && isWholeWord(text, at.Start, at.End)
+	return u.Name == text[at.Start:at.End] && u.holds(at.Start) && u.holds(at.End-1) && index.IsWholeWord(text, at.Start, at.End)
 }
 
-func (u unit) matchesIn(all []match) []match {
+func (u chunk) matchesIn(all []match) []match {
 	if len(u.spans) == 1 {
 		return matchesWithin(all, u.spans[0])
 	}

@@ -1,4 +1,4 @@
-package index
+package search
 
 import (
 	"cmp"
@@ -6,19 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
 )
 
-// minSureEcho is how many words of a message must stand in one string.
-const minSureEcho = 5
+// minSurePhrase is how many words of a message must stand in one string.
+const minSurePhrase = 5
 
 // A clear leader has this share of the question, and this lead in points.
 const sureCoverage, sureLead = 0.75, 2.0
 
 // judgeCertainty says why the best of the sorted candidates is surely the
 // answer, or returns "".
-func (v *View) judgeCertainty(ctx context.Context, q *question, scope Scope, candidates []*candidate) (string, error) {
+func (v searcher) judgeCertainty(ctx context.Context, q *question, scope index.Scope, candidates []*candidate) (string, error) {
 	if len(candidates) == 0 {
 		return "", nil
 	}
@@ -28,7 +29,7 @@ func (v *View) judgeCertainty(ctx context.Context, q *question, scope Scope, can
 		return "the query is a known place", nil
 	case q.shape == shapeName:
 		return v.judgeName(ctx, q.mentions, scope, best)
-	case q.shape == shapeQuestion && isOnlyEcho(q, candidates):
+	case q.shape == shapeQuestion && isOnlyPhraseMatch(q, candidates):
 		return "the message stands in one string", nil
 	case implementsAsAsked(q, best):
 		return "it extends or implements the type named", nil
@@ -38,25 +39,25 @@ func (v *View) judgeCertainty(ctx context.Context, q *question, scope Scope, can
 	return "", nil
 }
 
-func (v *View) judgeName(ctx context.Context, mentions []mention, scope Scope, best *candidate) (string, error) {
+func (v searcher) judgeName(ctx context.Context, mentions []mention, scope index.Scope, best *candidate) (string, error) {
 	at := slices.IndexFunc(mentions, func(m mention) bool { return !m.qualifier })
 	if at < 0 {
 		return "", nil
 	}
 	m := &mentions[at]
-	answers := func(d Definition) bool {
+	answers := func(d index.Definition) bool {
 		return words.Fold(d.Name) == m.name && (m.owner == "" || m.ownedBy(d.Source.Path, d.Symbol))
 	}
 	if !answers(best.Definition) || best.Declaration || best.Kind.Prose() {
 		return "", nil
 	}
-	found, err := v.definitionsFolded(ctx, m.name, scope)
+	found, err := v.DefinitionsFolded(ctx, m.name, scope)
 	if err != nil || !found.Complete {
 		return "", err
 	}
 	for _, other := range found.Definitions {
 		spelledWorse := best.Name == m.written && other.Name != m.written
-		if answers(other) && !spelledWorse && other.contests(best.Definition) {
+		if answers(other) && !spelledWorse && contests(other, best.Definition) {
 			return "", nil
 		}
 	}
@@ -68,18 +69,18 @@ func (v *View) judgeName(ctx context.Context, mentions []mention, scope Scope, b
 
 // contests reports whether d is a second definition beside best, rather than
 // its prototype, a part of it, or a stand-in among the tests.
-func (d Definition) contests(best Definition) bool {
+func contests(d, best index.Definition) bool {
 	isPart := d.Kind == syntax.Impl || d.Owner == best.Name && d.Source == best.Source
 	return d.Symbol != best.Symbol && !d.Declaration && !isPart && (!d.IsTest() || best.IsTest())
 }
 
-func isOnlyEcho(q *question, candidates []*candidate) bool {
+func isOnlyPhraseMatch(q *question, candidates []*candidate) bool {
 	best := candidates[0]
-	if best.echo.words < minSureEcho || 5*best.echo.words < 2*q.wording.fields {
+	if best.phrase.words < minSurePhrase || 5*best.phrase.words < 2*q.phrase.fields {
 		return false
 	}
 	return !slices.ContainsFunc(candidates[1:], func(other *candidate) bool {
-		return other.echo.words >= best.echo.words && !other.IsTest() && !other.repeats(best)
+		return other.phrase.words >= best.phrase.words && !other.IsTest() && !other.repeats(best)
 	})
 }
 
@@ -92,7 +93,7 @@ func implementsAsAsked(q *question, best *candidate) bool {
 	if len(q.narrowing) == 0 {
 		return true
 	}
-	return best.has(slices.MaxFunc(q.narrowing, func(a, b int) int { return cmp.Compare(q.concepts[a].mass(), q.concepts[b].mass()) }))
+	return best.has(slices.MaxFunc(q.narrowing, func(a, b int) int { return cmp.Compare(q.concepts[a].tfidf(), q.concepts[b].tfidf()) }))
 }
 
 // isClearLeader wants a function that has nearly all of the question, some of
@@ -100,11 +101,11 @@ func implementsAsAsked(q *question, best *candidate) bool {
 // about something that is not there has a leader too.
 func isClearLeader(q *question, candidates []*candidate) bool {
 	best := candidates[0]
-	if !best.Kind.Callable() || best.Declaration || best.signals[signalNameFit] == 0 || best.covered < sureCoverage*q.mass() {
+	if !best.Kind.Callable() || best.Declaration || best.signals[signalNameFit] == 0 || best.covered < sureCoverage*q.tfidf() {
 		return false
 	}
 	hasNamesake := slices.ContainsFunc(candidates, func(other *candidate) bool {
-		return strings.EqualFold(other.Name, best.Name) && other.contests(best.Definition) && other.covered >= best.covered
+		return strings.EqualFold(other.Name, best.Name) && contests(other.Definition, best.Definition) && other.covered >= best.covered
 	})
 	if hasNamesake {
 		return false

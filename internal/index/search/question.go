@@ -1,4 +1,4 @@
-package index
+package search
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/words"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // repeatWorth is how much saying a word again adds. What a long report dwells
 // on is all that sets its subject apart.
-func (s shape) repeatWorth() float64 { return 1 + truth(s == shapeReport) }
+func (s shape) repeatWorth() float64 { return 1 + oneIf(s == shapeReport) }
 
 func (s shape) String() string { return [...]string{"question", "name", "report"}[s] }
 
@@ -44,11 +45,11 @@ type question struct {
 	titleConcepts int
 	// neighbours holds the pairs of concepts that follow each other in the query.
 	neighbours map[[2]int]bool
-	wording    wording
+	phrase     phraseQuery
 	mentions   []mention
 	places     []place
 	// asksFor marks the roles that the query names, which are then not demoted.
-	asksFor           [roleCount]bool
+	asksFor           [index.RoleCount]bool
 	wantsImplementers bool
 	// hinted is set once hints are being read.
 	hinted bool
@@ -64,8 +65,8 @@ type concept struct {
 	// joined marks a guess that two of the query's words are one in the code.
 	joined             bool
 	inQuestion, inHint bool
-	// rarity and sources, the source files that have it, are filled in when files are ranked.
-	rarity  float64
+	// idf and sources, the source files that have it, are filled in when files are ranked.
+	idf     float64
 	sources int
 	// hasRelatives says that some source file has another form of it, if not the word itself.
 	hasRelatives bool
@@ -73,21 +74,21 @@ type concept struct {
 
 // A form is a term that stands for a concept, and how surely, up to 1.
 type form struct {
-	text     string
-	term     words.Term
-	likeness float64
+	text       string
+	term       words.Term
+	similarity float64
 }
 
-func newForm(text string, likeness float64) form { return form{text, words.TermOf(text), likeness} }
+func newForm(text string, similarity float64) form { return form{text, words.TermOf(text), similarity} }
 
-func (c *concept) mass() float64 { return c.weight * c.rarity }
+func (c *concept) tfidf() float64 { return c.weight * c.idf }
 
 var (
-	roleWords = map[Role]map[string]bool{
-		RoleTest:     words.Set("test tests tested fixture fixtures"),
-		RoleExample:  words.Set("example examples sample demo benchmark benchmarks"),
-		RoleVendored: words.Set("vendor vendored"),
-		RoleDocument: words.Set("docs documentation documented readme changelog manual guide"),
+	roleWords = map[index.Role]map[string]bool{
+		index.RoleTest:     words.Set("test tests tested fixture fixtures"),
+		index.RoleExample:  words.Set("example examples sample demo benchmark benchmarks"),
+		index.RoleVendored: words.Set("vendor vendored"),
+		index.RoleDocument: words.Set("docs documentation documented readme changelog manual guide"),
 	}
 	implementerWords = words.Set(`implement implements implemented implementation implementations implementers
 		extend extends subclass subclasses inherit inherits override overrides overridden conform conforms`)
@@ -102,7 +103,7 @@ var (
 
 func parseQuestion(text string, hints []string) *question {
 	text = strings.TrimSpace(text)
-	q := &question{byKey: map[string]int{}, neighbours: map[[2]int]bool{}, shape: shapeOf(text), wording: wordingOf(text)}
+	q := &question{byKey: map[string]int{}, neighbours: map[[2]int]bool{}, shape: shapeOf(text), phrase: phraseQueryOf(text)}
 	weight := 1.0
 	if len(hints) > 0 {
 		weight = hintedWeight
@@ -219,7 +220,7 @@ func (q *question) addConcept(word string, weight float64, joined bool) int {
 func (c *concept) addRelatives() {
 	for _, relative := range words.Relatives(words.Stem(c.word)) {
 		if at := slices.IndexFunc(c.forms, func(f form) bool { return f.text == relative.Stem }); at >= 0 {
-			c.forms[at].likeness = max(c.forms[at].likeness, relative.Likeness)
+			c.forms[at].similarity = max(c.forms[at].similarity, relative.Likeness)
 		} else {
 			c.forms = append(c.forms, newForm(relative.Stem, relative.Likeness))
 		}

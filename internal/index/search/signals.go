@@ -1,4 +1,4 @@
-package index
+package search
 
 // A signal is one named reason for a definition to rank high or low. A score
 // is the sum of each signal's value times its weight.
@@ -41,9 +41,9 @@ const (
 	signalCount
 )
 
-// massSignals are measured in concept mass, which grows with the question, and
+// scaledSignals are measured in TF-IDF, which grows with the question, and
 // so are scaled by the most that any candidate covers.
-const massSignals = signalNearness + 1
+const scaledSignals = signalNearness + 1
 
 type signals [signalCount]float64
 

@@ -1,9 +1,8 @@
-package index
+package search
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
@@ -15,10 +14,10 @@ func (c *candidate) evidence(q *question) syntax.Span {
 	switch {
 	case c.pointedLine > 0:
 		return source.TrimmedLine(c.pointedLine)
-	case c.echo.words >= minSureEcho:
-		return source.TrimmedLine(source.Line(c.echo.Start))
+	case c.phrase.words >= minSurePhrase:
+		return source.TrimmedLine(source.Line(c.phrase.Start))
 	}
-	bestLine, bestMass := source.Line(max(c.Range.Start, c.NameAt.Start)), 0.0
+	bestLine, bestTFIDF := source.Line(max(c.Range.Start, c.NameAt.Start)), 0.0
 	if c.signals[signalExactName] > 0 || c.signals[signalImplements] > 0 {
 		return source.TrimmedLine(bestLine)
 	}
@@ -27,20 +26,12 @@ func (c *candidate) evidence(q *question) syntax.Span {
 		line := source.Line(int(rest[0].offset))
 		start, end := source.LineSpan(line)
 		onLine := matchesWithin(rest, syntax.Span{Start: start, End: end})
-		if mass := tally.addMatches(onLine).presence(q); mass > bestMass {
-			bestLine, bestMass = line, mass
+		if tfidf := tally.addMatches(onLine).presence(q); tfidf > bestTFIDF {
+			bestLine, bestTFIDF = line, tfidf
 		}
 		rest = rest[len(onLine):]
 	}
 	return source.TrimmedLine(bestLine)
-}
-
-// TrimmedLine returns a line's span without the white space around it.
-func (s *Source) TrimmedLine(line int) syntax.Span {
-	start, end := s.LineSpan(line)
-	text := strings.TrimLeft(s.Text[start:end], " \t")
-	start = end - len(text)
-	return syntax.Span{Start: start, End: start + len(strings.TrimRight(text, " \t"))}
 }
 
 // matchedWords names the question's words that the candidate has, and the
@@ -51,16 +42,16 @@ func (c *candidate) matchedWords(q *question) []string {
 		at := slices.IndexFunc(closest, func(other match) bool { return other.concept == m.concept })
 		if at < 0 && !q.concepts[m.concept].joined {
 			closest = append(closest, m)
-		} else if at >= 0 && m.likeness > closest[at].likeness {
+		} else if at >= 0 && m.similarity > closest[at].similarity {
 			closest[at] = m
 		}
 	}
-	worth := func(m match) float64 { return q.concepts[m.concept].mass() * float64(m.likeness) }
+	worth := func(m match) float64 { return q.concepts[m.concept].tfidf() * float64(m.similarity) }
 	slices.SortStableFunc(closest, func(a, b match) int { return cmp.Compare(worth(b), worth(a)) })
 	matched := make([]string, len(closest))
 	for at, m := range closest {
 		matched[at] = q.concepts[m.concept].word
-		if m.likeness < 1 {
+		if m.similarity < 1 {
 			word, _ := words.Next(c.Source.Text, int(m.offset))
 			matched[at] += " (as " + c.Source.Redacted()[word.Start:word.End] + ")"
 		}

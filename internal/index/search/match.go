@@ -1,17 +1,17 @@
-package index
+package search
 
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/parallel"
 )
 
 // A sense is a concept that a word expresses, and how surely.
 type sense struct {
-	concept  int32
-	likeness float32
+	concept    int32
+	similarity float32
 }
 
 // A match is one occurrence of a concept in a file.
@@ -27,85 +27,88 @@ type matcher struct {
 	question *question
 	senses   map[words.Term][]sense
 	analyzer words.Analyzer
-	// spellings indexes meanings, whose first is that of an unrelated word.
+	// spellings indexes infos, whose first is that of an unrelated word.
 	spellings words.Memo[int32]
-	meanings  []meaning
+	infos     []wordInfo
 	scratch   []words.Term
 	found     []match
 }
 
-// A meaning is all that one spelling has to do with the question.
-type meaning struct {
+// A wordInfo is all that one spelling has to do with the question.
+type wordInfo struct {
 	senses []sense
-	// wordingNumber is its number in the question's wording, or 0.
-	wordingNumber int32
+	// phraseNumber is its number in the question's phrase, or 0.
+	phraseNumber int32
 }
 
 // matchers keeps their tables from one search to the next.
-var matchers = sync.Pool{New: func() any { return new(matcher) }}
+var matchers parallel.Pool[matcher]
 
-// newMatcher returns a matcher, which should go back to matchers.
-func newMatcher(q *question) *matcher {
-	m, _ := matchers.Get().(*matcher)
-	m.question, m.senses, m.meanings = q, map[words.Term][]sense{}, []meaning{{}}
+// matcherFor returns a matcher, which should go back to matchers.
+func matcherFor(q *question) *matcher {
+	m := matchers.Get()
+	if m.question == q {
+		return m
+	}
+	m.question, m.senses, m.infos = q, map[words.Term][]sense{}, []wordInfo{{}}
 	m.analyzer = words.Analyzer{Only: words.NewSieve()}
 	m.spellings.Clear()
 	for number, c := range q.concepts {
 		for _, f := range c.forms {
-			m.senses[f.term] = append(m.senses[f.term], sense{int32(number), float32(f.likeness)})
+			m.senses[f.term] = append(m.senses[f.term], sense{int32(number), float32(f.similarity)})
 			m.analyzer.Only.AddTerm(f.text)
 		}
 	}
-	for word := range q.wording.numbers {
+	for word := range q.phrase.numbers {
 		m.analyzer.Only.AddWord(word)
 	}
 	return m
 }
 
-func (m *matcher) meaningOf(text string, word words.Word) *meaning {
+func (m *matcher) infoOf(text string, word words.Word) *wordInfo {
 	number, known := m.spellings.At(word.Hash)
 	if !known {
 		*number = m.learn(text[word.Start:word.End])
 	}
-	return &m.meanings[*number]
+	return &m.infos[*number]
 }
 
 func (m *matcher) learn(written string) int32 {
-	meant := meaning{wordingNumber: m.question.wording.numbers[strings.ToLower(written)]}
+	info := wordInfo{phraseNumber: m.question.phrase.numbers[strings.ToLower(written)]}
 	m.scratch = m.analyzer.AppendTerms(m.scratch[:0], written)
 	for _, term := range m.scratch {
-		meant.senses = append(meant.senses, m.senses[term]...)
+		info.senses = append(info.senses, m.senses[term]...)
 	}
-	if meant.senses == nil && meant.wordingNumber == 0 {
+	if info.senses == nil && info.phraseNumber == 0 {
 		return 0
 	}
-	m.meanings = append(m.meanings, meant)
-	return int32(len(m.meanings) - 1)
+	m.infos = append(m.infos, info)
+	return int32(len(m.infos) - 1)
 }
 
-// scan returns a file's matches and echoes, each in order.
-func (m *matcher) scan(text string) ([]match, []echo) {
+// scan returns a file's word and phrase matches, each in order.
+func (m *matcher) scan(text string) ([]match, []phraseMatch) {
 	matches := m.found[:0]
-	echoes := echoFinder{wording: &m.question.wording, text: text}
+	phrases := phraseMatcher{phrase: &m.question.phrase, text: text}
 	for ordinal, word := range m.analyzer.Only.Words(text) {
-		meant := m.meaningOf(text, word)
-		for _, s := range meant.senses {
+		info := m.infoOf(text, word)
+		for _, s := range info.senses {
 			matches = append(matches, match{s, int32(word.Start), int32(ordinal)})
 		}
-		if meant.wordingNumber != 0 {
-			echoes.feed(word, meant.wordingNumber, int32(ordinal))
+		if info.phraseNumber != 0 {
+			phrases.feed(word, info.phraseNumber, int32(ordinal))
 		}
 	}
-	echoes.flush()
+	phrases.flush()
 	m.found = matches
-	return slices.Clone(matches), echoes.echoes
+	return slices.Clone(matches), phrases.phrases
 }
 
 // sensesIn returns the concepts in a short text, such as a name or a path.
 func (m *matcher) sensesIn(text string) []sense {
 	var senses []sense
 	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
-		senses = append(senses, m.meaningOf(text, word).senses...)
+		senses = append(senses, m.infoOf(text, word).senses...)
 	}
 	return senses
 }
@@ -116,7 +119,7 @@ func (m *matcher) fitOf(name string) float64 {
 	for _, part := range words.Split(name) {
 		var best float32
 		for _, s := range m.sensesIn(part) {
-			best = max(best, s.likeness)
+			best = max(best, s.similarity)
 		}
 		if best > 0 || !words.IsStopWord(part) {
 			spoken += float64(best)
@@ -142,8 +145,8 @@ func (t *tally) add(senses ...sense) *tally {
 		if t.counts[s.concept] == 0 {
 			t.touched = append(t.touched, s.concept)
 		}
-		t.counts[s.concept] += float64(s.likeness)
-		t.best[s.concept] = max(t.best[s.concept], float64(s.likeness))
+		t.counts[s.concept] += float64(s.similarity)
+		t.best[s.concept] = max(t.best[s.concept], float64(s.similarity))
 	}
 	return t
 }
@@ -155,21 +158,21 @@ func (t *tally) addMatches(matches []match) *tally {
 	return t
 }
 
-// presence returns the mass of the concepts tallied, and empties the tally.
+// presence returns the TF-IDF of the concepts tallied, and empties the tally.
 func (t *tally) presence(q *question) float64 {
-	return t.drain(func(c int32) float64 { return q.concepts[c].mass() * t.best[c] })
+	return t.drain(func(c int32) float64 { return q.concepts[c].tfidf() * t.best[c] })
 }
 
 // titlePresence is presence for the concepts of a report's title alone.
 func (t *tally) titlePresence(q *question) float64 {
-	return t.drain(func(c int32) float64 { return q.concepts[c].mass() * t.best[c] * truth(int(c) < q.titleConcepts) })
+	return t.drain(func(c int32) float64 { return q.concepts[c].tfidf() * t.best[c] * oneIf(int(c) < q.titleConcepts) })
 }
 
 // relevance is BM25 for a text of the given length, where 1 is the usual one.
 // It empties the tally.
 func (t *tally) relevance(q *question, length float64) float64 {
 	return t.drain(func(c int32) float64 {
-		return q.concepts[c].mass() * t.best[c] * saturate(t.counts[c]/t.best[c], length, definitionLengthShare)
+		return q.concepts[c].tfidf() * t.best[c] * saturate(t.counts[c]/t.best[c], length, definitionLengthShare)
 	})
 }
 

@@ -1,27 +1,28 @@
-package index
+package search
 
 import (
 	"context"
 	"slices"
 	"strings"
 
+	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 )
 
 // implementersAskedFor answers "who implements X": the subtypes of each type
 // that the question names and their versions of its methods, with their files.
-func (v *View) implementersAskedFor(ctx context.Context, q *question, scope Scope) (map[*syntax.Symbol]bool, []int, error) {
+func (v searcher) implementersAskedFor(ctx context.Context, q *question, scope index.Scope) (map[*syntax.Symbol]bool, []int, error) {
 	if !q.wantsImplementers {
 		return nil, nil, nil
 	}
 	const maxBases = 3
-	var bases []Definition
+	var bases []index.Definition
 	for _, m := range q.mentions[:min(len(q.mentions), maxBases)] {
 		found, err := v.Definitions(ctx, m.written, "", nil)
 		if err != nil {
 			return nil, nil, err
 		}
-		if at := slices.IndexFunc(found.Definitions, Definition.CanBeExtended); at >= 0 {
+		if at := slices.IndexFunc(found.Definitions, index.Definition.CanBeExtended); at >= 0 {
 			bases = append(bases, found.Definitions[at])
 		}
 	}
@@ -36,7 +37,7 @@ func (v *View) implementersAskedFor(ctx context.Context, q *question, scope Scop
 			for _, d := range q.partsAskedFor(base, subtype) {
 				symbols[d.Symbol] = true
 			}
-			if file, ok := v.fileNumber(subtype.Source.Path); ok && !slices.Contains(files, file) {
+			if file, ok := v.FileNumber(subtype.Source.Path); ok && !slices.Contains(files, file) {
 				files = append(files, file)
 			}
 		}
@@ -44,25 +45,20 @@ func (v *View) implementersAskedFor(ctx context.Context, q *question, scope Scop
 	return symbols, files, nil
 }
 
-// CanBeExtended reports whether the definition is a type that may have subtypes.
-func (d Definition) CanBeExtended() bool {
-	return d.Kind == syntax.Class || d.Kind == syntax.Interface || d.Kind == syntax.Struct || d.Kind == syntax.Module
-}
-
 // partsAskedFor returns the subtype's version of the method that the question
 // names; with none named, that of a one-method interface, or else the type.
-func (q *question) partsAskedFor(base, subtype Definition) []Definition {
+func (q *question) partsAskedFor(base, subtype index.Definition) []index.Definition {
 	methods := base.Members()
-	named := slices.DeleteFunc(slices.Clone(methods), func(method Definition) bool {
-		return q.wording.numbers[strings.ToLower(method.Name)] == 0
+	named := slices.DeleteFunc(slices.Clone(methods), func(method index.Definition) bool {
+		return q.phrase.numbers[strings.ToLower(method.Name)] == 0
 	})
 	if len(named) == 0 {
 		if base.Kind != syntax.Interface || len(methods) != 1 {
-			return []Definition{subtype}
+			return []index.Definition{subtype}
 		}
 		named = methods
 	}
-	return slices.DeleteFunc(subtype.Members(), func(member Definition) bool {
-		return !slices.ContainsFunc(named, func(method Definition) bool { return method.Name == member.Name })
+	return slices.DeleteFunc(subtype.Members(), func(member index.Definition) bool {
+		return !slices.ContainsFunc(named, func(method index.Definition) bool { return method.Name == member.Name })
 	})
 }

@@ -1,4 +1,4 @@
-package index
+package search
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/parallel"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 // noteCitations credits a definition for being named in the passages that match
 // best, be they callers, tests or documents. Those are often in the asker's
 // words when the definition is not.
-func (v *View) noteCitations(ctx context.Context, candidates []*candidate) {
+func (v searcher) noteCitations(ctx context.Context, candidates []*candidate) {
 	wordScore := func(c *candidate) float64 {
 		return c.signals[signalText] + c.signals[signalCoverage] + c.signals[signalNearness]
 	}
@@ -35,7 +36,7 @@ func (v *View) noteCitations(ctx context.Context, candidates []*candidate) {
 		}
 	}
 	rarities := make([]map[string]float64, len(citing)) // of the names that each passage cites
-	_ = shareOut(ctx, workerCount, len(citing), func(_, rank int) {
+	_ = parallel.For(ctx, parallel.Cores, len(citing), func(rank int) {
 		rarities[rank] = map[string]float64{}
 		for name := range citing[rank].namesNearMatches() {
 			if byName[name] != nil && name != citing[rank].Name && rarities[rank][name] == 0 {

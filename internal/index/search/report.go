@@ -1,4 +1,4 @@
-package index
+package search
 
 import (
 	"regexp"

@@ -1,10 +1,11 @@
-package index
+package search
 
 import (
 	"math"
 	"path"
 	"slices"
 
+	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
 )
@@ -14,21 +15,21 @@ const (
 	usualBytes = 900
 	// nearWords is how far apart two words may be and still count as together.
 	nearWords = 3
-	// fullEchoWords is the length at which a repeated message is beyond doubt.
-	fullEchoWords = 8
+	// fullPhraseWords is the length at which a repeated message is beyond doubt.
+	fullPhraseWords = 8
 )
 
 // A candidate is a definition with its measured signals.
 type candidate struct {
-	Definition
+	index.Definition
 	signals signals
 	score   float64
-	// covered is the mass of the question that it has, before any scaling.
+	// covered is the TF-IDF of the question that it has, before any scaling.
 	covered float64
 	matches []match
 	// around holds the concepts in its owner and its path.
 	around []sense
-	echo   echo
+	phrase phraseMatch
 	// pointedLine is a line of it that the query gives, or 0.
 	pointedLine int
 }
@@ -47,15 +48,15 @@ type fileEvidence struct {
 	signals    signals
 	pathSenses []sense
 	matches    []match
-	echoes     []echo
+	phrases    []phraseMatch
 	// alone says that the file is reason enough to rank each of its definitions.
 	alone bool
 }
 
-func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate {
+func (m *measurer) measureFile(source *index.Source, listed shortlisted) []*candidate {
 	q := m.question
 	file := fileEvidence{shortlisted: listed}
-	file.matches, file.echoes = m.scan(source.Text)
+	file.matches, file.phrases = m.scan(source.Text)
 	file.pathSenses = m.sensesIn(path.Dir(source.Path) + "/" + fileStem(source.Path))
 	file.signals[signalPath] = m.tally.add(file.pathSenses...).presence(q)
 	file.signals[signalFileNameFit] = m.fitOf(moduleName(source.Path))
@@ -67,7 +68,7 @@ func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate 
 	var candidates []*candidate
 	var mention float64
 	file.alone = file.signals[signalPointedFile] > 0 || file.signals[signalFileNameFit] == 1
-	for u := range unitsOf(source, func(gap syntax.Span) bool { return file.alone || len(matchesWithin(file.matches, gap)) > 0 }) {
+	for u := range chunksOf(source, func(gap syntax.Span) bool { return file.alone || len(matchesWithin(file.matches, gap)) > 0 }) {
 		if c := m.measure(u, &file); c != nil {
 			candidates, mention = append(candidates, c), max(mention, c.signals[signalMention])
 		}
@@ -79,9 +80,9 @@ func (m *measurer) measureFile(source *Source, listed shortlisted) []*candidate 
 }
 
 // measure returns nil for a definition that has nothing to do with the question.
-func (m *measurer) measure(u unit, file *fileEvidence) *candidate {
+func (m *measurer) measure(u chunk, file *fileEvidence) *candidate {
 	q, matches := m.question, u.matchesIn(file.matches)
-	// A name that stands in the unit's own text would be among its matches.
+	// A name that stands in the chunk's own text would be among its matches.
 	var name []sense
 	if len(matches) > 0 || !u.spellsItsName() {
 		name = m.sensesIn(u.Name)
@@ -112,8 +113,8 @@ func (m *measurer) measure(u unit, file *fileEvidence) *candidate {
 			}
 		}
 	}
-	s[signalImplements] = truth(m.implementers[u.Symbol])
-	c.noteEcho(u, file.echoes)
+	s[signalImplements] = oneIf(m.implementers[u.Symbol])
+	c.notePhrases(u, file.phrases)
 	c.notePointers(u, file.pointers)
 	c.noteNature(u, q)
 	return c
@@ -124,8 +125,8 @@ func (c *candidate) has(concept int) bool {
 		slices.ContainsFunc(c.around, func(s sense) bool { return int(s.concept) == concept })
 }
 
-// nearness is the mass of the question's neighbouring words that stand together here too.
-func (m *measurer) nearness(matches []match) (mass float64) {
+// nearness is the TF-IDF of the question's neighbouring words that stand together here too.
+func (m *measurer) nearness(matches []match) (tfidf float64) {
 	q := m.question
 	var seen [][2]int
 	for at, current := range matches {
@@ -134,25 +135,25 @@ func (m *measurer) nearness(matches []match) (mass float64) {
 			pair := pairOf(int(current.concept), int(other.concept))
 			if current.concept != other.concept && q.neighbours[pair] && !slices.Contains(seen, pair) {
 				seen = append(seen, pair)
-				mass += min(q.concepts[pair[0]].mass(), q.concepts[pair[1]].mass()) * float64(current.likeness*other.likeness)
+				tfidf += min(q.concepts[pair[0]].tfidf(), q.concepts[pair[1]].tfidf()) * float64(current.similarity*other.similarity)
 			}
 		}
 	}
-	return mass
+	return tfidf
 }
 
-func (c *candidate) noteEcho(u unit, echoes []echo) {
-	for _, e := range echoes {
-		if e.words > c.echo.words && u.holds(e.Start) && !u.Source.isProse() {
-			c.echo = e
-			c.signals[signalMessage] = float64(min(e.words, fullEchoWords)-minEchoRun+1) / (fullEchoWords - minEchoRun + 1)
+func (c *candidate) notePhrases(u chunk, phrases []phraseMatch) {
+	for _, e := range phrases {
+		if e.words > c.phrase.words && u.holds(e.Start) && !u.Source.Role.IsProse() {
+			c.phrase = e
+			c.signals[signalMessage] = float64(min(e.words, fullPhraseWords)-minPhraseRun+1) / (fullPhraseWords - minPhraseRun + 1)
 		}
 	}
 }
 
 // notePointers trusts a stack frame's function over its line, which may come
 // from another version of the file.
-func (c *candidate) notePointers(u unit, pointers []pointer) {
+func (c *candidate) notePointers(u chunk, pointers []pointer) {
 	for _, p := range pointers {
 		onLine := false
 		if p.line > 0 && p.line <= u.Source.LineCount() {
@@ -168,33 +169,31 @@ func (c *candidate) notePointers(u unit, pointers []pointer) {
 	}
 }
 
-func (c *candidate) noteNature(u unit, q *question) {
+func (c *candidate) noteNature(u chunk, q *question) {
 	s, role := &c.signals, u.Source.Role
 	s[signalSize] = math.Log1p(min(float64(u.size())/usualBytes, 8))
-	s[signalDeclaration] = truth(u.Declaration)
+	s[signalDeclaration] = oneIf(u.Declaration)
 	switch kind := u.Kind; {
 	case kind == syntax.Constant || kind == syntax.Variable || kind == syntax.Macro:
 		s[signalValue] = 1
 	case kind.Prose():
-		s[signalLoose] = truth(!u.Source.isProse())
+		s[signalLoose] = oneIf(!u.Source.Role.IsProse())
 	case !kind.Callable():
 		// Behaviour is in functions, but a bare name is as likely a type's.
-		s[signalType] = truth(q.shape != shapeName || kind == syntax.Impl)
+		s[signalType] = oneIf(q.shape != shapeName || kind == syntax.Impl)
 	}
 	switch {
 	case u.IsTest():
-		s[signalTest] = truth(!q.asksFor[RoleTest])
+		s[signalTest] = oneIf(!q.asksFor[index.RoleTest])
 	case q.asksFor[role]:
-	case u.Source.isProse():
+	case u.Source.Role.IsProse():
 		s[signalProse] = 1
-	case role != RoleSource:
+	case role != index.RoleSource:
 		s[signalAside] = 1
 	}
 }
 
-func (s *Source) isProse() bool { return s.Role == RoleDocument || s.Role == RoleData }
-
-func truth(holds bool) float64 {
+func oneIf(holds bool) float64 {
 	if holds {
 		return 1
 	}

@@ -1,4 +1,4 @@
-package index
+package search
 
 import (
 	"cmp"
@@ -7,13 +7,13 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/parallel"
 )
 
-// The first stage hands on this many files, or fewer if they are very large.
-const (
-	shortlistFiles = 40
-	shortlistBytes = 6 << 20
-)
+// shortlistFiles is how many files the first stage hands on, unless they are very large.
+const shortlistFiles = 40
 
 // What a term adds to a file, beside its count, by where it stands.
 const (
@@ -30,9 +30,9 @@ const pointedBonus, companionBonus = 0.6, 0.25
 const fileLengthShare = 0.75
 
 // roleShares is how much of its score a file keeps, unless its role is asked for.
-var roleShares = [roleCount]float64{
-	RoleSource: 1, RoleTest: 0.5, RoleExample: 0.6, RoleVendored: 0.6,
-	RoleGenerated: 0.6, RoleDocument: 0.5, RoleData: 0.5,
+var roleShares = [index.RoleCount]float64{
+	index.RoleSource: 1, index.RoleTest: 0.5, index.RoleExample: 0.6, index.RoleVendored: 0.6,
+	index.RoleGenerated: 0.6, index.RoleDocument: 0.5, index.RoleData: 0.5,
 }
 
 // A shortlisted file is one that the second stage reads.
@@ -48,15 +48,15 @@ type shortlisted struct {
 }
 
 // shortlist ranks files by their words alone. It fills in the question's rarities.
-func (v *View) shortlist(ctx context.Context, q *question, scope Scope, wanted []int) []shortlisted {
+func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope, wanted []int) []shortlisted {
 	scores := v.scoreFiles(ctx, q)
 	v.weighMentions(q)
 	companions := v.companionShares(scores, scope)
 	top := math.SmallestNonzeroFloat32
 	for file := range scores {
-		if scores[file] == 0 || !scope.Contains(v.files[file].Path) {
+		if scores[file] == 0 || !scope.Contains(v.Path(file)) {
 			scores[file] = 0
-		} else if role := v.roles[file]; !q.asksFor[role] {
+		} else if role := v.Role(file); !q.asksFor[role] {
 			scores[file] *= roleShares[role]
 		}
 		top = max(top, scores[file])
@@ -79,7 +79,7 @@ func (v *View) shortlist(ctx context.Context, q *question, scope Scope, wanted [
 	}
 
 	var list []shortlisted
-	for _, file := range v.withinBudget(bestFirst(priority), shortlistFiles) {
+	for _, file := range v.WithinBudget(bestFirst(priority), shortlistFiles) {
 		list = append(list, shortlisted{file: file, share: scores[file] / top, pointers: pointers[file], companion: companions[file]})
 	}
 	return list
@@ -120,36 +120,21 @@ func (q *fileQueue) Less(i, j int) bool {
 	return q.scores[a] > q.scores[b] || q.scores[a] == q.scores[b] && a < b
 }
 
-// withinBudget keeps the first files that can be parsed promptly. The very
-// first is kept whatever its size.
-func (v *View) withinBudget(files iter.Seq[int], most int) []int {
-	var kept []int
-	var size int64
-	for file := range files {
-		if len(kept) == most {
-			break
-		}
-		if len(kept) == 0 || size+v.files[file].Size <= shortlistBytes {
-			kept = append(kept, file)
-			size += v.files[file].Size
-		}
-	}
-	return kept
-}
-
 // scoreFiles adds up the concepts in order, so that no sum depends on how the
 // work was shared. If ctx ends, the scores are incomplete.
-func (v *View) scoreFiles(ctx context.Context, q *question) []float64 {
-	scores := make([]float64, len(v.files))
+func (v searcher) scoreFiles(ctx context.Context, q *question) []float64 {
+	scores := make([]float64, v.FileCount())
 	const conceptsAtOnce = 16 // bounds the memory that a long report takes
-	scratch := make([][]float64, workerCount)
+	var scratch parallel.Pool[[]float64]
 	for concepts := range slices.Chunk(q.concepts, conceptsAtOnce) {
-		byConcept := make([][]fileWorth, len(concepts))
-		_ = shareOut(ctx, workerCount, len(concepts), func(worker, at int) {
-			if scratch[worker] == nil {
-				scratch[worker] = make([]float64, len(v.files))
+		byConcept := make([][]fileScore, len(concepts))
+		_ = parallel.For(ctx, parallel.Cores, len(concepts), func(at int) {
+			best := scratch.Get()
+			defer scratch.Put(best)
+			if *best == nil {
+				*best = make([]float64, v.FileCount())
 			}
-			byConcept[at] = v.worthsOf(&concepts[at], scratch[worker])
+			byConcept[at] = v.scoresOf(&concepts[at], *best)
 		})
 		for _, worths := range byConcept {
 			for _, w := range worths {
@@ -160,37 +145,37 @@ func (v *View) scoreFiles(ctx context.Context, q *question) []float64 {
 	return scores
 }
 
-type fileWorth struct {
+type fileScore struct {
 	file  int
 	worth float64
 }
 
-// worthsOf weighs a concept, and returns what its best form adds to each file. It leaves best all zero.
-func (v *View) worthsOf(c *concept, best []float64) []fileWorth {
-	worths := make([]fileWorth, 0, v.weigh(c))
+// scoresOf weighs a concept, and returns what its best form adds to each file. It leaves best all zero.
+func (v searcher) scoresOf(c *concept, best []float64) []fileScore {
+	worths := make([]fileScore, 0, v.weigh(c))
 	for _, f := range c.forms {
-		v.eachPosting(f.term, func(file int, p posting) {
+		v.EachPosting(f.term, func(file int, p index.Posting) {
 			if best[file] == 0 {
-				worths = append(worths, fileWorth{file: file})
+				worths = append(worths, fileScore{file: file})
 			}
-			best[file] = max(best[file], f.likeness*v.worthOf(file, p))
+			best[file] = max(best[file], f.similarity*v.termScore(file, p))
 		})
 	}
 	for at, w := range worths {
-		worths[at].worth, best[w.file] = c.mass()*best[w.file], 0
+		worths[at].worth, best[w.file] = c.tfidf()*best[w.file], 0
 	}
 	return worths
 }
 
-func (v *View) worthOf(file int, p posting) float64 {
-	worth := saturate(float64(p.count()), float64(v.lengths[file])/v.averageWords, fileLengthShare)
-	if p.has(postingDeclared) {
+func (v searcher) termScore(file int, p index.Posting) float64 {
+	worth := saturate(float64(p.Count()), float64(v.WordCount(file))/v.AverageWords, fileLengthShare)
+	if p.Has(index.PostingDeclared) {
 		worth += declaredBonus
 	}
-	if p.has(postingInName) {
+	if p.Has(index.PostingInName) {
 		worth += nameBonus
 	}
-	if p.has(postingInFolder) {
+	if p.Has(index.PostingInFolder) {
 		worth += folderBonus
 	}
 	return worth
