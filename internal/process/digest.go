@@ -2,12 +2,10 @@ package process
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,13 +22,6 @@ const (
 	lineBytes = 1 << 10
 	// marginBytes are read around an excerpt, to know a secret that it cuts through.
 	marginBytes = 16 << 10
-)
-
-var (
-	// failureWords spare most lines the pattern, which is far slower.
-	failureWords = bytes.Split([]byte("FAIL,rror,ERROR,panic,fatal,Traceback,Exception,.go:,not ok,●,✖"), []byte(","))
-	failureLine  = regexp.MustCompile(`^\s*(--- FAIL|FAIL\b|ERROR\b|not ok\b|panic:|Traceback |● |✖ |\S+\.go:\d+:\d+: )` +
-		`|\b(error|fatal)(\[\w+\]| [A-Z]+\d+)?:|(Error|Exception)(: |( \[\w+\]): )|: \w*Error$|\bFAILED\b|\[ERROR\]|panicked at`)
 )
 
 // A Log is a command's output, to be read at any place.
@@ -100,7 +91,7 @@ func (l Log) worthReading(ctx context.Context) ([]stretch, error) {
 		}
 		switch {
 		case room <= 0:
-		case isFailure(text):
+		case hasFailure(text):
 			for _, s := range append(recent, line) {
 				choose(s)
 			}
@@ -118,11 +109,6 @@ func (l Log) worthReading(ctx context.Context) ([]stretch, error) {
 	}
 	choose(tail)
 	return chosen, err
-}
-
-func isFailure(line []byte) bool {
-	hasWord := slices.ContainsFunc(failureWords, func(word []byte) bool { return bytes.Contains(line, word) })
-	return hasWord && failureLine.MatchString(strings.TrimSuffix(clean(line), "\n"))
 }
 
 // eachLine visits the first lineBytes of each line, until visit returns false.

@@ -1,8 +1,9 @@
-// Package process runs a command that the user typed, keeps all its output in a
+// Package process runs a command that the user typed, keeps its output in a
 // log, and picks from that log what is worth reading.
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,13 +55,14 @@ type Exit struct {
 	Warnings   []string
 }
 
-// Run writes both streams of a command to log, in the order they came. When ctx
-// ends, so does the command with all its descendants.
+// Run writes both streams of a command to log, in the order they came and within
+// logLimits. When ctx ends, so does the command with all its descendants.
 func Run(ctx context.Context, command Command, log io.Writer) (Exit, error) {
 	if err := ctx.Err(); err != nil {
 		return Exit{}, err
 	}
-	output := &logWriter{to: log, secrets: command.Secrets}
+	capped := &cappedWriter{to: log, room: logLimits}
+	output := &logWriter{to: capped, secrets: command.Secrets}
 	process := exec.Command(command.Arguments[0], command.Arguments[1:]...)
 	process.Dir, process.Stdin, process.Stdout, process.Stderr = command.Dir, command.Stdin, output, output
 	process.WaitDelay = lingerLimit
@@ -84,6 +86,7 @@ func Run(ctx context.Context, command Command, log io.Writer) (Exit, error) {
 		<-ended
 	}
 	output.flush()
+	logErr := cmp.Or(output.err, capped.flush())
 	if process.ProcessState == nil {
 		return Exit{}, fmt.Errorf("cannot wait for %s: %w", command.Arguments[0], err)
 	}
@@ -91,8 +94,11 @@ func Run(ctx context.Context, command Command, log io.Writer) (Exit, error) {
 	if errors.Is(err, exec.ErrWaitDelay) {
 		exit.Warnings = append(exit.Warnings, "the command left a process running, whose further output is not logged")
 	}
-	if output.err != nil {
-		exit.Warnings = append(exit.Warnings, fmt.Sprintf("the log is incomplete: %v", output.err))
+	if capped.leftOut > 0 {
+		exit.Warnings = append(exit.Warnings, logLimits.warning(capped.leftOut))
+	}
+	if logErr != nil {
+		exit.Warnings = append(exit.Warnings, fmt.Sprintf("the log is incomplete: %v", logErr))
 	}
 	return exit, nil
 }

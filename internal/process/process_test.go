@@ -73,3 +73,15 @@ func TestAProcessLeftBehindDoesNotHoldUpTheResult(t *testing.T) {
 		t.Errorf("got %+v, %v", exit, err)
 	}
 }
+
+func TestAFloodOfOutputIsCappedWithAWarning(t *testing.T) {
+	var log strings.Builder
+	const script = `yes fine | head -c 18000000; echo "error: in the middle"; yes fine | head -c 20000000; echo last`
+	exit, err := Run(t.Context(), Command{Arguments: []string{"sh", "-c", script}}, &log)
+	if err != nil || len(exit.Warnings) != 1 || !strings.Contains(exit.Warnings[0], "keeps the first 16 MiB") {
+		t.Fatalf("got %+v, %v", exit, err)
+	}
+	if got := log.String(); len(got) > 21<<20 || !strings.Contains(got, "\nerror: in the middle\n") || !strings.HasSuffix(got, "\nlast\n") {
+		t.Errorf("the log has %d bytes, and ends in %q", len(got), got[len(got)-20:])
+	}
+}
