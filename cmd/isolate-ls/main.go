@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -39,9 +37,7 @@ const ballastBytes = 24 << 20
 
 func main() {
 	ballast := make([]byte, ballastBytes)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// After the first signal, a second one kills at once.
-	context.AfterFunc(ctx, stop)
+	ctx := untilSignalled()
 	terminal := cli.Terminal{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv}
 	var err error
 	if terminal.Dir, err = os.Getwd(); err != nil {

@@ -5,6 +5,7 @@ package process
 import (
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 type tree struct {
 	leader  int
 	members map[int]bool
+	// watchdog is nil on a system with no shell.
+	watchdog *exec.Cmd
 }
 
 // startTree gives the command a session of its own. With no terminal, a prompt
@@ -25,10 +28,27 @@ func startTree(process *exec.Cmd) (*tree, error) {
 	if err := process.Start(); err != nil {
 		return nil, err
 	}
-	return &tree{leader: process.Process.Pid, members: map[int]bool{}}, nil
+	return &tree{leader: process.Process.Pid, members: map[int]bool{}, watchdog: startWatchdog(process.Process.Pid)}, nil
 }
 
-func (*tree) release() {}
+// startWatchdog ends a process group if this program crashes or is killed, and
+// so cannot. The watchdog waits on a pipe, which the system closes at our death.
+func startWatchdog(group int) *exec.Cmd {
+	const script = `read never; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"`
+	watchdog := exec.Command("/bin/sh", "-c", script, strconv.Itoa(group))
+	watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if _, err := watchdog.StdinPipe(); err != nil || watchdog.Start() != nil {
+		return nil
+	}
+	return watchdog
+}
+
+func (t *tree) release() {
+	if t.watchdog != nil {
+		_ = t.watchdog.Process.Kill()
+		_ = t.watchdog.Wait() // it reports the kill
+	}
+}
 
 // end sends a signal to the whole tree, and kills what is left after grace.
 func (t *tree) end(signal os.Signal, grace time.Duration) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/textproto"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,10 +17,11 @@ import (
 // A client speaks JSON-RPC to the program: LSP's frames, or else MCP's lines.
 type client struct {
 	*rig
-	in     io.Writer
-	out    *bufio.Reader
-	framed bool
-	calls  int
+	in      io.Writer
+	out     *bufio.Reader
+	framed  bool
+	calls   int
+	process *os.Process
 }
 
 func (r *rig) serve(argument string) *client {
@@ -31,7 +33,7 @@ func (r *rig) serve(argument string) *client {
 	r.must(err)
 	r.must(server.Start())
 	r.Cleanup(func() { _ = server.Wait() }) // the test's context has ended it
-	return &client{rig: r, in: in, out: bufio.NewReader(out), framed: argument == "--stdio"}
+	return &client{rig: r, in: in, out: bufio.NewReader(out), framed: argument == "--stdio", process: server.Process}
 }
 
 func (c *client) send(message object) {
