@@ -13,6 +13,8 @@ const (
 	anthropicVersion = "2023-06-01"
 	// anthropicMaxTokens stands in for no limit, as the API requires one.
 	anthropicMaxTokens = 8192
+	// emptyMessage stands in for a blank one, which Claude refuses.
+	emptyMessage = "(empty)"
 )
 
 type anthropicRequest struct {
@@ -69,7 +71,7 @@ func completeAnthropic(ctx context.Context, x *exchange) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return x.keepItems(reply, reader.message.echoable())
+	return x.keepItems(reply, reader.message.resendable())
 }
 
 // anthropicRequest sets two cache breakpoints. The one on the system prompt
@@ -113,7 +115,7 @@ func (x *exchange) anthropicMessages() []anthropicMessage {
 
 func (x *exchange) anthropicContent(message Message) []any {
 	var content []any
-	for _, item := range x.echoedItems(message) {
+	for _, item := range x.rawItems(message) {
 		content = append(content, item)
 	}
 	if content != nil {
@@ -128,7 +130,7 @@ func (x *exchange) anthropicContent(message Message) []any {
 		})
 	}
 	if content == nil {
-		content = append(content, anthropicBlock{Type: "text", Text: "(empty)"}) // the API refuses a blank message
+		content = append(content, anthropicBlock{Type: "text", Text: emptyMessage})
 	}
 	return content
 }

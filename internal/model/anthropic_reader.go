@@ -22,7 +22,7 @@ type anthropicUsage struct {
 
 // total adds the cached tokens, which Anthropic leaves out of input_tokens.
 func (u anthropicUsage) total() Usage {
-	usage := Usage{Cached: u.Read, Output: u.Output}
+	usage := Usage{Cached: u.Read, CacheWrite: u.Written, Output: u.Output}
 	if u.Uncached != nil {
 		usage.Input = new(*u.Uncached + *cmp.Or(u.Read, new(0)) + *cmp.Or(u.Written, new(0)))
 	}
@@ -30,12 +30,9 @@ func (u anthropicUsage) total() Usage {
 }
 
 func (m anthropicReply) reply() (Reply, error) {
-	if m.StopReason == "refusal" {
-		return Reply{}, declined("the provider's safety classifier stopped it")
-	}
-	reply := Reply{
-		Usage:     m.Usage.total(),
-		Truncated: m.StopReason == "max_tokens" || m.StopReason == "model_context_window_exceeded",
+	reply := Reply{Usage: m.Usage.total()}
+	if err := reply.setFinish(m.StopReason); err != nil {
+		return Reply{}, err
 	}
 	var text strings.Builder
 	for i, item := range m.Content {
@@ -60,8 +57,8 @@ func (m anthropicReply) reply() (Reply, error) {
 	return reply, nil
 }
 
-// echoable leaves out blank text blocks, which the API sends but does not take back.
-func (m anthropicReply) echoable() []json.RawMessage {
+// resendable leaves out blank text blocks, which the API sends but does not take back.
+func (m anthropicReply) resendable() []json.RawMessage {
 	return slices.DeleteFunc(slices.Clone(m.Content), func(item json.RawMessage) bool {
 		var block anthropicBlock
 		return json.Unmarshal(item, &block) == nil && block.Type == "text" && strings.TrimSpace(block.Text) == ""

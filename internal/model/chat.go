@@ -13,7 +13,7 @@ import (
 
 // completeChat speaks Chat Completions.
 func completeChat(ctx context.Context, x *exchange) (Reply, error) {
-	reader := &chatReader{live: &x.live, echoes: x.row.echoes}
+	reader := &chatReader{live: &x.live, resent: x.provider.resent}
 	api := x.openAIClient(func(path string, header http.Header, fields object) (any, error) {
 		body, err := x.chatBody(fields)
 		if err != nil {
@@ -27,7 +27,7 @@ func completeChat(ctx context.Context, x *exchange) (Reply, error) {
 	response, err := api.CreateChatCompletion(ctx, x.chatRequest())
 	switch {
 	case errors.Is(err, openai.ErrReasoningModelMaxTokensDeprecated):
-		return Reply{}, &Error{Kind: Rejected, Message: "this model needs max_completion_tokens"}
+		return Reply{}, &Error{Kind: Rejected, Message: "this model needs max_completion_tokens", body: "max_completion_tokens"}
 	case errors.Is(err, openai.ErrReasoningToolsRequireResponses):
 		return Reply{}, &Error{Kind: Rejected, Message: err.Error(), Remedy: remedyUseResponses}
 	case err != nil:
@@ -37,24 +37,21 @@ func completeChat(ctx context.Context, x *exchange) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
+	if err := reply.setFinish(reader.finishReason); err != nil {
+		return Reply{}, err
+	}
 	reply.Usage = reader.usage
-	if saved := reader.echo(); len(saved.Fields)+len(saved.CallExtras) > 0 {
-		reply.Message.Raw, err = x.encodeEcho(saved)
+	if saved := reader.rawTurn(); len(saved.Fields)+len(saved.CallExtras) > 0 {
+		reply.Message.Raw, err = x.encodeRaw(saved)
 	}
 	return reply, err
 }
 
 func chatReply(choice openai.ChatCompletionChoice) (Reply, error) {
-	switch {
-	case choice.Message.Refusal != "":
+	if choice.Message.Refusal != "" {
 		return Reply{}, declined(choice.Message.Refusal)
-	case choice.FinishReason == openai.FinishReasonContentFilter:
-		return Reply{}, declined("the provider's content filter stopped it")
 	}
-	reply := Reply{
-		Message:   Message{Text: choice.Message.Content},
-		Truncated: choice.FinishReason == openai.FinishReasonLength,
-	}
+	reply := Reply{Message: Message{Text: choice.Message.Content}}
 	for _, call := range choice.Message.ToolCalls {
 		reply.Message.ToolCalls = append(reply.Message.ToolCalls,
 			ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: json.RawMessage(call.Function.Arguments)})
@@ -124,10 +121,10 @@ func (x *exchange) chatBody(fields object) ([]byte, error) {
 	if x.streams() {
 		fields["stream"] = json.RawMessage("true")
 	}
-	if x.row.cacheKey && x.request.CacheKey != "" {
+	if x.provider.cacheKey && x.request.CacheKey != "" {
 		fields["prompt_cache_key"] = quote(shortCacheKey(x.request.CacheKey))
 	}
-	if x.row.cacheControlFor != "" && strings.HasPrefix(x.id, x.row.cacheControlFor) {
+	if x.provider.cacheControlFor != "" && strings.HasPrefix(x.id, x.provider.cacheControlFor) {
 		fields["cache_control"] = json.RawMessage(ephemeral)
 	}
 	return encodeBody(fields, "messages", messages)
@@ -142,13 +139,20 @@ func (x *exchange) patchChatMessage(encoded object, message Message) error {
 	if message.Role != Assistant {
 		return nil
 	}
-	if x.row.requiredEcho != "" {
-		encoded[x.row.requiredEcho] = quote("")
+	if x.provider.requiredField != "" {
+		encoded[x.provider.requiredField] = quote("")
 	}
-	saved := x.decodeEcho(message)
+	saved := x.decodeRaw(message)
+	if saved.dropUnsigned(x.id) && strings.TrimSpace(message.Text) == "" && len(message.ToolCalls) == 0 {
+		encoded["content"] = quote(emptyMessage)
+	}
+	if x.refusesReasoningField.Load() {
+		delete(saved.Fields, "reasoning")
+	}
+	x.sentReasoningField = x.sentReasoningField || saved.Fields["reasoning"] != nil
 	maps.Copy(encoded, saved.Fields)
-	if len(saved.CallExtras) == 0 && x.row.unsignedCall != "" {
-		saved.CallExtras = []json.RawMessage{json.RawMessage(x.row.unsignedCall)}
+	if len(saved.CallExtras) == 0 && x.provider.unsignedCall != "" {
+		saved.CallExtras = []json.RawMessage{json.RawMessage(x.provider.unsignedCall)}
 	}
 	if len(saved.CallExtras) == 0 || len(message.ToolCalls) == 0 {
 		return nil

@@ -21,9 +21,11 @@ type chatChunk struct {
 	Usage struct {
 		Prompt     *int `json:"prompt_tokens"`
 		Completion *int `json:"completion_tokens"`
+		Total      *int `json:"total_tokens"`
 		CacheHits  *int `json:"prompt_cache_hit_tokens"`
 		Details    struct {
-			Cached *int `json:"cached_tokens"`
+			Cached  *int `json:"cached_tokens"`
+			Written *int `json:"cache_write_tokens"`
 		} `json:"prompt_tokens_details"`
 	} `json:"usage"`
 	Timings struct {
@@ -51,12 +53,12 @@ type chatCall struct {
 // chatReader gathers a Chat Completions reply.
 type chatReader struct {
 	live   *liveText
-	echoes []string
+	resent []string
 
 	text, refusal strings.Builder
 	calls         []*chatCall
 	callAt        map[int]*chatCall
-	echoed        map[string][]json.RawMessage // each echoed field's pieces
+	pieces        map[string][]json.RawMessage // of each field that is sent back
 	finishReason  string
 	usage         Usage
 	sawMessage    bool
@@ -84,6 +86,12 @@ func (r *chatReader) event(data []byte) (bool, error) {
 		Input:  cmp.Or(chunk.Usage.Prompt, r.usage.Input),
 		Cached: cmp.Or(chunk.Usage.Details.Cached, chunk.Usage.CacheHits, chunk.Timings.Cached, r.usage.Cached),
 		Output: cmp.Or(chunk.Usage.Completion, r.usage.Output),
+
+		CacheWrite: cmp.Or(chunk.Usage.Details.Written, r.usage.CacheWrite),
+	}
+	// Gemini bills thinking as output, and counts it only in the total.
+	if total, prompt := chunk.Usage.Total, chunk.Usage.Prompt; total != nil && prompt != nil && *total-*prompt > *cmp.Or(r.usage.Output, new(0)) {
+		r.usage.Output = new(*total - *prompt)
 	}
 	if len(chunk.Choices) == 0 {
 		return false, nil
@@ -93,8 +101,6 @@ func (r *chatReader) event(data []byte) (bool, error) {
 	switch {
 	case !isBlank(choice.Error):
 		return false, serverFault(http.StatusOK, nil, choice.Error)
-	case slices.Contains([]string{"error", "abort", "insufficient_system_resource"}, r.finishReason):
-		return false, serverFault(http.StatusOK, nil, []byte("the reply ended with "+r.finishReason))
 	case choice.Delta == nil && choice.Message != nil && !r.sawMessage:
 		return false, r.addMessage(choice.Message, true)
 	case choice.Delta != nil:
@@ -105,7 +111,7 @@ func (r *chatReader) event(data []byte) (bool, error) {
 
 func (r *chatReader) addMessage(message object, whole bool) error {
 	if !r.sawMessage {
-		r.sawMessage, r.callAt, r.echoed = true, map[int]*chatCall{}, map[string][]json.RawMessage{}
+		r.sawMessage, r.callAt, r.pieces = true, map[int]*chatCall{}, map[string][]json.RawMessage{}
 	}
 	text := contentText(message["content"])
 	r.text.WriteString(text)
@@ -113,9 +119,9 @@ func (r *chatReader) addMessage(message object, whole bool) error {
 		r.live.add(text)
 	}
 	r.refusal.WriteString(unquote(message["refusal"]))
-	for _, name := range slices.Concat(alwaysEchoed, r.echoes) {
+	for _, name := range slices.Concat(alwaysResent, r.resent) {
 		if !isBlank(message[name]) {
-			r.echoed[name] = append(r.echoed[name], message[name])
+			r.pieces[name] = append(r.pieces[name], message[name])
 		}
 	}
 	if isBlank(message["tool_calls"]) {
@@ -193,17 +199,14 @@ func (r *chatReader) completion() openai.ChatCompletionResponse {
 			ID: call.id, Function: openai.FunctionCall{Name: call.name, Arguments: string(call.arguments)},
 		})
 	}
+	// go-openai does not escape a finish reason, so the real one goes around it.
 	choice := openai.ChatCompletionChoice{Message: message, FinishReason: openai.FinishReasonStop}
-	// go-openai does not escape a finish reason, so only those that matter go through.
-	if reason := openai.FinishReason(r.finishReason); reason == openai.FinishReasonLength || reason == openai.FinishReasonContentFilter {
-		choice.FinishReason = reason
-	}
 	return openai.ChatCompletionResponse{Choices: []openai.ChatCompletionChoice{choice}}
 }
 
-func (r *chatReader) echo() echo {
-	saved := echo{Fields: object{}}
-	for name, pieces := range r.echoed {
+func (r *chatReader) rawTurn() rawTurn {
+	saved := rawTurn{Fields: object{}}
+	for name, pieces := range r.pieces {
 		saved.Fields[name] = joinPieces(pieces)
 	}
 	if slices.ContainsFunc(r.calls, func(call *chatCall) bool { return call.extra != nil }) {

@@ -8,9 +8,13 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -29,18 +33,18 @@ var wireFormats = map[string]wireFormat{
 
 // client is the one implementation of Model.
 type client struct {
-	config Config
-	row    provider
-	prefix string
-	id     string // the server's name for the model
-	base   *url.URL
-	http   *http.Client
-	keys   *keySource
-	probed profileCache
-	sleep  func(context.Context, time.Duration) error
+	config   Config
+	provider provider
+	prefix   string
+	id       string // the server's name for the model
+	base     *url.URL
+	http     *http.Client
+	keys     *keySource
+	probed   profileCache
+	sleep    func(context.Context, time.Duration) error
 
 	// What the server has shown by refusing a request.
-	wantsCompletionTokens, refusesStreamOptions, refusesReasoningEcho, refusesSchemas atomic.Bool
+	wantsCompletionTokens, refusesStreamOptions, refusesEncryptedReasoning, refusesReasoningField, refusesSchemas atomic.Bool
 }
 
 // New checks the configuration and returns its model. It contacts nothing, and
@@ -66,14 +70,17 @@ func New(config Config) (Model, error) {
 		return nil, err
 	case config.LoopbackOnly && !isLoopback(base.Hostname()):
 		return nil, notLoopback(base.Host)
-	case config.LoopbackOnly && isRelayed(id):
+	case config.LoopbackOnly && hasCloudSuffix(id):
 		return nil, notLoopback("Ollama's cloud")
+	case row.apiRoot != "" && deploymentIn(base.Path) == "":
+		// The URL has lost its deployment, which the root takes as the model's name.
+		id = cmp.Or(deploymentIn(config.BaseURL), id)
 	}
 	return &client{
-		config: config, row: row, prefix: prefix, id: id, base: base,
+		config: config, provider: row, prefix: prefix, id: id, base: base,
 		http:   newHTTPClient(config.LoopbackOnly),
 		keys:   newKeySource(config, row),
-		probed: profileCache{turn: newLock()},
+		probed: profileCache{lock: semaphore.NewWeighted(1)},
 		sleep:  sleep,
 	}, nil
 }
@@ -93,7 +100,7 @@ func Endpoint(m Model) string {
 func (c *client) Complete(ctx context.Context, request Request) (Reply, error) {
 	key, err := c.keys.get(ctx)
 	if err = cmp.Or(err, c.checkFits(request)); err != nil {
-		return Reply{}, c.finalError(ctx, err, key)
+		return Reply{}, c.finalError(ctx, err, key, false)
 	}
 	if len(request.ReplySchema) > 0 && (len(request.Tools) > 0 || !c.takesSchemas(ctx)) {
 		request.ReplySchema = nil
@@ -103,25 +110,24 @@ func (c *client) Complete(ctx context.Context, request Request) (Reply, error) {
 	}
 	x := &exchange{client: c, request: request, key: key}
 	reply, err := x.completeWithRetries(ctx)
-	if err = cmp.Or(err, c.checkNotCut(reply.Usage)); err != nil {
-		return Reply{}, c.finalError(ctx, err, key)
+	if err = cmp.Or(err, c.checkNotCut(request, reply.Usage), checkNotEmpty(reply)); err != nil {
+		return Reply{}, c.finalError(ctx, err, key, x.connected.Load())
 	}
 	c.probed.serverAnswered.Store(true)
-	reply = tidyReply(reply, request)
+	reply = normalizeReply(reply, request)
 	x.live.finish(reply.Message.Text)
-	reply.Message = withoutKey(reply.Message, key)
+	reply.Message, reply.UnknownFinish = withoutKey(reply.Message, key), presentable(reply.UnknownFinish, key)
 	return reply, nil
 }
 
 func (c *client) takesSchemas(ctx context.Context) bool {
-	return !c.refusesSchemas.Load() && (c.row.schemas || c.serverFacts(ctx).recognised)
+	return !c.refusesSchemas.Load() && (c.provider.schemas || c.serverFacts(ctx).recognised)
 }
 
 func (x *exchange) completeWithRetries(ctx context.Context) (Reply, error) {
 	hadSchema := len(x.request.ReplySchema) > 0
 	for retries := 0; ; {
-		x.begin()
-		reply, err := wireFormats[x.row.api](ctx, x)
+		reply, err := x.attempt(ctx)
 		fault, isFault := errors.AsType[*Error](err)
 		if err == nil && hadSchema && len(x.request.ReplySchema) == 0 {
 			x.refusesSchemas.Store(true)
@@ -129,7 +135,7 @@ func (x *exchange) completeWithRetries(ctx context.Context) (Reply, error) {
 		if !isFault || ctx.Err() != nil || x.live.started() {
 			return reply, err
 		}
-		if x.adapt(fault) {
+		if x.dropRefusedPart(fault) {
 			continue
 		}
 		if retries >= fault.retries {
@@ -150,10 +156,10 @@ func (x *exchange) completeWithRetries(ctx context.Context) (Reply, error) {
 	}
 }
 
-// adapt gives up an optional part of the request that the server may have
+// dropRefusedPart gives up an optional part of the request that the server may have
 // objected to, and says whether there was one. Each is given up only once.
-func (x *exchange) adapt(fault *Error) bool {
-	mentions := func(word string) bool { return strings.Contains(fault.Message, word) }
+func (x *exchange) dropRefusedPart(fault *Error) bool {
+	mentions := func(word string) bool { return strings.Contains(fault.body, word) }
 	switch {
 	case fault.Kind != Rejected && fault.Kind != Unavailable:
 		return false
@@ -161,8 +167,13 @@ func (x *exchange) adapt(fault *Error) bool {
 		x.wantsCompletionTokens.Store(true)
 	case x.streamOptions && mentions("stream_options"):
 		x.refusesStreamOptions.Store(true)
-	case x.reasoningEcho && mentions("Encrypted content is not supported"):
-		x.refusesReasoningEcho.Store(true)
+	case x.encryptedReasoning && mentions("encrypted content is not supported"):
+		x.refusesEncryptedReasoning.Store(true)
+	case x.sentReasoningField && fault.Kind == Rejected && reasoningField.MatchString(fault.body):
+		x.refusesReasoningField.Store(true)
+	case !x.droppedThinking && fault.Kind == Rejected && mentions("signature") && mentions("thinking"):
+		x.request.Messages, x.droppedThinking = slices.Clone(x.request.Messages), true
+		DropThinking(x.request.Messages)
 	case len(x.request.ReplySchema) > 0 &&
 		(fault.Kind == Rejected || mentions("grammar") || mentions("schema") || mentions("response_format")):
 		x.request.ReplySchema = nil
@@ -172,8 +183,11 @@ func (x *exchange) adapt(fault *Error) bool {
 	return true
 }
 
+// reasoningField matches the name of that field alone, and not reasoning_effort.
+var reasoningField = regexp.MustCompile(`\breasoning\b`)
+
 // finalError is the one way out for failures, so that none shows the key.
-func (c *client) finalError(ctx context.Context, err error, key string) error {
+func (c *client) finalError(ctx context.Context, err error, key string, sent bool) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -188,6 +202,7 @@ func (c *client) finalError(ctx context.Context, err error, key string) error {
 		Kind:    fault.Kind,
 		Message: presentable(c.config.Name+": "+fault.Message, key),
 		Remedy:  presentable(cmp.Or(fault.Remedy, c.remedy(fault.Kind)), ""),
+		Unsent:  !sent,
 	}
 }
 

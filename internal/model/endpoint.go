@@ -8,8 +8,9 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"path"
+	"regexp"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -39,11 +40,45 @@ func resolveBaseURL(config Config, row provider) (*url.URL, error) {
 			Remedy: "write it like http://127.0.0.1:8080/v1",
 		}
 	}
-	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/chat/completions")
+	base.Path = strings.TrimRight(base.Path, "/")
+	if row.apiRoot != "" && !isVersionedAzureURL(base, row.api) {
+		moveToRoot(base, row.apiRoot)
+	}
+	for _, operation := range []string{"/chat/completions", "/responses", "/messages"} {
+		base.Path = strings.TrimSuffix(base.Path, operation)
+	}
 	if usual, err := url.Parse(row.baseURL); err == nil && base.Path == "" && usual.Path == "/v1" {
 		base.Path = usual.Path
 	}
 	return base, nil
+}
+
+// isVersionedAzureURL recognises the two older forms that work as they are:
+// Responses under /openai, and Chat Completions under a deployment.
+func isVersionedAzureURL(base *url.URL, api string) bool {
+	return base.Query().Has("api-version") &&
+		(api == apiResponses && strings.HasSuffix(base.Path, "/openai") || api == apiChat && deploymentIn(base.Path) != "")
+}
+
+// moveToRoot turns a bare host, or any URL that Azure's portal shows, into the
+// API's root. A gateway's path before it stays, and so does an unknown path.
+func moveToRoot(base *url.URL, root string) {
+	gateway, rest, found := strings.Cut(base.Path+"/", path.Dir(root)+"/")
+	if (found || base.Path == "") && !strings.HasPrefix(rest, path.Base(root)+"/") {
+		query := base.Query()
+		query.Del("api-version") // the root refuses a dated one
+		base.Path, base.RawQuery = strings.TrimSuffix(gateway, "/")+root, query.Encode()
+	}
+}
+
+var deploymentPath = regexp.MustCompile(`/openai/deployments/([^/?#]+)`)
+
+// deploymentIn returns the Azure deployment that a URL names, if any.
+func deploymentIn(address string) string {
+	if match := deploymentPath.FindStringSubmatch(address); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // withDefaults completes a value such as "0.0.0.0" or "box:1234" with the
@@ -67,22 +102,12 @@ func withDefaults(host, usualURL string) string {
 	return usual.String()
 }
 
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
-
 // isNearby says whether host is this machine or on a private network.
 func isNearby(host string) bool {
 	if address, err := netip.ParseAddr(host); err == nil {
 		return address.IsLoopback() || address.IsPrivate() || address.IsUnspecified()
 	}
 	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".local") || host == "host.docker.internal"
-}
-
-// isRelayed says whether Ollama passes this model's requests on to its cloud.
-func isRelayed(id string) bool {
-	return strings.HasSuffix(id, ":cloud") || strings.Contains(id, ":") && strings.HasSuffix(id, "-cloud")
 }
 
 func newHTTPClient(loopbackOnly bool) *http.Client {
@@ -100,21 +125,6 @@ func newHTTPClient(loopbackOnly bool) *http.Client {
 		dialer.Control = refuseRemote
 	}
 	return &http.Client{Transport: transport, CheckRedirect: stayOnServer}
-}
-
-// refuseRemote checks the resolved address, as "localhost" can be made to mean anything.
-func refuseRemote(_, address string, _ syscall.RawConn) error {
-	if host, _, err := net.SplitHostPort(address); err != nil || !isLoopback(host) {
-		return notLoopback(address)
-	}
-	return nil
-}
-
-func notLoopback(server string) *Error {
-	return &Error{
-		Kind: BadConfig, Message: "only a model on this machine is allowed, and " + server + " is elsewhere",
-		Remedy: "name a local model, or lift that restriction",
-	}
 }
 
 // stayOnServer keeps both the key and the user's code from any server but the named one.

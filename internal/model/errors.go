@@ -30,7 +30,10 @@ type Error struct {
 	Kind    FaultKind
 	Message string
 	Remedy  string
+	// Unsent says that no attempt reached a server, so no part of the request left.
+	Unsent bool
 
+	body    string        // what the server sent, in lower case
 	retries int           // how many more attempts this fault is worth
 	wait    time.Duration // the delay that the provider asked for
 }
@@ -46,6 +49,13 @@ func (e *Error) Error() string {
 func IsKind(err error, kind FaultKind) bool {
 	fault, ok := errors.AsType[*Error](err)
 	return ok && fault.Kind == kind
+}
+
+// WasSent says whether a request that ended with err, or nil, may have left
+// this process. It is false only if that is certain.
+func WasSent(err error) bool {
+	fault, ok := errors.AsType[*Error](err)
+	return !ok || !fault.Unsent
 }
 
 const (

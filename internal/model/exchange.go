@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -20,14 +22,25 @@ type exchange struct {
 	live    liveText
 
 	// Fixed for an attempt, while parallel calls may be teaching the client.
-	completionTokens, streamOptions, reasoningEcho bool
+	completionTokens, streamOptions, encryptedReasoning bool
+	// sentReasoningField says that this attempt sends back a "reasoning" field.
+	sentReasoningField bool
+	droppedThinking    bool
+	// connected says that some attempt had a connection to write the request to.
+	connected atomic.Bool
 }
 
-func (x *exchange) begin() {
+// attempt sends the request once.
+func (x *exchange) attempt(ctx context.Context) (Reply, error) {
+	x.sentReasoningField = false
 	x.live = liveText{deliver: x.request.OnText, holdsCalls: len(x.request.Tools) > 0}
-	x.completionTokens = x.row.completionTokens || x.wantsCompletionTokens.Load()
+	x.completionTokens = x.provider.completionTokens || x.wantsCompletionTokens.Load()
 	x.streamOptions = x.streams() && !x.refusesStreamOptions.Load()
-	x.reasoningEcho = !x.refusesReasoningEcho.Load()
+	x.encryptedReasoning = !x.refusesEncryptedReasoning.Load()
+	if err := x.checkNotRelayed(ctx, x.key); err != nil {
+		return Reply{}, err
+	}
+	return wireFormats[x.provider.api](ctx, x)
 }
 
 func (x *exchange) streams() bool { return x.request.OnText != nil }
@@ -39,6 +52,7 @@ func (x *exchange) post(ctx context.Context, path string, header http.Header, bo
 			return err
 		}
 	}
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { x.connected.Store(true) }})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, x.base.JoinPath(path).String(), bytes.NewReader(body))
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,6 +127,7 @@ func serverFault(status int, header http.Header, body []byte) *Error {
 	}
 	text := strings.ToLower(string(body))
 	fault.Kind, fault.retries = classify(status, text)
+	fault.body = text
 	switch {
 	case status == http.StatusPaymentRequired && fault.wait > 0:
 		// OpenRouter: the credit is only held by requests in flight.
@@ -153,10 +155,20 @@ func classify(status int, text string) (kind FaultKind, retries int) {
 	return Rejected, 0
 }
 
+// delayInMessage matches "try again in 1m12.5s" and "retry after 35 seconds". An
+// error within a stream has no headers to say it in.
+var delayInMessage = regexp.MustCompile(
+	`(?:try again|retry) (?:in|after) +(?:((?:[\d.]+(?:ms|h|m|s))+)\b|([\d.]+) ?(millisecond|second|minute|hour))`)
+
+var delayUnits = map[string]string{"millisecond": "ms", "second": "s", "minute": "m", "hour": "h"}
+
 func requestedWait(header http.Header, body faultBody) time.Duration {
 	durations := []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"}
 	for _, detail := range body.Details {
 		durations = append(durations, detail.RetryDelay)
+	}
+	if match := delayInMessage.FindStringSubmatch(strings.ToLower(body.Message)); match != nil {
+		durations = append(durations, match[1], match[2]+delayUnits[match[3]])
 	}
 	for _, text := range durations {
 		if wait, err := time.ParseDuration(text); err == nil && wait >= 0 {
@@ -222,6 +234,8 @@ func (c *client) remedy(kind FaultKind) string {
 		return "fetch the model with: ollama pull " + c.id
 	case c.prefix == "ollama" && kind == Overflow:
 		return "restart Ollama with a larger OLLAMA_CONTEXT_LENGTH"
+	case c.prefix == "azure" && kind == UnknownModel:
+		return "check that " + c.id + " is the name of a deployment on the resource in ISOLATE_BASE_URL"
 	case kind == UnknownModel && c.config.BaseURL != "" && c.prefix != "" && c.prefix != customPrefix:
 		return fmt.Sprintf("check ISOLATE_MODEL; if the server's own name for it is %s, write %s/%[1]s", c.config.Name, customPrefix)
 	}

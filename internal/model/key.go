@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // keyCommandTimeout leaves time to unlock a password manager.
@@ -55,7 +57,7 @@ type keySource struct {
 	required bool
 	origin   string // where the user sets the key, for remedies
 
-	turn lock // guards key, and lets parallel subagents share one run of command
+	lock *semaphore.Weighted // guards key, and lets parallel subagents share one run of command
 	key  string
 }
 
@@ -64,7 +66,7 @@ func newKeySource(config Config, row provider) *keySource {
 		key:      strings.TrimSpace(config.APIKey),
 		required: len(row.keyVariables) > 0 && config.BaseURL == "",
 		origin:   "ISOLATE_API_KEY",
-		turn:     newLock(),
+		lock:     semaphore.NewWeighted(1),
 	}
 	switch {
 	case source.key != "":
@@ -84,10 +86,10 @@ func newKeySource(config Config, row provider) *keySource {
 }
 
 func (s *keySource) get(ctx context.Context) (string, error) {
-	if err := s.turn.acquire(ctx); err != nil {
+	if err := s.lock.Acquire(ctx, 1); err != nil {
 		return "", err
 	}
-	defer s.turn.release()
+	defer s.lock.Release(1)
 	if s.key == "" && s.command != nil {
 		key, err := runKeyCommand(ctx, s.command, s.home)
 		if err != nil {
@@ -107,10 +109,10 @@ func (s *keySource) get(ctx context.Context) (string, error) {
 // expire forgets a refused key that came from the command, so that a
 // long-running server picks up a renewed token on its next request.
 func (s *keySource) expire(ctx context.Context, key string) {
-	if s.command == nil || s.turn.acquire(ctx) != nil {
+	if s.command == nil || s.lock.Acquire(ctx, 1) != nil {
 		return
 	}
-	defer s.turn.release()
+	defer s.lock.Release(1)
 	if s.key == key {
 		s.key = ""
 	}
@@ -140,19 +142,3 @@ func runKeyCommand(ctx context.Context, command []string, dir string) (string, e
 }
 
 var errNothingPrinted = errors.New("it printed nothing")
-
-// lock is a mutex that a cancelled caller stops waiting for.
-type lock chan struct{}
-
-func newLock() lock { return make(lock, 1) }
-
-func (l lock) acquire(ctx context.Context) error {
-	select {
-	case l <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (l lock) release() { <-l }

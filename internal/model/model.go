@@ -58,7 +58,7 @@ type Message struct {
 	Text       string     `json:"text,omitempty"`
 	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
-	// Raw is what the provider needs echoed, such as signed reasoning. It is
+	// Raw is what the provider needs sent back, such as signed reasoning. It is
 	// sent back only to the model that wrote it.
 	Raw json.RawMessage `json:"raw,omitempty"`
 }
@@ -92,9 +92,12 @@ type Request struct {
 }
 
 // Usage holds the provider's token counts; nil means not reported.
-// Input includes Cached on every provider.
+// Input includes Cached and CacheWrite on every provider, and Output includes
+// hidden reasoning.
 type Usage struct {
 	Input, Cached, Output *int
+	// CacheWrite is the input that was written to the cache, which costs extra.
+	CacheWrite *int
 }
 
 // Reply is a model's next message.
@@ -104,6 +107,9 @@ type Reply struct {
 	// Truncated says that a token limit ended the message. Arguments that were
 	// cut short are never mended.
 	Truncated bool
+	// UnknownFinish is the provider's reason for ending the message, if it is
+	// none that we know. The message may then be incomplete.
+	UnknownFinish string
 	// Reused says that another run paid for the reply, so nothing was sent for this one.
 	Reused bool
 }
@@ -114,6 +120,8 @@ type Profile struct {
 	Local bool
 	// ContextTokens bounds prompt and reply together; 0 is unknown.
 	ContextTokens int
+	// MaxReplyTokens is the user's limit on one reply; 0 leaves it to the caller.
+	MaxReplyTokens int
 	// CallsTools is false only if the server says that the model cannot.
 	CallsTools bool
 	// Slots is how many requests the server works on at once; 0 is unknown.
@@ -136,6 +144,8 @@ type Config struct {
 	LoopbackOnly bool
 	// ContextTokens stands in for the server's figure, unless that is smaller.
 	ContextTokens int
+	// MaxReplyTokens is passed on in the Profile.
+	MaxReplyTokens int
 	// Getenv reads the provider's usual variables; nil reads none.
 	Getenv func(string) string
 }

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"isolate-ls/internal/parallel"
 )
 
@@ -31,11 +33,12 @@ type serverFacts struct {
 	contextTokens int
 	slots         int
 	lacksTools    bool
+	relayed       bool // the server passes requests on to another machine
 	cutsSilently  bool // a prompt that is too long is cut, not refused
 }
 
 type profileCache struct {
-	turn    lock // guards facts and expires
+	lock    *semaphore.Weighted // guards facts and expires; a cancelled caller stops waiting
 	facts   serverFacts
 	expires time.Time
 	// serverAnswered is set by each reply: the model is loaded, so a guess can be bettered.
@@ -47,10 +50,11 @@ type profileCache struct {
 func (c *client) Profile(ctx context.Context) Profile {
 	facts := c.serverFacts(ctx)
 	profile := Profile{
-		Local:         c.row.selfHosted && isNearby(c.base.Hostname()) && !isRelayed(c.id),
-		ContextTokens: max(facts.contextTokens, 0),
-		CallsTools:    !facts.lacksTools,
-		Slots:         max(facts.slots, 0),
+		Local:          c.provider.selfHosted && isNearby(c.base.Hostname()) && !hasCloudSuffix(c.id) && !facts.relayed,
+		MaxReplyTokens: c.config.MaxReplyTokens,
+		ContextTokens:  max(facts.contextTokens, 0),
+		CallsTools:     !facts.lacksTools,
+		Slots:          max(facts.slots, 0),
 	}
 	if set := c.config.ContextTokens; set > 0 && (facts.guessed || profile.ContextTokens == 0 || set < profile.ContextTokens) {
 		profile.ContextTokens = set
@@ -60,10 +64,10 @@ func (c *client) Profile(ctx context.Context) Profile {
 
 func (c *client) serverFacts(ctx context.Context) serverFacts {
 	cache := &c.probed
-	if !c.row.selfHosted || cache.turn.acquire(ctx) != nil {
+	if !c.provider.selfHosted || cache.lock.Acquire(ctx, 1) != nil {
 		return serverFacts{}
 	}
-	defer cache.turn.release()
+	defer cache.lock.Release(1)
 	answered := cache.serverAnswered.Swap(false)
 	if time.Now().Before(cache.expires) && (!cache.facts.guessed || !answered) {
 		return cache.facts
@@ -131,17 +135,7 @@ func (p *prober) get(ctx context.Context, address *url.URL, into any) bool {
 func (p *prober) ask(ctx context.Context, timeout time.Duration, method string, address *url.URL, body []byte, into any) bool {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
-	if err != nil {
-		return false
-	}
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	if p.key != "" {
-		request.Header.Set("Authorization", "Bearer "+p.key)
-	}
-	response, err := p.http.Do(request)
+	response, err := p.send(ctx, method, address, body)
 	if err != nil {
 		if connectionFault("", err).retries == dialRetries {
 			p.notUpYet.Store(true)
@@ -154,4 +148,18 @@ func (p *prober) ask(ctx context.Context, timeout time.Duration, method string, 
 	}
 	return response.StatusCode == http.StatusOK &&
 		json.NewDecoder(io.LimitReader(response.Body, maxProbeBytes)).Decode(into) == nil
+}
+
+func (p *prober) send(ctx context.Context, method string, address *url.URL, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	if p.key != "" {
+		request.Header.Set("Authorization", "Bearer "+p.key)
+	}
+	return p.http.Do(request)
 }

@@ -19,6 +19,7 @@ type provider struct {
 	api          string
 	baseURL      string   // empty if the user must give one
 	hostVariable string   // overrides baseURL's host
+	apiRoot      string   // the path that the API has on any of the provider's hosts
 	keyVariables []string // the first that is set holds the key
 
 	selfHosted       bool // may be local, and is asked for its limits
@@ -28,10 +29,10 @@ type provider struct {
 
 	// cacheControlFor is the prefix of the models that cache only when asked to.
 	cacheControlFor string
-	// echoes are message fields to send back, beyond alwaysEchoed.
-	echoes []string
-	// requiredEcho is a field that every assistant message must have, if only empty.
-	requiredEcho string
+	// resent are message fields to send back, beyond alwaysResent.
+	resent []string
+	// requiredField is a field that every assistant message must have, if only empty.
+	requiredField string
 	// unsignedCall is the extra_content of a call that another model made.
 	unsignedCall string
 }
@@ -41,17 +42,17 @@ type provider struct {
 const customPrefix = "custom"
 
 var providers = map[string]provider{
-	customPrefix: {api: apiChat, selfHosted: true},
+	customPrefix: {api: apiChat, selfHosted: true, resent: []string{"reasoning"}},
 	"ollama": {
 		api: apiChat, baseURL: "http://127.0.0.1:11434/v1", hostVariable: "OLLAMA_HOST",
-		selfHosted: true, schemas: true, echoes: []string{"reasoning"},
+		selfHosted: true, schemas: true, resent: []string{"reasoning"},
 	},
 	"openai": {
 		api: apiResponses, baseURL: "https://api.openai.com/v1", keyVariables: []string{"OPENAI_API_KEY"},
 		schemas: true, cacheKey: true, completionTokens: true,
 	},
 	"azure": {
-		api: apiResponses, keyVariables: []string{"AZURE_OPENAI_API_KEY"},
+		api: apiResponses, apiRoot: "/openai/v1", keyVariables: []string{"AZURE_OPENAI_API_KEY"},
 		schemas: true, cacheKey: true, completionTokens: true,
 	},
 	"anthropic": {
@@ -69,13 +70,13 @@ var providers = map[string]provider{
 	},
 	"deepseek": {
 		api: apiChat, baseURL: "https://api.deepseek.com/v1", keyVariables: []string{"DEEPSEEK_API_KEY"},
-		requiredEcho: "reasoning_content",
+		requiredField: "reasoning_content",
 	},
 }
 
-// alwaysEchoed go back to any Chat Completions server that sent them, so that
+// alwaysResent go back to any Chat Completions server that sent them, so that
 // a provider behind a gateway works too.
-var alwaysEchoed = []string{"reasoning_content", "reasoning_details", "extra_content"}
+var alwaysResent = []string{"reasoning_content", "reasoning_details", "extra_content"}
 
 // splitName returns a name's provider prefix, empty if it has none, and the
 // name that the server knows the model by.

@@ -38,7 +38,7 @@ func completeResponse(ctx context.Context, x *exchange) (Reply, error) {
 		return Reply{}, err
 	}
 	usage := reader.response.Usage
-	reply.Usage = Usage{Input: usage.Input, Cached: usage.Details.Cached, Output: usage.Output}
+	reply.Usage = Usage{Input: usage.Input, Cached: usage.Details.Cached, CacheWrite: usage.Details.Written, Output: usage.Output}
 	return x.keepItems(reply, reader.response.Output)
 }
 
@@ -46,13 +46,13 @@ func (x *exchange) responseRequest() openai.CreateResponseRequest {
 	request := openai.CreateResponseRequest{
 		Model: x.id, Instructions: x.request.System, Input: x.responseInput(), Store: new(false),
 	}
-	if x.reasoningEcho {
+	if x.encryptedReasoning {
 		request.Include = []openai.ResponseInclude{openai.ResponseIncludeReasoningEncryptedContent}
 	}
 	if x.request.MaxOutputTokens > 0 {
 		request.MaxOutputTokens = max(x.request.MaxOutputTokens, minResponseTokens)
 	}
-	if x.row.cacheKey {
+	if x.provider.cacheKey {
 		request.PromptCacheKey = shortCacheKey(x.request.CacheKey)
 	}
 	if x.config.ReasoningEffort != "" {
@@ -74,7 +74,7 @@ func (x *exchange) responseRequest() openai.CreateResponseRequest {
 func (x *exchange) responseInput() []any {
 	input := []any{}
 	for _, message := range x.request.Messages {
-		if items := x.echoedItems(message); items != nil {
+		if items := x.rawItems(message); items != nil {
 			for _, item := range items {
 				input = append(input, item)
 			}
@@ -157,7 +157,8 @@ type responseReader struct {
 			Input   *int `json:"input_tokens"`
 			Output  *int `json:"output_tokens"`
 			Details struct {
-				Cached *int `json:"cached_tokens"`
+				Cached  *int `json:"cached_tokens"`
+				Written *int `json:"cache_write_tokens"`
 			} `json:"input_tokens_details"`
 		} `json:"usage"`
 	}

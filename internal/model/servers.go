@@ -105,9 +105,10 @@ func (p *prober) ollama(ctx context.Context) serverFacts {
 	var shown struct {
 		Parameters   string         `json:"parameters"`
 		Capabilities []string       `json:"capabilities"`
+		RemoteHost   string         `json:"remote_host"`
 		Info         map[string]any `json:"model_info"`
 	}
-	named := fmt.Appendf(nil, `{"model":%s,"stream":false}`, quote(p.id))
+	named := p.ollamaModel()
 	exists := p.ask(ctx, probeTimeout, http.MethodPost, p.beside("/api/show"), named, &shown)
 	facts := serverFacts{
 		recognised: true, cutsSilently: true, contextTokens: loaded,
@@ -115,8 +116,8 @@ func (p *prober) ollama(ctx context.Context) serverFacts {
 	}
 	trained, _ := shown.Info[fmt.Sprint(shown.Info["general.architecture"], ".context_length")].(float64)
 	switch setting := modelfileContext.FindStringSubmatch(shown.Parameters); {
-	case isRelayed(p.id):
-		facts.contextTokens = int(trained)
+	case hasCloudSuffix(p.id) || shown.RemoteHost != "":
+		facts.contextTokens, facts.relayed = int(trained), true
 		return facts
 	case setting != nil:
 		// It comes before a loaded size: our request would reload the model with it.
@@ -134,6 +135,11 @@ func (p *prober) ollama(ctx context.Context) serverFacts {
 		facts.contextTokens = min(facts.contextTokens, int(trained))
 	}
 	return facts
+}
+
+// ollamaModel is the body of a request that names the model and holds no prompt.
+func (p *prober) ollamaModel() []byte {
+	return fmt.Appendf(nil, `{"model":%s,"stream":false}`, quote(p.id))
 }
 
 func (p *prober) ollamaLoadedContext(ctx context.Context) (tokens int, isOllama bool) {

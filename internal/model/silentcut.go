@@ -7,30 +7,65 @@ import (
 
 // Ollama answers a prompt that is too long as if nothing were wrong, having
 // dropped old messages or cut the last one. Once Profile has learnt the size
-// that it cuts at, these checks turn the certain cases into an Overflow.
+// that it cuts at, these checks turn the clear cases into an Overflow.
 
 // checkFits refuses a request that cannot fit however it is tokenised.
 func (c *client) checkFits(request Request) error {
-	limit := int(c.probed.cutsAt.Load())
-	if limit == 0 {
-		return nil
-	}
-	fewestTokens := countWords(request.System)
-	for _, message := range request.Messages {
-		fewestTokens += countWords(message.Text)
-	}
-	if fewestTokens >= limit {
+	if limit := int(c.probed.cutsAt.Load()); limit > 0 && fewestTokens(request) >= limit {
 		return silentCut(limit)
 	}
 	return nil
 }
 
-// checkNotCut refuses a reply to a prompt that filled the whole context.
-func (c *client) checkNotCut(usage Usage) error {
-	if limit := int(c.probed.cutsAt.Load()); limit > 0 && usage.Input != nil && *usage.Input == limit {
+// maxKeptTokens bounds num_keep, the start of a prompt that Ollama never cuts.
+const maxKeptTokens = 32
+
+// checkNotCut refuses a reply whose count of input shows a cut. Older versions
+// cut a prompt to the whole context. Newer ones cut it to half, or drop old
+// messages, which leaves fewer tokens than the request has words.
+func (c *client) checkNotCut(request Request, usage Usage) error {
+	limit := int(c.probed.cutsAt.Load())
+	if limit == 0 || usage.Input == nil || *usage.Input <= 0 {
+		return nil
+	}
+	counted := *usage.Input
+	halved := counted >= limit/2 && counted <= (limit+maxKeptTokens)/2
+	mayOverflow := 5*denseTokens(request) >= 4*limit
+	if counted == limit || mayOverflow && (halved || counted < fewestTokens(request)) {
 		return silentCut(limit)
 	}
 	return nil
+}
+
+func fewestTokens(request Request) int {
+	tokens := countWords(request.System)
+	for _, message := range request.Messages {
+		tokens += countWords(message.Text)
+	}
+	return tokens
+}
+
+// denseTokens is a high estimate: a token for each four letters, and one for
+// each digit, sign, line break and ideograph.
+func denseTokens(request Request) int {
+	texts := []string{request.System}
+	for _, tool := range request.Tools {
+		texts = append(texts, tool.Description, string(tool.Schema))
+	}
+	for _, message := range request.Messages {
+		texts = append(texts, message.Text)
+	}
+	quarters := 0
+	for _, text := range texts {
+		for _, r := range text {
+			if r == ' ' || unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek) {
+				quarters++
+			} else {
+				quarters += 4
+			}
+		}
+	}
+	return quarters / 4
 }
 
 func silentCut(limit int) *Error {

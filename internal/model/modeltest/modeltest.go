@@ -37,6 +37,8 @@ type Reply struct {
 	// Usage is reported as far as it is set.
 	Usage     model.Usage
 	Truncated bool
+	// Finish, if set, is the finish reason.
+	Finish string
 
 	// If Status or Body is set, they are sent as they are, in place of the above.
 	Status int

@@ -213,12 +213,14 @@ func encodeUsage(usage model.Usage) fields {
 	}
 	return fields{
 		"prompt_tokens": usage.Input, "completion_tokens": usage.Output,
-		"prompt_tokens_details": fields{"cached_tokens": usage.Cached},
+		"prompt_tokens_details": fields{"cached_tokens": usage.Cached, "cache_write_tokens": usage.CacheWrite},
 	}
 }
 
 func finishReason(reply Reply) string {
 	switch {
+	case reply.Finish != "":
+		return reply.Finish
 	case reply.Truncated:
 		return "length"
 	case len(reply.Calls) > 0:

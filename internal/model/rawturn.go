@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-const echoVersion = 1
+const rawVersion = 1
 
-// echo is the format of Message.Raw.
-type echo struct {
+// rawTurn is the format of Message.Raw.
+type rawTurn struct {
 	Version int    `json:"version"`
 	Model   string `json:"model"`
 	API     string `json:"api"`
@@ -21,26 +21,26 @@ type echo struct {
 	CallIDs []string          `json:"call_ids,omitempty"`
 }
 
-func (c *client) encodeEcho(saved echo) (json.RawMessage, error) {
-	saved.Version, saved.Model, saved.API = echoVersion, c.config.Name, c.row.api
+func (c *client) encodeRaw(saved rawTurn) (json.RawMessage, error) {
+	saved.Version, saved.Model, saved.API = rawVersion, c.config.Name, c.provider.api
 	return json.Marshal(saved)
 }
 
-// decodeEcho returns nothing for another model's message, whose signatures
+// decodeRaw returns nothing for another model's message, whose signatures
 // this one would refuse.
-func (c *client) decodeEcho(message Message) echo {
-	var saved echo
+func (c *client) decodeRaw(message Message) rawTurn {
+	var saved rawTurn
 	if json.Unmarshal(message.Raw, &saved) != nil ||
-		saved.Version != echoVersion || saved.Model != c.config.Name || saved.API != c.row.api {
-		return echo{}
+		saved.Version != rawVersion || saved.Model != c.config.Name || saved.API != c.provider.api {
+		return rawTurn{}
 	}
 	return saved
 }
 
-// echoedItems returns an assistant turn as its provider sent it, unless its
+// rawItems returns an assistant turn as its provider sent it, unless its
 // calls have changed since: results must answer the calls that are sent back.
-func (c *client) echoedItems(message Message) []json.RawMessage {
-	saved := c.decodeEcho(message)
+func (c *client) rawItems(message Message) []json.RawMessage {
+	saved := c.decodeRaw(message)
 	if !slices.Equal(saved.CallIDs, callIDs(message)) {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (c *client) keepItems(reply Reply, items []json.RawMessage) (Reply, error) 
 		return reply, nil
 	}
 	var err error
-	reply.Message.Raw, err = c.encodeEcho(echo{Items: items, CallIDs: callIDs(reply.Message)})
+	reply.Message.Raw, err = c.encodeRaw(rawTurn{Items: items, CallIDs: callIDs(reply.Message)})
 	return reply, err
 }
 

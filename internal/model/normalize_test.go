@@ -38,7 +38,7 @@ var plainReplies = []string{
 }
 
 func tidyText(sent string) Message {
-	return tidyReply(Reply{Message: Message{Text: sent}}, question()).Message
+	return normalizeReply(Reply{Message: Message{Text: sent}}, question()).Message
 }
 
 // streamed is what a user sees of a text that arrives in pieces of this size.
@@ -78,7 +78,7 @@ func TestTextIsShownBeforeTheReplyEnds(t *testing.T) {
 }
 
 func TestTruncatedTextMakesNoCall(t *testing.T) {
-	reply := tidyReply(Reply{Truncated: true, Message: Message{Text: `{"name":"read","arguments":{"path":"ma`}}, question())
+	reply := normalizeReply(Reply{Truncated: true, Message: Message{Text: `{"name":"read","arguments":{"path":"ma`}}, question())
 	expectEqual(t, "calls", showCalls(reply.Message.ToolCalls), "")
 }
 
@@ -87,7 +87,7 @@ func TestArguments(t *testing.T) {
 		``: `{}`, `null`: `{}`, `{"a": 1}`: `{"a": 1}`, `"{\"a\":1}"`: `{"a":1}`, `{"a":1}{"a":1}`: `{"a":1}`,
 		`{"a":True`: `{"a":true}`, "{\"a\":\"x\ny\"}": `{"a":"x\ny"}`, `[1]`: `"[1]"`, `main.go`: `"main.go"`,
 	} {
-		expectEqual(t, sent, string(tidyArguments(sent, false)), want)
+		expectEqual(t, sent, string(normalizeArguments(sent, false)), want)
 	}
 }
 

@@ -12,17 +12,17 @@ const (
 	thinkClose = "</think>"
 )
 
-// tidyReply turns what a model sent into what it meant.
-func tidyReply(reply Reply, request Request) Reply {
+// normalizeReply turns what a model sent into what it meant.
+func normalizeReply(reply Reply, request Request) Reply {
 	message := &reply.Message
-	message.Role, message.Text = Assistant, withoutThinking(message.Text)
+	message.Role, message.Text = Assistant, withoutThinkTags(message.Text)
 	if len(message.ToolCalls) == 0 && len(request.Tools) > 0 && !reply.Truncated {
 		message.Text, message.ToolCalls = extractCalls(message.Text, request.Tools)
 	}
 	for i := range message.ToolCalls {
 		call := &message.ToolCalls[i]
 		cutShort := reply.Truncated && i == len(message.ToolCalls)-1
-		call.Arguments = tidyArguments(string(call.Arguments), cutShort)
+		call.Arguments = normalizeArguments(string(call.Arguments), cutShort)
 	}
 	assignCallIDs(message.ToolCalls, request.Messages)
 	return reply
@@ -31,9 +31,9 @@ func tidyReply(reply Reply, request Request) Reply {
 // loneThinkClose ends reasoning whose opening tag was part of the prompt template.
 var loneThinkClose = regexp.MustCompile(`(?m)^</think>|</think>[ \t\r]*$`)
 
-// withoutThinking drops reasoning from the start of a text. A tag further on
+// withoutThinkTags drops reasoning from the start of a text. A tag further on
 // stays: the model may be quoting code.
-func withoutThinking(text string) string {
+func withoutThinkTags(text string) string {
 	if thought, opened := strings.CutPrefix(strings.TrimSpace(text), thinkOpen); opened {
 		_, answer, _ := strings.Cut(thought, thinkClose)
 		return strings.TrimSpace(answer)
@@ -44,8 +44,8 @@ func withoutThinking(text string) string {
 	return text
 }
 
-// tidyArguments returns an object, or failing that the text as a JSON string.
-func tidyArguments(sent string, cutShort bool) json.RawMessage {
+// normalizeArguments returns an object, or failing that the text as a JSON string.
+func normalizeArguments(sent string, cutShort bool) json.RawMessage {
 	text := strings.TrimSpace(sent)
 	if inner := unquote(json.RawMessage(text)); inner != "" {
 		text = strings.TrimSpace(inner) // encoded twice
