@@ -16,7 +16,7 @@ type screen struct {
 	// begun holds the jobs whose title has been shown.
 	begun map[int]bool
 	// line is the unfinished line of the answer.
-	line   string
+	line   strings.Builder
 	status int
 }
 
@@ -71,13 +71,17 @@ func (s *screen) stopWaiting() {
 func (s *screen) stream(piece string) {
 	s.stopWaiting()
 	piece = workspace.Printable(strings.ReplaceAll(piece, "\r", ""))
-	if s.line == "" && piece == "\n\n" {
+	if s.line.Len() == 0 && piece == "\n\n" {
 		piece = "\n" // the line was ended for a remark
 	}
-	text := s.line + piece
-	end := strings.LastIndex(text, "\n") + 1
-	if s.line = text[end:]; s.isInCI() {
-		piece = text[:end]
+	var ended string
+	end := strings.LastIndex(piece, "\n") + 1
+	if end > 0 {
+		ended = s.line.String() + piece[:end]
+		s.line.Reset()
+	}
+	if s.line.WriteString(piece[end:]); s.isInCI() {
+		piece = ended
 	}
 	s.put(piece)
 }
@@ -91,7 +95,7 @@ func (s *screen) put(text string) {
 }
 
 func (s *screen) endLine() {
-	if s.stopWaiting(); s.line != "" {
+	if s.stopWaiting(); s.line.Len() > 0 {
 		s.stream("\n")
 	}
 }

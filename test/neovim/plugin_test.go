@@ -55,6 +55,10 @@ func TestPluginChatWithNoModelKeepsTheMessage(t *testing.T) {
 	scenario(t, "chat_refused", nil)
 }
 
+func TestPluginStreamsALongLineInLinearWork(t *testing.T) {
+	scenario(t, "long_reply", nil)
+}
+
 func TestPluginCancelsAJob(t *testing.T) {
 	silent := modeltest.NewServer(t, func(request modeltest.Request) modeltest.Reply {
 		<-request.Context.Done()

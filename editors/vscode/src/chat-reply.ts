@@ -8,8 +8,8 @@ import { plain } from "./text";
 export class Reply {
   /** Whether the turn asked for the cache explorer. */
   explored = false;
-  /** All the Markdown so far, which the view parses as one text. */
-  private written = "";
+  /** What matters of the Markdown so far, which the view parses as one text. */
+  private readonly written = { last: "", imageStart: false, definition: false };
 
   constructor(readonly stream: vscode.ChatResponseStream, public thread: Thread | undefined) {}
 
@@ -90,13 +90,17 @@ export class Reply {
    * parts whichever comes last. That leaves `vec![1]` alone, with no parser to fool.
    */
   private write(markdown: string): void {
-    const start = this.written.length;
+    const { written } = this;
+    let safe = "";
     for (const character of markdown) {
-      const pair = character === "[" || character === "(" || character === ":" ? this.written.slice(-1) + character : "";
-      const endsImage = pair === "![" ? this.written.includes("]:") : (pair === "](" || pair === "]:") && this.written.includes("![");
-      this.written += endsImage ? ` ${character}` : character;
+      const pair = written.last + character;
+      const endsImage = pair === "![" ? written.definition : (pair === "](" || pair === "]:") && written.imageStart;
+      written.imageStart ||= pair === "![" && !endsImage;
+      written.definition ||= pair === "]:" && !endsImage;
+      written.last = character;
+      safe += endsImage ? ` ${character}` : character;
     }
     // An untrusted string, so command links and HTML are off.
-    this.stream.markdown(this.written.slice(start));
+    this.stream.markdown(safe);
   }
 }

@@ -7,6 +7,8 @@ local windows = require("isolate.chat.windows")
 
 local M = {}
 
+local LONG_LINE_BYTES = 4000
+
 local colours = vim.api.nvim_create_namespace("isolate.chat")
 local activity = vim.api.nvim_create_namespace("isolate.chat.activity")
 
@@ -14,6 +16,9 @@ local activity = vim.api.nvim_create_namespace("isolate.chat.activity")
 local targets = {}
 ---Whether the last line is an answer that may go on.
 local streaming = false
+---Pieces of the answer that are not in the buffer yet, and how many bytes more may wait.
+---@type string[], number
+local waiting, patience = {}, 0
 ---How many lines the conversation has.
 local length = 0
 ---What follows them: the steps under way, or an empty line. A cursor there
@@ -91,13 +96,27 @@ local function block(rows)
   end
 end
 
+---A line is rewritten whole, so a very long one grows in steps that are a share
+---of its length. Piece by piece, the time would grow with that length's square.
+local function flush()
+  if #waiting > 0 and windows.buffer("chat") then
+    local lines = vim.split(line_at(length - 1) .. table.concat(waiting), "\n")
+    patience = (#lines[#lines] - LONG_LINE_BYTES) / 16
+    write(length - 1, lines)
+  end
+  waiting = {}
+end
+
 ---@param piece string
 local function stream(piece)
   if streaming then
-    write(length - 1, vim.split(line_at(length - 1) .. piece, "\n"))
+    waiting[#waiting + 1], patience = piece, patience - #piece
+    if patience <= 0 or piece:find("\n", 1, true) then
+      flush()
+    end
   elseif piece:find("%S") then
     paragraph(vim.split(piece:gsub("^\n+", ""), "\n"))
-    streaming = true
+    streaming, patience = true, 0
   end
 end
 
@@ -109,6 +128,7 @@ function M.show(event)
   if event.kind == "text" then
     stream(event.text)
   elseif rows_of[event.kind] then
+    flush()
     block(rows_of[event.kind](event, vim.api.nvim_win_get_width(windows.window("chat") or 0)))
   end
 end
@@ -117,6 +137,9 @@ end
 ---@param lines string[]
 function M.set_activity(lines)
   tail = { "", unpack(lines) }
+  if #lines == 0 then -- the turn is over
+    flush()
+  end
   if windows.buffer("chat") then
     write(length, {})
   end
@@ -130,7 +153,7 @@ function M.follow()
 end
 
 function M.clear()
-  targets, streaming, length = {}, false, 0
+  targets, streaming, length, waiting = {}, false, 0, {}
   if windows.buffer("chat") then
     vim.api.nvim_buf_clear_namespace(windows.buffer("chat"), -1, 0, -1)
     write(0, {})
