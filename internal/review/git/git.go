@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -49,7 +50,7 @@ func Open(ctx context.Context, w *workspace.Workspace) (*Repository, error) {
 		// A partial clone would fetch what it lacks. Older gits know only the second way to stop that.
 		env: []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "PATH=" + os.Getenv("PATH")},
 	}
-	r.env = append(r.env, named...)
+	r.env = slices.Concat(r.env, named, safeDirectories(w.Getenv))
 	for _, name := range inherited {
 		if value := w.Getenv(name); value != "" {
 			r.env = append(r.env, name+"="+value)
@@ -69,6 +70,22 @@ func Open(ctx context.Context, w *workspace.Workspace) (*Repository, error) {
 		}
 	}
 	return r, r.disableFilters(ctx)
+}
+
+// safeDirectories passes on the safe.directory entries among the settings that
+// the environment gives git, and no others. A job in a container needs them.
+func safeDirectories(getenv func(string) string) []string {
+	count, _ := strconv.Atoi(getenv("GIT_CONFIG_COUNT"))
+	var env []string
+	kept := 0
+	for at := 0; at < count && getenv(fmt.Sprint("GIT_CONFIG_KEY_", at)) != ""; at++ {
+		if strings.EqualFold(getenv(fmt.Sprint("GIT_CONFIG_KEY_", at)), "safe.directory") {
+			value := getenv(fmt.Sprint("GIT_CONFIG_VALUE_", at))
+			env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=safe.directory", kept), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", kept, value))
+			kept++
+		}
+	}
+	return append(env, fmt.Sprint("GIT_CONFIG_COUNT=", kept))
 }
 
 // disableFilters blanks each filter by name, as git has no switch for them all.
