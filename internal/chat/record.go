@@ -89,4 +89,6 @@ type usage struct {
 	Input  *int `json:"input"`
 	Cached *int `json:"cached"`
 	Output *int `json:"output"`
+
+	CacheWrite *int `json:"cache_write,omitempty"`
 }

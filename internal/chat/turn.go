@@ -121,6 +121,8 @@ func (x *exchange) remarkOn(answer model.Reply) {
 	switch {
 	case answer.Truncated:
 		x.notify("The answer was cut at its limit of %d tokens. Ask for the rest.", x.c.frozen.ReplyTokens)
+	case answer.UnknownFinish != "":
+		x.notify("The provider ended the answer with %q, so it may be incomplete.", answer.UnknownFinish)
 	case strings.TrimSpace(answer.Message.Text) == "":
 		x.notify("The model's answer was empty.")
 	}

@@ -1,6 +1,9 @@
 package chat
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 const (
 	maxReplyTokens = 8192
@@ -10,10 +13,14 @@ const (
 )
 
 func (x *exchange) replyTokens() int {
-	if window := x.profile.ContextTokens; window > 0 {
-		return min(maxReplyTokens, window/4)
+	window, set := x.profile.ContextTokens, x.profile.MaxReplyTokens
+	switch {
+	case window == 0:
+		return cmp.Or(set, maxReplyTokens)
+	case set > 0:
+		return min(set, window/2)
 	}
-	return maxReplyTokens
+	return min(maxReplyTokens, window/4)
 }
 
 // room is how many tokens a request may have, or 0 if that is unknown.

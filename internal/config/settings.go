@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
@@ -18,6 +19,7 @@ type Settings struct {
 	ReasoningEffort string
 	LoopbackOnly    bool
 	ContextTokens   int
+	MaxReplyTokens  int
 
 	Timeout          time.Duration
 	MaxTurns         int
@@ -26,6 +28,7 @@ type Settings struct {
 
 	PriceInput       float64
 	PriceCachedInput float64
+	PriceCacheWrite  float64
 	PriceOutput      float64
 
 	Depth    string
@@ -122,6 +125,10 @@ var Table = []Setting{
 		Doc: "The size of the model's context window. 0 asks the server.",
 	},
 	{
+		Name: "max_reply_tokens", Kind: Integer, Default: 0, field: func(s *Settings) any { return &s.MaxReplyTokens },
+		Doc: "The most tokens in one reply, thinking included. 0 means 8,192, or for a local model's subagent what is free of its context, up to 32,768.",
+	},
+	{
 		Name: "timeout", Kind: Duration, Default: time.Duration(0), Repository: MayLower, automatic: int64(120 * time.Second),
 		field: func(s *Settings) any { return &s.Timeout },
 		Doc:   "The time for a whole run, such as `90s`. 0 means 120 s, or longer for a local model.",
@@ -145,6 +152,10 @@ var Table = []Setting{
 	{
 		Name: "price_cached_input", Kind: Number, field: func(s *Settings) any { return &s.PriceCachedInput },
 		Doc: "The price of a million cached input tokens.",
+	},
+	{
+		Name: "price_cache_write", Kind: Number, field: func(s *Settings) any { return &s.PriceCacheWrite },
+		Doc: "The price of a million input tokens written to the cache. Unset, it is 1.25 times `price_input`.",
 	},
 	{
 		Name: "price_output", Kind: Number, field: func(s *Settings) any { return &s.PriceOutput },
@@ -189,4 +200,10 @@ func Defaults() Settings {
 		s.Origin[d.Name] = "default"
 	}
 	return s
+}
+
+// CacheWritePrice is the price of a million tokens written to a provider's cache.
+func (s Settings) CacheWritePrice() float64 {
+	const usualSurcharge = 1.25 // Anthropic's for five minutes, and OpenAI's
+	return cmp.Or(s.PriceCacheWrite, usualSurcharge*s.PriceInput)
 }

@@ -23,7 +23,7 @@ func (e *Engine) ChatModel() (model.Model, error) {
 	case s.ChatModel == "":
 		return e.model, e.modelError
 	}
-	chosen := model.Config{Name: s.ChatModel, LoopbackOnly: s.LoopbackOnly, Getenv: e.workspace.Getenv}
+	chosen := model.Config{Name: s.ChatModel, LoopbackOnly: s.LoopbackOnly, MaxReplyTokens: s.MaxReplyTokens, Getenv: e.workspace.Getenv}
 	// A key that was set for one provider must never reach another.
 	if s.Model == "" || model.SameProvider(s.Model, s.ChatModel) {
 		chosen.BaseURL, chosen.APIKey, chosen.APIKeyCommand = s.BaseURL, s.APIKey, s.APIKeyCommand

@@ -88,7 +88,7 @@ func New(options Options) (*Engine, error) {
 		e.model, e.modelError = model.New(model.Config{
 			Name: settings.Model, BaseURL: settings.BaseURL, APIKey: settings.APIKey, APIKeyCommand: settings.APIKeyCommand,
 			API: settings.API, ReasoningEffort: settings.ReasoningEffort, LoopbackOnly: settings.LoopbackOnly,
-			ContextTokens: settings.ContextTokens, Getenv: getenv,
+			ContextTokens: settings.ContextTokens, MaxReplyTokens: settings.MaxReplyTokens, Getenv: getenv,
 		})
 	}
 	if options.resident {

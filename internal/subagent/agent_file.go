@@ -203,6 +203,10 @@ func (a *Agent) narrow(value ast.Node, allows bool) error {
 			name = strings.TrimSpace(name)
 			// VS Code puts a tool's set before it, as in search/usages.
 			ours, known := toolAliases[strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "search/"), "read/")]
+			if allows && strings.EqualFold(name, "search") {
+				// Until VS Code 1.107 that set held readFile, and files written then rely on it.
+				ours = slices.Concat(ours, toolAliases["read"])
+			}
 			if named = append(named, ours...); !known && allows && name != "" {
 				a.Ignored = append(a.Ignored, "tool "+name)
 			}

@@ -16,7 +16,8 @@ func TestAgentFilesAsPeopleWriteThem(t *testing.T) {
 		"description: >-\n  Two\n  lines\nmaxTurns: 3\nmax-words: 9": {Name: "a", Description: "Two lines", MaxTurns: 3, MaxWords: 9},
 		"tools: []": {Name: "a", Withheld: []string{"search", "grep", "list", "outline", "read", "refs"}},
 		"tools: ['search/usages', 'read/readFile', 'edit']":     {Name: "a", Withheld: []string{"search", "grep", "list"}, Ignored: []string{"tool edit"}},
-		"disallowedTools: Grep, Write\ntools:\n  - search":      {Name: "a", Withheld: []string{"grep", "outline", "read"}},
+		"disallowedTools: Grep, Write\ntools:\n  - search":      {Name: "a", Withheld: []string{"grep"}},
+		"disallowedTools: search":                               {Name: "a", Withheld: []string{"search", "grep", "list", "refs"}},
 		"mcp-servers: &a {x: {command: y}}\nmetadata: [*a, *a]": {Name: "a", Ignored: []string{"mcp-servers"}},
 	} {
 		want.Prompt = "Prompt.\n---\nMore.\n"

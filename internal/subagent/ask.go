@@ -29,7 +29,7 @@ var (
 // Ask explores with only the agent's tools, and checks the report's fields and
 // figures too. It fails only if ctx is cancelled.
 func Ask(ctx context.Context, task Task) (*Outcome, Details, error) {
-	w := &witness{Model: task.Model, figures: map[string]bool{}}
+	w := &figureRecorder{Model: task.Model, figures: map[string]bool{}}
 	task.Model = w
 	outcome, err := run(ctx, task, func(s *session, ctx context.Context) error {
 		s.box.Counts = true
@@ -46,15 +46,15 @@ func Ask(ctx context.Context, task Task) (*Outcome, Details, error) {
 	return outcome, Details{Fields: fields, Unbacked: w.unseen(outcome.Answer, fields)}, nil
 }
 
-// A witness notes the figures that a model is shown, and its last reply.
-type witness struct {
+// A figureRecorder notes the figures that a model is shown, and its last reply.
+type figureRecorder struct {
 	model.Model
 	figures map[string]bool
 	read    int
 	last    model.Reply
 }
 
-func (w *witness) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
+func (w *figureRecorder) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
 	w.note(request.System)
 	for _, message := range request.Messages[w.read:] {
 		if message.Role != model.Assistant {
@@ -67,7 +67,7 @@ func (w *witness) Complete(ctx context.Context, request model.Request) (model.Re
 	return reply, err
 }
 
-func (w *witness) note(text string) {
+func (w *figureRecorder) note(text string) {
 	for _, written := range shownFigure.FindAllString(text, -1) {
 		w.figures[ungrouped(written)] = true
 		for _, part := range strings.Split(written, ",") {
@@ -76,7 +76,7 @@ func (w *witness) note(text string) {
 	}
 }
 
-func (w *witness) unseen(answer string, fields map[string]string) (unseen []string) {
+func (w *figureRecorder) unseen(answer string, fields map[string]string) (unseen []string) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		answer += " " + fields[name]
 	}

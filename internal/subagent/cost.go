@@ -1,6 +1,7 @@
 package subagent
 
 import (
+	"cmp"
 	"sync"
 
 	"isolate-ls/internal/model"
@@ -22,7 +23,7 @@ type Meter struct {
 }
 
 // Total returns the number of replies and the provider's counts for them all.
-// A count is nil unless every reply reported it.
+// A count is nil unless every reply reported it, or for CacheWrite any.
 func (m *Meter) Total() (calls int, usage model.Usage) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -57,7 +58,11 @@ func (m *Meter) record(usage model.Usage, tokens int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.calls > 0 {
-		usage = model.Usage{Input: Sum(m.usage.Input, usage.Input), Cached: Sum(m.usage.Cached, usage.Cached), Output: Sum(m.usage.Output, usage.Output)}
+		usage = model.Usage{
+			Input: Sum(m.usage.Input, usage.Input), Cached: Sum(m.usage.Cached, usage.Cached), Output: Sum(m.usage.Output, usage.Output),
+			// Providers leave this one out of a reply that wrote nothing.
+			CacheWrite: cmp.Or(Sum(m.usage.CacheWrite, usage.CacheWrite), m.usage.CacheWrite, usage.CacheWrite),
+		}
 	}
 	m.calls, m.spent, m.usage = m.calls+1, m.spent+tokens, usage
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"isolate-ls/internal/model"
@@ -19,6 +18,7 @@ const (
 	maxIdleTurns = 2
 
 	lastTurnRequest = "This is your last turn. Call report now with what you have; report no findings if you found nothing."
+	cutReminder     = "Your reply was cut off at its limit. Think less, and call a tool or report."
 	reportReminder  = "Only a call of the report tool reaches whoever asked. Call report now, or another tool to go on."
 )
 
@@ -55,7 +55,9 @@ type explorer struct {
 	// answered maps each call made to the message that holds its result.
 	answered map[string]int
 	// served says that some call has been answered with more than an error.
-	served    bool
+	served bool
+	// wasCut says that the last reply ended before the model was done.
+	wasCut    bool
 	idleTurns int
 	slowest   time.Duration
 }
@@ -70,7 +72,7 @@ func (e *explorer) explore(ctx context.Context) error {
 	e.say(e.show(opening))
 	for turn := 1; ; turn++ {
 		limit := e.limitReached(ctx, turn)
-		if limit != "" {
+		if limit != nil {
 			e.say(lastTurnRequest)
 		}
 		e.tell(fmt.Sprintf("Asking %s (turn %d)", e.Model.Name(), turn))
@@ -79,21 +81,31 @@ func (e *explorer) explore(ctx context.Context) error {
 			return err
 		}
 		if r := reportIn(reply); r != nil {
-			e.outcome.Hurried, e.outcome.Unsearched = limit != "", !e.served
+			e.outcome.Hurried, e.outcome.Unsearched = limit != nil, !e.served
 			if len(e.Claims) > 0 {
 				e.judge(ctx, r)
 			} else {
 				e.accept(ctx, r)
 			}
-			if limit != "" && len(r.Claims) == 0 {
+			if limit != nil && len(r.Claims) == 0 {
 				// Finding nothing before a limit is not finding that nothing is there.
-				return shortfall(limit)
+				return limit
 			}
 			return ctx.Err()
 		}
-		if limit != "" {
+		wasCut := e.wasCut
+		e.wasCut = reply.Truncated || isIncomplete(reply) && len(reply.Message.ToolCalls) == 0
+		switch {
+		case e.wasCut && (wasCut || limit != nil):
+			return e.endedEarly(reply)
+		case limit != nil:
 			e.outcome.Unfit = e.idleTurns >= maxIdleTurns && !e.served
-			return shortfall(limit)
+			return limit
+		case reply.Truncated && len(reply.Message.ToolCalls) == 0:
+			// Its thinking used up the reply. Sent back, that would only take more room.
+			e.window.makeRoom(e.request.Messages)
+			e.say(cutReminder)
+			continue
 		}
 		if err := e.respond(ctx, reply); err != nil {
 			return err
@@ -111,26 +123,26 @@ func (e *explorer) say(text string) {
 	e.request.Messages = append(e.request.Messages, model.Message{Role: model.User, Text: text})
 }
 
-// limitReached says which limit makes this turn the last, or returns "".
-func (e *explorer) limitReached(ctx context.Context, turn int) string {
+// limitReached says which limit makes this turn the last, or returns nil.
+func (e *explorer) limitReached(ctx context.Context, turn int) *stopError {
 	twoMore := 2*EstimateTokens(sizeOf(e.request)) + 2*EstimateTokens(e.box.MaxBytes)
 	deadline, timed := ctx.Deadline()
 	switch {
 	case turn >= e.MaxTurns:
-		return fmt.Sprintf("out of turns: %d a run (max_turns)", e.MaxTurns)
+		return stop(OutOfTurns, "out of turns: %d a run (max_turns)", e.MaxTurns)
 	case e.idleTurns >= maxIdleTurns:
-		return "the model went round in circles without reporting"
+		return stop(NoProgress, "the model went round in circles without reporting")
 	case e.spent+twoMore > e.MaxTokens:
-		return fmt.Sprintf("out of budget: %d tokens a run (max_run_tokens)", e.MaxTokens)
+		return e.outOfRunTokens()
 	case !e.Meter.affords(twoMore):
-		return fmt.Sprintf("out of budget: %d tokens a command (max_command_tokens)", e.Meter.Limit)
+		return e.outOfCommandTokens()
 	case timed && time.Until(deadline) < 2*e.slowest:
-		return "out of time (the timeout setting)"
+		return errOutOfTime
 	}
-	return ""
+	return nil
 }
 
-// askToFit sheds old tool output before the context overflows, and again if
+// askToFit evicts old tool output before the context overflows, and again if
 // the provider says that it has.
 func (e *explorer) askToFit(ctx context.Context) (model.Reply, error) {
 	started := time.Now()
@@ -141,7 +153,7 @@ func (e *explorer) askToFit(ctx context.Context) (model.Reply, error) {
 	}
 	for {
 		reply, err := e.ask(ctx, e.request)
-		if overflowed := model.IsKind(err, model.Overflow); !overflowed || !shedHalf(e.request.Messages) {
+		if overflowed := model.IsKind(err, model.Overflow); !overflowed || !e.window.evictHalf(e.request.Messages) {
 			e.outcome.Unfit = model.IsKind(err, model.NoTools) || overflowed && !e.served
 			return reply, err
 		}
@@ -168,6 +180,7 @@ func reportIn(reply model.Reply) *report {
 func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
 	calls := reply.Message.ToolCalls
 	e.request.Messages = append(e.request.Messages, reply.Message)
+	e.window.addThinking(reply)
 	e.idleTurns++
 	if len(calls) == 0 {
 		e.say(reportReminder)
@@ -197,7 +210,7 @@ func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
 	for at, page := range pages {
 		if page != nil {
 			e.request.Messages[first+at].Text = e.show(page)
-			e.served = e.served || !strings.HasPrefix(page.String(), "Error: ")
+			e.served = e.served || !page.Failed
 		}
 	}
 	return nil
@@ -214,7 +227,7 @@ func (e *explorer) refusalOf(call model.ToolCall, at int, truncated bool) string
 		return fmt.Sprintf("Error: %v.", err)
 	case at >= maxParallelCalls:
 		return fmt.Sprintf("Error: at most %d calls a turn. Make this one again in your next turn.", maxParallelCalls)
-	case repeated && e.request.Messages[earlier].Text != shedNotice:
+	case repeated && !e.window.evicted[earlier]:
 		return "Error: you made this very call before, and its result is above. Try something else, or call report."
 	}
 	return ""

@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	searchesSchema = json.RawMessage(`{"type":"object","properties":{"searches":{"type":"array","items":{"type":"string"},"maxItems":3}},` +
+	searchesSchema = json.RawMessage(`{"type":"object","properties":{"searches":{"type":"array","items":{"type":"string"}}},` +
 		`"required":["searches"],"additionalProperties":false}`)
 	picksSchema = json.RawMessage(`{"type":"object","properties":{"picks":{"type":"array","items":{"type":"integer"}},` +
 		`"answer":{"type":"string"}},"required":["picks","answer"],"additionalProperties":false}`)
@@ -65,12 +65,16 @@ func (s *session) quick(ctx context.Context) error {
 	return s.acceptPicks(reply, hits)
 }
 
+// askOnce fails on a reply that was cut, whose JSON would be mended into something else.
 func (s *session) askOnce(ctx context.Context, prompt string, page *tools.Page, schema json.RawMessage) (string, error) {
 	request := model.Request{System: prompt, Messages: []model.Message{{Role: model.User, Text: s.show(page)}}, ReplySchema: schema}
 	if err := s.window.fit(request); err != nil {
 		return "", err
 	}
 	reply, err := s.ask(ctx, request)
+	if err == nil && isIncomplete(reply) && !json.Valid([]byte(reply.Message.Text)) {
+		err = s.endedEarly(reply)
+	}
 	return reply.Message.Text, err
 }
 
@@ -112,7 +116,7 @@ func (b Brief) Choices(ctx context.Context, box *tools.Box, searches []string) (
 func (s *session) acceptPicks(reply string, hits []search.Hit) error {
 	picks, answer, understood := picksIn(reply)
 	if !understood {
-		return shortfall("the model did not pick by number")
+		return stop(BadAnswer, "the model did not pick by number")
 	}
 	out := s.outcome
 	for _, pick := range picks {
@@ -125,10 +129,10 @@ func (s *session) acceptPicks(reply string, hits []search.Hit) error {
 		}
 	}
 	if out.Dropped > 0 && len(out.Findings) == 0 {
-		return shortfall("the model picked numbers that were not on offer")
+		return stop(BadAnswer, "the model picked numbers that were not on offer")
 	}
 	if sign := signOfGuessing(out.Findings, hits, answer); sign != "" {
-		return shortfall("the model's picks look like guesses: " + sign)
+		return stop(BadAnswer, "the model's picks look like guesses: %s", sign)
 	}
 	s.conclude(answer)
 	return nil

@@ -111,7 +111,7 @@ func (s *session) accept(ctx context.Context, r *report) {
 	}
 	if out.Dropped > 0 && len(out.Findings) == 0 {
 		// The prose rests on evidence that does not exist.
-		out.Shortfall = "none of the model's quotes is in its file"
+		out.stopped(stop(BadAnswer, "none of the model's quotes is in its file"))
 		return
 	}
 	s.conclude(r.Answer)

@@ -3,7 +3,6 @@ package subagent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -40,8 +39,9 @@ type Outcome struct {
 	Verdicts []finding.Challenge
 	// Dropped counts the findings whose quotes were not in their files.
 	Dropped int
-	// Shortfall says why there is no report, and Fault is the provider's
-	// failure behind that, if any.
+	// Stop is why there is no report, and Shortfall says so to a person. Fault
+	// is the provider's failure behind that, if any.
+	Stop      StopReason
 	Shortfall string
 	Fault     error
 	// Unfit says that the model cannot explore at all: it calls no tools, or
@@ -51,7 +51,8 @@ type Outcome struct {
 	Unsearched bool
 	// Hurried says that a limit forced the report.
 	Hurried bool
-	// Asked says that a request was made: not every reply was reused.
+	// Asked says that a request may have left: it was neither answered from the
+	// cache nor refused before a server was reached.
 	Asked bool
 	// Sent lists the files whose content went to the model.
 	Sent []string
@@ -71,18 +72,15 @@ func (o *Outcome) Warning() string {
 type session struct {
 	Task
 	box     *tools.Box
-	window  window
+	window  *window
 	spent   int
 	shown   map[string][]syntax.Span
 	unsent  []*tools.Page
 	outcome *Outcome
 	traceID int
+	// replyLimit is the last request's.
+	replyLimit int
 }
-
-// A shortfall ends a run early, for a reason that is no fault of the provider.
-type shortfall string
-
-func (s shortfall) Error() string { return string(s) }
 
 // ToolBox returns the tools as a run of the task has them.
 func (t Task) ToolBox(ctx context.Context) *tools.Box {
@@ -96,17 +94,17 @@ func run(ctx context.Context, task Task, converse func(*session, context.Context
 		Task: task, box: task.ToolBox(ctx), window: windowOf(task.Model.Profile(ctx)),
 		shown: map[string][]syntax.Span{}, outcome: &Outcome{}, traceID: task.Trace.begin(),
 	}
-	var short shortfall
+	var short *stopError
 	switch err := converse(s, ctx); {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return nil, ctx.Err()
 	case err == nil:
 	case ctx.Err() != nil:
-		s.outcome.Shortfall = "out of time (the timeout setting)"
+		s.outcome.stopped(errOutOfTime)
 	case errors.As(err, &short):
-		s.outcome.Shortfall = string(short)
+		s.outcome.stopped(short)
 	default:
-		s.outcome.Shortfall, s.outcome.Fault = "the model failed", err
+		s.outcome.Stop, s.outcome.Shortfall, s.outcome.Fault = ModelFailed, "the model failed", err
 		if fault := (*model.Error)(nil); errors.As(err, &fault) {
 			s.outcome.Shortfall += ": " + fault.Message
 		}
@@ -128,16 +126,17 @@ func (s *session) show(page *tools.Page) string {
 
 // ask makes one request, within the budgets.
 func (s *session) ask(ctx context.Context, request model.Request) (model.Reply, error) {
-	request.MaxOutputTokens, request.CacheKey = s.window.replyTokens(), "isolate-"+s.Agent.Name
+	s.replyLimit = s.window.replyTokens(request)
+	request.MaxOutputTokens, request.CacheKey = s.replyLimit, "isolate-"+s.Agent.Name
 	tokens := EstimateTokens(sizeOf(request))
 	if s.spent+tokens > s.MaxTokens {
-		return model.Reply{}, shortfall(fmt.Sprintf("out of budget: %d tokens a run (max_run_tokens)", s.MaxTokens))
+		return model.Reply{}, s.outOfRunTokens()
 	}
 	if err := ctx.Err(); err != nil {
 		return model.Reply{}, err
 	}
 	if !s.Meter.reserve(tokens) {
-		return model.Reply{}, shortfall(fmt.Sprintf("out of budget: %d tokens a command (max_command_tokens)", s.Meter.Limit))
+		return model.Reply{}, s.outOfCommandTokens()
 	}
 	defer s.Meter.release(tokens)
 	for _, page := range s.unsent {
@@ -150,11 +149,13 @@ func (s *session) ask(ctx context.Context, request model.Request) (model.Reply, 
 
 	reply, err := s.Model.Complete(ctx, request)
 	s.Trace.exchange(s.traceID, request, reply, err)
-	if !reply.Reused {
-		// A request that fails may still have arrived, so its files count as sent.
+	if !reply.Reused && model.WasSent(err) {
 		s.outcome.Asked, s.outcome.Sent = true, slices.Sorted(maps.Keys(s.shown))
 	}
-	if err != nil {
+	if model.IsKind(err, model.Overflow) && s.window.stopUsingFreeRoom(s.replyLimit) {
+		// Some servers count the limit as taken, and the prompt may be denser than we guessed.
+		return s.ask(ctx, request)
+	} else if err != nil {
 		return reply, err
 	}
 	used := countOr(reply.Usage.Input, tokens) + countOr(reply.Usage.Output, EstimateTokens(sizeOfMessage(reply.Message)))

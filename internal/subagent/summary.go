@@ -37,7 +37,7 @@ func (s *session) summarise(ctx context.Context) error {
 	}
 	s.outcome.Answer = reply
 	if s.Brief.Contract.Fit(&s.outcome.Answer); s.outcome.Answer == "" {
-		return shortfall("the model gave no summary")
+		return stop(BadAnswer, "the model gave no summary")
 	}
 	return nil
 }

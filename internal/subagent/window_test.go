@@ -7,18 +7,18 @@ import (
 	"isolate-ls/internal/model"
 )
 
-func TestAWindowShedsSoonerOnceTheServerCountsMore(t *testing.T) {
+func TestAWindowEvictsSoonerOnceTheServerCountsMore(t *testing.T) {
 	output := model.Message{Role: model.ToolResult, Text: strings.Repeat("x", 1000)}
 	request := model.Request{Messages: []model.Message{{Role: model.User, Text: "brief"}, output, output}}
 	w := windowOf(model.Profile{ContextTokens: 1200})
 	// A server that cuts prompts reports few tokens, which must not loosen the estimate.
 	w.learn(request, model.Usage{Input: new(10)})
-	if err := w.fit(request); err != nil || request.Messages[1].Text == shedNotice || w.bytesPerToken != cautiousBytesPerToken {
+	if err := w.fit(request); err != nil || request.Messages[1].Text == evictedNotice || w.bytesPerToken != cautiousBytesPerToken {
 		t.Fatalf("err = %v with %+v", err, w)
 	}
 	w.learn(request, model.Usage{Input: new(1100)})
-	if err := w.fit(request); err != nil || request.Messages[1].Text != shedNotice || request.Messages[2].Text == shedNotice {
-		t.Errorf("err = %v, and not just the oldest was shed", err)
+	if err := w.fit(request); err != nil || request.Messages[1].Text != evictedNotice || request.Messages[2].Text == evictedNotice {
+		t.Errorf("err = %v, and not just the oldest was evicted", err)
 	}
 	request.Messages[0].Text = strings.Repeat("x", 5000)
 	if w.fit(request) == nil {

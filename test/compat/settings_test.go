@@ -73,6 +73,10 @@ func (u *user) firstPost(env []string, arguments ...string) post {
 			default:
 			}
 		}
+		if r.URL.Path == "/api/show" { // loopback_only asks Ollama where the model runs
+			_, _ = io.WriteString(w, `{"capabilities":["completion","tools"]}`)
+			return
+		}
 		http.NotFound(w, r)
 	}))
 	defer server.Close()

@@ -18,6 +18,8 @@ const maxLineRunes = 240
 type Page struct {
 	// Shown maps each file whose content is on the page to the spans shown.
 	Shown map[string][]syntax.Span
+	// Failed says that the page holds only an error, for a call that was wrong.
+	Failed bool
 
 	text  strings.Builder
 	limit int

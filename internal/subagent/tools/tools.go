@@ -113,6 +113,7 @@ func (b *Box) Call(ctx context.Context, call model.ToolCall) (*Page, error) {
 	page := b.NewPage()
 	if err := b.dispatch(ctx, call, page); err != nil {
 		page = b.NewPage()
+		page.Failed = true
 		page.Note("Error: %s", Shorten(err.Error(), maxErrorRunes))
 	}
 	return page, ctx.Err()
