@@ -16,6 +16,6 @@ return function(t, input)
   transcript.set_activity({})
   vim.api.nvim_buf_set_lines = set_lines
   local buffer = require("isolate.chat.windows").buffer("chat")
-  t.same(#table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true)), 20 * pieces)
+  t.same(#vim.api.nvim_buf_get_lines(buffer, -3, -2, true)[1], 20 * pieces)
   t.same(written < 30 * 20 * pieces, true)
 end
