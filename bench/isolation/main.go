@@ -1,5 +1,5 @@
 // Command isolation plays the same lookups through the chat twice, delegated and
-// inline, with a scripted reader in place of a model. docs/chat.md has the method.
+// inline, with a scripted reader in place of a model. docs/benchmarks.md has the method.
 package main
 
 import (

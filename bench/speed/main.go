@@ -1,7 +1,7 @@
 //go:build linux
 
 // Command speed times isolate-ls beside ripgrep, universal-ctags and Zoekt on
-// one tree, and on a tree ten times its size. docs/speed.md has the method.
+// one tree, and on a tree ten times its size. docs/benchmarks.md has the method.
 package main
 
 import (

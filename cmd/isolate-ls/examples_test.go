@@ -21,8 +21,7 @@ import (
 //	<!-- example: model, exit 1 -->  the same with the scripted model, or another exit status
 //	<!-- file: PATH -->              a file that the later examples have
 //
-// The examples of docs/PAGE.md run in order in the workspace that
-// testdata/examples/PAGE.txtar holds, or else shop.txtar.
+// Each page's examples run in order, in a fresh copy of testdata/examples/shop.txtar.
 var (
 	markedBlock = regexp.MustCompile("(?ms)^<!-- (example|file):? ?([^\n]*?) ?-->\n+```\\w*\n(.*?)^```$")
 	shellWord   = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
@@ -55,7 +54,7 @@ func TestTheManualsExamples(t *testing.T) {
 		}
 		if marked += len(blocks); len(blocks) > 0 {
 			name := strings.TrimSuffix(filepath.Base(page), ".md")
-			t.Run(name, func(t *testing.T) { runExamples(t, name, blocks) })
+			t.Run(name, func(t *testing.T) { runExamples(t, blocks) })
 		}
 	}
 	if marked == 0 {
@@ -63,8 +62,8 @@ func TestTheManualsExamples(t *testing.T) {
 	}
 }
 
-func runExamples(t *testing.T, page string, blocks [][]string) {
-	files, script := exampleFixture(t, page)
+func runExamples(t *testing.T, blocks [][]string) {
+	files, script := exampleFixture(t)
 	s := newShell(t, files)
 	for _, block := range blocks {
 		kind, options, body := block[1], block[2], block[3]
@@ -98,12 +97,9 @@ func runExamples(t *testing.T, page string, blocks [][]string) {
 	}
 }
 
-func exampleFixture(t *testing.T, page string) (map[string]string, func(modeltest.Request) modeltest.Reply) {
+func exampleFixture(t *testing.T) (map[string]string, func(modeltest.Request) modeltest.Reply) {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/examples/" + page + ".txtar")
-	if os.IsNotExist(err) {
-		archive, err = txtar.ParseFile("testdata/examples/shop.txtar")
-	}
+	archive, err := txtar.ParseFile("testdata/examples/shop.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,13 +9,9 @@ import (
 )
 
 func TestManualListsEveryCommandAndMethod(t *testing.T) {
-	var manual []byte
-	for _, page := range []string{"language-server.md", "plugin-protocol.md"} {
-		text, err := os.ReadFile("../../docs/" + page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		manual = append(manual, text...)
+	manual, err := os.ReadFile("../../docs/protocol.md")
+	if err != nil {
+		t.Fatal(err)
 	}
 	var listed []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `(isolate[./]\\w+)`").FindAllSubmatch(manual, -1) {

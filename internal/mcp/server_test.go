@@ -22,7 +22,7 @@ var deepFind = object{"query": "how long is the wait", "depth": "deep"}
 func TestTheToolListIsShortReadOnlyAndDocumented(t *testing.T) {
 	c := connect(t, Options{}, nil)
 	listed, err := c.ListTools(t.Context(), nil)
-	page, pageErr := os.ReadFile("../../docs/mcp.md")
+	page, pageErr := os.ReadFile("../../docs/protocol.md")
 	if err != nil || pageErr != nil {
 		t.Fatal(err, pageErr)
 	}
@@ -39,7 +39,7 @@ func TestTheToolListIsShortReadOnlyAndDocumented(t *testing.T) {
 	if !slices.Equal(names, []string{"ask", "check", "find", "map", "review"}) {
 		t.Errorf("the tools are %q", names)
 	}
-	// docs/mcp.md has the count of a real tokenizer, which this bound is scaled to.
+	// docs/benchmarks.md has the count of a real tokenizer, which this bound is scaled to.
 	const maxBytes = 3800
 	if encoded, _ := json.Marshal(listed.Tools); len(encoded)+len(c.InitializeResult().Instructions) > maxBytes {
 		t.Errorf("the list takes %d bytes", len(encoded))

@@ -53,7 +53,7 @@ type anthropicBlock struct {
 }
 
 // completeAnthropic speaks Anthropic's Messages API, since its OpenAI-compatible
-// one does not cache. docs/models.md weighs the SDK that it does without.
+// one does not cache. Its SDK would add 5.5 MB and 18 modules, for one endpoint.
 func completeAnthropic(ctx context.Context, x *exchange) (Reply, error) {
 	body, err := encodeBody(x.anthropicRequest(), "messages", x.anthropicMessages())
 	if err != nil {

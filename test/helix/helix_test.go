@@ -153,7 +153,7 @@ func TestReviewAndQuickFix(t *testing.T) {
 }
 
 func TestManualShowsTheShippedConfiguration(t *testing.T) {
-	if !strings.Contains(read(t, "../../docs/helix.md"), read(t, "../../editors/helix/languages.toml")) {
-		t.Error("docs/helix.md differs from editors/helix/languages.toml")
+	if !strings.Contains(read(t, "../../docs/editors.md"), read(t, "../../editors/helix/languages.toml")) {
+		t.Error("docs/editors.md differs from editors/helix/languages.toml")
 	}
 }

@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite what the extension's manifest t
 const (
 	manifestPath = "../../editors/vscode/package.json"
 	wiringPath   = "../../editors/vscode/src/extension.ts"
-	manualPath   = "../../docs/vscode.md"
+	manualPath   = "../../docs/editors.md"
 )
 
 type manifest struct {

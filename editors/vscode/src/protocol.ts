@@ -1,5 +1,5 @@
 // The server's additions to LSP, as far as the extension reads them.
-// docs/plugin-protocol.md describes them in full.
+// docs/protocol.md describes them in full.
 import { type Location, NotificationType, type Range, RequestType, RequestType0 } from "vscode-languageclient";
 
 export type State = "hypothesis" | "confirmed" | "rejected" | "stale";

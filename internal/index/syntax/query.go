@@ -33,7 +33,7 @@ type match struct {
 type capture func(f *facts, m *match, node Span)
 
 // vocabulary holds every capture name besides those of the kinds, which mark
-// the definition itself. docs/languages.md says what each one means.
+// the definition itself. docs/development.md says what each one means.
 var vocabulary = map[string]capture{
 	"name":        func(_ *facts, m *match, node Span) { m.name = node },
 	"title":       func(_ *facts, m *match, node Span) { m.name, m.titled = node, true },

@@ -11,7 +11,7 @@ return function(t, input)
     end
     return found
   end
-  local help, manual = read("editors/neovim/doc/isolate.txt"), read("docs/neovim.md")
+  local help, manual = read("editors/neovim/doc/isolate.txt"), read("docs/editors.md")
 
   local names, titles = {}, {}
   for _, subcommand in ipairs(require("isolate.commands").list) do
