@@ -9,6 +9,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/lang"
 )
 
 const (
@@ -18,16 +19,14 @@ const (
 )
 
 var (
-	branch          = regexp.MustCompile(`^(?:\} ?)?(?:if|elif|elsif|else if|elseif|unless|case|when|except|catch|rescue|guard)\b`)
-	otherwise       = regexp.MustCompile(`^(?:\} ?)?else\b`)
-	exit            = regexp.MustCompile(`^(?:return|raise|throw|panic)\b`)
-	errorCheck      = regexp.MustCompile(`\berr != nil`)
-	commentLine     = regexp.MustCompile(`^(?://|/\*|\* |# |-- )`)
-	trailingComment = regexp.MustCompile(`\s+(?:#|//|/\*).*`)
-	decorator       = regexp.MustCompile(`(?m)^\s*(@[\w.]+)`)
-	defaultValue    = regexp.MustCompile(`[(,] ?(\$?\w+)(?:: ?[^=,()]+?)? ?= ?([^,()>=][^,()]*)[,)]`)
-	calledName      = regexp.MustCompile(`(\.?)([A-Za-z_]\w{3,})\(`)
-	plainWrappers   = []string{"@staticmethod", "@classmethod", "@property", "@overload", "@abstractmethod", "@override", "@final", "@dataclass"}
+	branch        = regexp.MustCompile(`^(?:\} ?)?(?:if|elif|elsif|else if|elseif|unless|case|when|except|catch|rescue|guard)\b`)
+	otherwise     = regexp.MustCompile(`^(?:\} ?)?else\b`)
+	exit          = regexp.MustCompile(`^(?:return|raise|throw|panic)\b`)
+	errorCheck    = regexp.MustCompile(`\berr != nil`)
+	decorator     = regexp.MustCompile(`(?m)^\s*(@[\w.]+)`)
+	defaultValue  = regexp.MustCompile(`[(,] ?(\$?\w+)(?:: ?[^=,()]+?)? ?= ?([^,()>=][^,()]*)[,)]`)
+	calledName    = regexp.MustCompile(`(\.?)([A-Za-z_]\w{3,})\(`)
+	plainWrappers = []string{"@staticmethod", "@classmethod", "@property", "@overload", "@abstractmethod", "@override", "@final", "@dataclass"}
 )
 
 // clip returns code on one line, short enough for a sentence.
@@ -45,12 +44,17 @@ func fromName(d index.Definition) string {
 	return head[max(0, strings.Index(head, d.Name+"(")):]
 }
 
-// line returns a line's redacted code and the width of its indentation.
+// line returns a line's redacted code, up to any comment, and the width of its indentation.
 func (x *examination) line(number int) (code string, indent int) {
 	start, end := x.subject.Source.LineSpan(number)
+	for at := start; at < end; at++ {
+		if x.subject.Source.RegionAt(at) == lang.Comment {
+			end = at
+		}
+	}
 	text := x.subject.Source.Redacted()[start:end]
 	code = strings.TrimLeft(text, " \t")
-	return code, len(text) - len(code)
+	return strings.TrimRight(code, " \t"), len(text) - len(code)
 }
 
 func (x *examination) quoteLine() int { return x.subject.Source.Line(x.finding.QuoteAt.Start) }
@@ -64,8 +68,7 @@ func (x *examination) body() (first, last int) {
 
 func (x *examination) aboutComment() string {
 	d, at := x.subject, x.finding.QuoteAt.Start
-	code, _ := x.line(x.quoteLine())
-	if inDoc := d.Doc.Start <= at && at < d.Doc.End; !d.Kind.Callable() || !inDoc && !commentLine.MatchString(code) {
+	if inDoc := d.Doc.Start <= at && at < d.Doc.End; !d.Kind.Callable() || !inDoc && d.Source.RegionAt(d.Source.TrimmedLine(x.quoteLine()).Start) != lang.Comment {
 		return ""
 	}
 	first, last := x.body()
@@ -77,7 +80,7 @@ func (x *examination) aboutComment() string {
 
 // aboutDecorator leaves out the languages whose annotations only describe.
 func (x *examination) aboutDecorator() string {
-	if !slices.Contains([]string{"python", "javascript", "typescript", "tsx"}, x.subject.Source.Language) {
+	if !x.subject.Source.Lang().Decorators {
 		return ""
 	}
 	for _, match := range decorator.FindAllStringSubmatch(beforeName(x.subject), -1) {
@@ -96,7 +99,7 @@ func (x *examination) aboutCondition() string {
 	for number := quoted - 1; number >= max(first, quoted-maxLinesRead); number-- {
 		code, indent := x.line(number)
 		switch {
-		case code == "" || indent >= depth || commentLine.MatchString(code) || code[0] == ')':
+		case code == "" || indent >= depth || code[0] == ')':
 			continue
 		case branch.MatchString(code):
 			return fmt.Sprintf("Line %d runs only under `%s` (line %d).", quoted, clip(code), number)
@@ -156,7 +159,7 @@ func (x *examination) aboutInputs() string {
 	calledAt := 0
 	for number := first; number <= min(last, first+maxLinesRead); number++ {
 		code, _ := x.line(number)
-		if commentLine.MatchString(code) || len(code) > maxQuoteBytes {
+		if len(code) > maxQuoteBytes {
 			continue
 		}
 		for _, match := range calledName.FindAllStringSubmatch(code, -1) {
@@ -184,7 +187,7 @@ func (x *examination) aboutOutcome() string {
 	first, last := x.body()
 	for number := last; number >= max(first, last-2); number-- {
 		code, _ := x.line(number)
-		if code = trailingComment.ReplaceAllString(code, ""); strings.HasPrefix(code, "return ") && strings.ContainsAny(code, "(.[+*<>=") {
+		if strings.HasPrefix(code, "return ") && strings.ContainsAny(code, "(.[+*<>=") {
 			return fmt.Sprintf("It comes down to `%s` (line %d): see where that gets its values.", clip(strings.TrimPrefix(code, "return ")), number)
 		}
 	}
@@ -207,6 +210,7 @@ func (x *examination) aboutEntry() string {
 
 // aboutQuote is the last resort for a review's finding.
 func (x *examination) aboutQuote() string {
-	code, _ := x.line(x.quoteLine())
+	quoted := x.subject.Source.TrimmedLine(x.quoteLine())
+	code := x.subject.Source.Redacted()[quoted.Start:quoted.End]
 	return fmt.Sprintf("Find an input that reaches `%s` (line %d) and shows the fault.", clip(code), x.quoteLine())
 }

@@ -163,7 +163,7 @@ func (x *examination) aboutText() string {
 	switch {
 	case d.Kind == syntax.Section || d.Source.Role == index.RoleDocument:
 		return fmt.Sprintf("%s is prose, which can lag the code: see that line %d still holds.", path.Base(d.Source.Path), line)
-	case syntax.IsCode(d.Source.Language) && !d.Source.AsText:
+	case d.Source.Lang().IsCode() && !d.Source.AsText:
 		return cmp.Or(x.aboutCondition(), fmt.Sprintf("Line %d is outside any definition: see what loads %s.", line, path.Base(d.Source.Path)))
 	}
 	return fmt.Sprintf("%s was searched as plain text: see what reads line %d.", path.Base(d.Source.Path), line)

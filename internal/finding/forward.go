@@ -109,7 +109,7 @@ func (x *examination) resolve(c call, from index.Definition) (index.Definition, 
 	case isSelf:
 		preferences = append(preferences, isOwn, isInherited)
 	case c.qualifier == "":
-		hasImplicitSelf := !slices.Contains([]string{"go", "python", "javascript", "typescript", "tsx", "rust", "php", "lua"}, from.Source.Language)
+		hasImplicitSelf := !from.Source.Lang().ExplicitSelf
 		preferences = append(preferences,
 			func(d index.Definition) bool {
 				return d.Source == from.Source && (isFree(d) || hasImplicitSelf && isOwn(d))

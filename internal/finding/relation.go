@@ -105,9 +105,9 @@ func twinRelation(subject, other index.Definition) (relation string, decided boo
 		return "", false
 	case isAccessor(subject) || isAccessor(other) || subject.Source.Language == "go" || sortOf(subject) == syntax.Module:
 		return "", true
-	case !slices.Contains(lastWins, subject.Source.Language) && subject.Kind.Callable():
+	case !subject.Source.Lang().LastWins && subject.Kind.Callable():
 		return overload, true
-	case other.Range.Start > subject.Range.Start && slices.Contains(lastWins, subject.Source.Language) && isStatic(subject) == isStatic(other):
+	case other.Range.Start > subject.Range.Start && subject.Source.Lang().LastWins && isStatic(subject) == isStatic(other):
 		return redefinition, true
 	}
 	return "", false
@@ -117,7 +117,7 @@ func twinRelation(subject, other index.Definition) (relation string, decided boo
 func areBackends(a, b index.Definition) bool {
 	familyA, _, cutA := strings.Cut(path.Base(a.Source.Path), "_")
 	familyB, _, cutB := strings.Cut(path.Base(b.Source.Path), "_")
-	return (a.Source.Language == "c" || a.Source.Language == "cpp") && cutA && cutB && familyA == familyB && a.Head() == b.Head()
+	return a.Source.Lang().Family == "c" && cutA && cutB && familyA == familyB && a.Head() == b.Head()
 }
 
 func copyRelation(d index.Definition) string {

@@ -39,7 +39,6 @@ const maxNamesakes = 3
 
 var (
 	// lastWins holds the languages in which a second definition replaces the first.
-	lastWins     = []string{"python", "javascript", "ruby", "lua", "bash"}
 	constructors = []string{"__init__", "__new__", "__construct", "constructor", "initialize", "init", "new", "main"}
 )
 

@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
-	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/lang"
 )
 
 // bytesPerNearbyFile keeps a few huge files from costing more than many small ones.
@@ -39,10 +39,10 @@ func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
 			wanted.InPlaceDifference(holding.Declaring)
 		}
 	}
-	family := familyOf(ask.From.Language)
+	family := ask.From.Lang().Family
 	files := slices.DeleteFunc(v.orderByInterest(wanted, ask.From.Path), func(file int) bool {
 		other := v.files[file].Path
-		return other == ask.From.Path || familyOf(syntax.LanguageOf(other)) != family
+		return other == ask.From.Path || lang.Of(other).Family != family
 	})
 	// A file of the same name may be a copy, however far away it is.
 	promise := func(file int) int {
@@ -88,20 +88,7 @@ func (s *Source) Named(name string) (named []Definition) {
 	return named
 }
 
-// familyOf is the same for languages that call each other's definitions directly.
-func familyOf(language string) string {
-	switch language {
-	case "cpp":
-		return "c"
-	case "typescript", "tsx":
-		return "javascript"
-	case "kotlin", "scala":
-		return "java"
-	}
-	return language
-}
-
 // SharesLanguage reports whether code in one file can name what the other defines.
 func (s *Source) SharesLanguage(other *Source) bool {
-	return familyOf(s.Language) == familyOf(other.Language)
+	return s.Lang().Family == other.Lang().Family
 }

@@ -12,6 +12,7 @@ import (
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/table"
+	"isolate-ls/internal/lang"
 	"isolate-ls/internal/workspace"
 )
 
@@ -45,7 +46,7 @@ func (c *outlineCache) refresh() {
 
 // outlineKey includes the file's name, which chooses the grammar.
 func outlineKey(file string, content uint64) uint64 {
-	return content ^ xxhash.Sum64String(syntax.LanguageOf(file)+path.Ext(file)) + syntax.Version
+	return content ^ xxhash.Sum64String(lang.Of(file).Name+path.Ext(file)) + syntax.Version
 }
 
 func (c *outlineCache) get(ctx context.Context, document *workspace.Document) (outline *syntax.Outline, err error) {
@@ -55,7 +56,7 @@ func (c *outlineCache) get(ctx context.Context, document *workspace.Document) (o
 	}
 	outline, err = syntax.Parse(ctx, document.Path, document.Text)
 	// Prose is quicker to cut up again than to keep.
-	if err == nil && !outline.TimedOut && syntax.IsCode(outline.Language) {
+	if err == nil && !outline.TimedOut && outline.Lang().IsCode() {
 		encoded := encodeOutline(outline, document.Text)
 		c.mu.Lock()
 		c.fresh[key], c.freshBytes = encoded, c.freshBytes+len(encoded)

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/lang"
 	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/workspace"
 )
@@ -29,7 +29,7 @@ func (v *View) ParseAhead(ctx context.Context, ahead Ahead) error {
 	v.dropSpentPacks()
 	var files []int
 	for at, file := range v.files {
-		if v.IsSearchable(at) && !file.Unsaved && syntax.IsCode(syntax.LanguageOf(file.Path)) &&
+		if v.IsSearchable(at) && !file.Unsaved && lang.Of(file.Path).IsCode() &&
 			!v.outlines.visit(outlineKey(file.Path, v.records[at].content), func([]byte) {}) {
 			files = append(files, at)
 		}

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/lang"
 	"isolate-ls/internal/workspace"
 )
 
@@ -67,7 +67,7 @@ func roleOf(file string, text []byte) Role {
 		return RoleDocument
 	case isGenerated(lowerName, text):
 		return RoleGenerated
-	case dataExtensions[extension] || extension == "" && !syntax.IsCode(syntax.LanguageOf(file)) && !bytes.HasPrefix(text, []byte("#!")):
+	case dataExtensions[extension] || extension == "" && !lang.Of(file).IsCode() && !bytes.HasPrefix(text, []byte("#!")):
 		return RoleData
 	}
 	return folderRole

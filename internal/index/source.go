@@ -7,8 +7,10 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/lang"
 	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/workspace"
 )
@@ -18,6 +20,19 @@ type Source struct {
 	*workspace.Document
 	*syntax.Outline
 	Role Role
+
+	scanOnce sync.Once
+	regions  []lang.Region
+}
+
+// RegionAt says whether an offset is in a comment or a string.
+func (s *Source) RegionAt(offset int) lang.RegionKind {
+	s.scanOnce.Do(func() { s.regions = slices.Collect(s.Lang().Scan(s.Text)) })
+	at := sort.Search(len(s.regions), func(at int) bool { return s.regions[at].End > offset })
+	if at == len(s.regions) || s.regions[at].Start > offset {
+		return lang.NoRegion
+	}
+	return s.regions[at].Kind
 }
 
 // Definition is a symbol in its file. Outside any symbol, it is a window of lines.

@@ -156,7 +156,7 @@ func TestAnUnsavedBufferIsSearchedButNotKept(t *testing.T) {
 }
 
 func TestStoredParsesEqualFreshOnes(t *testing.T) {
-	fixtures, err := filepath.Abs("syntax/testdata")
+	fixtures, err := filepath.Abs("../lang/testdata")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/lang"
 	"isolate-ls/internal/workspace"
 )
 
@@ -62,17 +63,12 @@ func (v *View) spells(file int, name string, spelling gramQuery, buffer *[]byte)
 func (s *Source) Uses(name string) []Use {
 	var uses []Use
 	for _, start := range wordOffsets(s.Text, name) {
-		at := syntax.Span{Start: start, End: start + len(name)}
-		lineStart, _ := s.LineSpan(s.Line(start))
-		if isCommentLine(s.Text[max(lineStart, start-maxStringLookBack):start]) {
+		if s.RegionAt(start) != lang.NoRegion {
 			continue
 		}
-		in := s.Enclosing(at)
-		isCall := strings.HasPrefix(s.Text[at.End:], "(")
-		inDoc := in.Doc.Start <= start && start < in.Doc.End
-		defines := in.NameAt.Start <= start && start < in.NameAt.End
-		if !defines && !inDoc && (isCall || !IsInString(s.Text, start)) {
-			uses = append(uses, Use{in, at, isCall})
+		at := syntax.Span{Start: start, End: start + len(name)}
+		if in := s.Enclosing(at); start < in.NameAt.Start || in.NameAt.End <= start {
+			uses = append(uses, Use{in, at, strings.HasPrefix(s.Text[at.End:], "(")})
 		}
 	}
 	return uses
@@ -146,43 +142,4 @@ func (v *View) MayHaveWordsOf(code string, files []workspace.File) []workspace.F
 		number, _ := v.FileNumber(file.Path)
 		return !v.meets(number, all)
 	})
-}
-
-// maxStringLookBack bounds the search for a line's start in minified text.
-const maxStringLookBack = 400
-
-// IsInString judges by the quotes earlier on the line. A docstring's triple
-// quotes, and a comment, do not count.
-func IsInString(text string, offset int) bool {
-	from := max(0, offset-maxStringLookBack)
-	line := text[from+strings.LastIndexByte(text[from:offset], '\n')+1 : offset]
-	if isCommentLine(line) || strings.Contains(line, `"""`) {
-		return false
-	}
-	var open byte
-	for at := 0; at < len(line); at++ {
-		switch b := line[at]; {
-		case b == '\\':
-			at++
-		case b == open:
-			open = 0
-		case open == 0 && (b == '"' || b == '`' || b == '\'' && !isLifetime(line, at)):
-			open = b
-		}
-	}
-	return open != 0
-}
-
-func isLifetime(line string, quote int) bool {
-	return quote > 0 && (line[quote-1] == '&' || line[quote-1] == '<')
-}
-
-func isCommentLine(line string) bool {
-	line = strings.TrimLeft(line, " \t")
-	for _, leader := range [...]string{"//", "/*", "* ", "# ", "--"} {
-		if strings.HasPrefix(line, leader) {
-			return true
-		}
-	}
-	return false
 }

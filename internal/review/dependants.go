@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -28,7 +27,7 @@ func (t *touch) lookUp(ctx context.Context, view *index.View) error {
 		}
 	}
 	namesakes := slices.DeleteFunc(found.Definitions, func(d index.Definition) bool {
-		return d.Declaration || !sameFamily(d.Source, t.Source) || d.Qualified == t.Qualified && sameFolder(d.Source, t.Source)
+		return d.Declaration || !d.Source.SharesLanguage(t.Source) || d.Qualified == t.Qualified && sameFolder(d.Source, t.Source)
 	})
 	uses, unread, err := view.Uses(ctx, t.Name, t.Source.Path, nil)
 	if err != nil {
@@ -48,7 +47,7 @@ func (t *touch) declarationsAmong(ctx context.Context, view *index.View, sameNam
 	return slices.DeleteFunc(slices.Clone(sameName), func(d index.Definition) bool {
 		isBase := hasOwner && slices.Contains(owner.Supers, d.Owner)
 		declares := d.Declaration && (d.Owner == "") == (t.Owner == "")
-		return !sameFamily(d.Source, t.Source) || !isBase && !declares
+		return !d.Source.SharesLanguage(t.Source) || !isBase && !declares
 	}), err
 }
 
@@ -67,7 +66,7 @@ func (t *touch) mayBeMeant(use index.Use, namesakes []index.Definition) bool {
 	source := use.In.Source
 	qualifier, qualified := qualifierOf(source.Text[:use.At.Start])
 	switch {
-	case use.In.Symbol == t.Symbol || !sameFamily(source, t.Source):
+	case use.In.Symbol == t.Symbol || !source.SharesLanguage(t.Source):
 		return false
 	case source.Language == "go":
 		return t.mayBeMeantInGo(source, qualifier, qualified) && (t.breaks() || t.isNear(source, namesakes))
@@ -127,10 +126,3 @@ func qualifierOf(text string) (word string, qualified bool) {
 }
 
 func sameFolder(a, b *index.Source) bool { return path.Dir(a.Path) == path.Dir(b.Path) }
-
-// families joins the languages that call each other's code by its own name.
-var families = map[string]string{"cpp": "c", "typescript": "javascript", "tsx": "javascript", "kotlin": "java", "scala": "java"}
-
-func sameFamily(a, b *index.Source) bool {
-	return cmp.Or(families[a.Language], a.Language) == cmp.Or(families[b.Language], b.Language)
-}

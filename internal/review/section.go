@@ -157,7 +157,7 @@ func (f *file) widen(inner lines) []lines {
 // definitionAt returns the definition that a line belongs to. A function inside
 // another counts as part of it.
 func definitionAt(source *index.Source, line int) (index.Definition, bool) {
-	if !syntax.IsCode(source.Language) || source.AsText {
+	if !source.Lang().IsCode() || source.AsText {
 		return index.Definition{}, false
 	}
 	start, end := source.LineSpan(line)

@@ -14,7 +14,7 @@ import (
 
 // layers goes from the bottom up. A package imports only its own and lower layers.
 var layers = [][]string{
-	{"internal/parallel", "internal/atomicfile", "internal/redact"},
+	{"internal/parallel", "internal/lang", "internal/atomicfile", "internal/redact"},
 	{"internal/workspace", "internal/model"},
 	{"internal/config", "internal/index", "internal/process"},
 	{"internal/finding"},
@@ -30,7 +30,7 @@ var layers = [][]string{
 var only = map[string][]string{
 	"go.lsp.dev":                        {"internal/lsp"},
 	"github.com/sashabaranov/go-openai": {"internal/model"},
-	"github.com/smacker/go-tree-sitter": {"internal/index"},
+	"github.com/smacker/go-tree-sitter": {"internal/index", "internal/lang"},
 	"github.com/sourcegraph/go-diff":    {"internal/review"},
 	"github.com/modelcontextprotocol":   {"internal/mcp"},
 	"golang.org/x/sync/errgroup":        {"internal/parallel"},

@@ -3,6 +3,8 @@ package tokens
 import (
 	"path"
 	"strings"
+
+	"isolate-ls/internal/lang"
 )
 
 // A layout says which white space carries meaning.
@@ -16,31 +18,45 @@ const (
 	prose                  // as fields, but lines may be filled anew
 )
 
-// A dialect is what the lexer must know of a language.
+// A dialect is how the stored digests read a language. They are not taken from
+// the language's record, which may be improved, while these must never change.
 type dialect struct {
-	layout      layout
-	lineComment string
-	// blockComments is for /* */, and directives for lines that start with #.
-	blockComments, directives bool
-	// multiline holds the quotes whose strings may span lines.
-	multiline string
+	lang.Syntax
+	layout layout
+	// directives is for lines that start with #.
+	directives bool
 	// lifetimes is for a ' that opens no string, and tuples for (a,) unlike (a).
 	lifetimes, tuples bool
 }
 
-var (
-	braces = dialect{lineComment: "//", blockComments: true, multiline: "`"}
-	cLike  = dialect{lineComment: "//", blockComments: true, directives: true}
-	script = dialect{layout: lines, lineComment: "#", multiline: `"`}
+// syntaxOf takes the quotes whose strings may span lines. A language with // also has /* */.
+func syntaxOf(lineComment, multiline string) lang.Syntax {
+	s := lang.Syntax{LineComments: []string{lineComment}}
+	if lineComment == "//" {
+		s.BlockComments = []lang.Block{{Open: "/*", Close: "*/"}}
+	}
+	for _, quote := range []string{`"`, `'`, "`"} {
+		s.Quotes = append(s.Quotes,
+			lang.Quote{Open: strings.Repeat(quote, 3), Multiline: true},
+			lang.Quote{Open: quote, Multiline: strings.Contains(multiline, quote), Raw: quote == "`"})
+	}
+	return s
+}
 
+var (
+	braces = dialect{Syntax: syntaxOf("//", "`")}
+	cLike  = dialect{Syntax: syntaxOf("//", ""), directives: true}
+	script = dialect{Syntax: syntaxOf("#", `"`), layout: lines}
+
+	// Any other language is read as fields, so a new one needs no row.
 	dialects = map[string]dialect{
 		"go": braces, "javascript": braces, "typescript": braces, "tsx": braces, "java": braces, "kotlin": braces, "swift": braces,
 		"c": cLike, "cpp": cLike, "csharp": cLike, "ruby": script, "elixir": script,
-		"php":              {lineComment: "//", blockComments: true, directives: true, multiline: `"'`},
-		"rust":             {lineComment: "//", blockComments: true, multiline: `"`, lifetimes: true, tuples: true},
-		"scala":            {layout: indented, lineComment: "//", blockComments: true},
-		"python":           {layout: indented, lineComment: "#", tuples: true},
-		"lua":              {lineComment: "--"},
+		"php":              {Syntax: syntaxOf("//", `"'`), directives: true},
+		"rust":             {Syntax: syntaxOf("//", `"`), lifetimes: true, tuples: true},
+		"scala":            {Syntax: syntaxOf("//", ""), layout: indented},
+		"python":           {Syntax: syntaxOf("#", ""), layout: indented, tuples: true},
+		"lua":              {Syntax: syntaxOf("--", "")},
 		"markdown":         {layout: prose},
 		"restructuredtext": {layout: prose},
 	}

@@ -94,12 +94,12 @@ func Split(language, file, text string, span syntax.Span) []Token {
 			l.add(l.fieldEnd())
 		case strings.HasPrefix(rest, "\\\n"):
 			l.at++
-		case strings.HasPrefix(rest, l.lineComment):
-			l.comment(len(l.lineComment), "\n")
-		case l.blockComments && strings.HasPrefix(rest, "/*"):
-			l.comment(len("/*"), "*/")
 		default:
-			l.add(l.tokenEnd())
+			if from, to, end := l.CommentAt(l.text, l.at); end > l.at {
+				l.comment(from, to, end)
+			} else {
+				l.add(l.tokenEnd())
+			}
 		}
 	}
 	return l.tokens
@@ -115,14 +115,10 @@ func (l *lexer) fieldEnd() int {
 	return end
 }
 
-func (l *lexer) comment(opener int, closer string) {
+// comment adds the words between from and end, and goes on at after.
+func (l *lexer) comment(from, end, after int) {
 	whole := l.text
-	l.at += opener
-	end, after := len(whole), len(whole)
-	if length := strings.Index(whole[l.at:], closer); length >= 0 {
-		end, after = l.at+length, l.at+length+len(closer)
-	}
-	for l.text = whole[:end]; l.at < end; l.at++ {
+	for l.text, l.at = whole[:end], from; l.at < end; l.at++ {
 		start := l.at
 		l.at = l.fieldEnd()
 		if word := whole[start:l.at]; strings.Trim(word, "*/") != "" {
@@ -150,20 +146,9 @@ func (l *lexer) tokenEnd() int {
 // stringEnd takes a quote that is never closed for a sign.
 func (l *lexer) stringEnd() int {
 	rest := l.text[l.at:]
-	quote, spansLines := rest[:1], strings.Contains(l.multiline, rest[:1])
-	if triple := strings.Repeat(quote, 3); strings.HasPrefix(rest, triple) {
-		quote, spansLines = triple, true
-	}
-	if l.lifetimes && quote == "'" && len(rest) > 2 && rest[1] != '\\' && rest[2] != '\'' {
-		return l.at + 1
-	}
-	for at := len(quote); at < len(rest) && (spansLines || rest[at] != '\n'); at++ {
-		if strings.HasPrefix(rest[at:], quote) {
-			return l.at + at + len(quote)
-		}
-		if rest[at] == '\\' && (quote != "`" || !strings.HasPrefix(rest[at+1:], quote)) {
-			at++
-		}
+	isLifetime := l.lifetimes && rest[0] == '\'' && len(rest) > 2 && rest[1] != '\\' && rest[2] != '\''
+	if length, closed := l.StringAt(rest, 0); closed && !isLifetime {
+		return l.at + length
 	}
 	return l.at + 1
 }

@@ -63,3 +63,24 @@ func FuzzSplit(f *testing.F) {
 		}
 	})
 }
+
+// Verdicts on disk hold digests such as these, which version 1 of the store made.
+func TestDigestsNeverChange(t *testing.T) {
+	const sample = "f(a, 'b', `c\\`,) // d\n# e\n-- f\n  /* g */ \"h\ni\" '''j\nk''' &'l m\nreturn\n(n,) \"o"
+	for language, want := range map[string]string{
+		"go":       "96c3a50a10100a65cf6a2186",
+		"c":        "2011e9056e33462d62408eca",
+		"ruby":     "c3546501c578ac7b294b7c1d",
+		"php":      "aee759bdd534be20c48462e1",
+		"rust":     "f347cba64fee53b38c79499a",
+		"scala":    "ccd81139e5a2d364212c53d6",
+		"python":   "967f910166da3f1e3b87374f",
+		"lua":      "bbed7ff4e336f2961a66dcfe",
+		"markdown": "bf42a65765dd262e4387d1e5",
+		"text":     "1f0bd3d3c925f2a9a989c8a3",
+	} {
+		if got := digest(language, sample); got != want {
+			t.Errorf("%s: got %s, want %s", language, got, want)
+		}
+	}
+}

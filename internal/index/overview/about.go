@@ -9,6 +9,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/lang"
 )
 
 const (
@@ -35,7 +36,7 @@ func aboutFolder(view *index.View, folder string, files []*file) string {
 			return firstSentence(found[1])
 		}
 	}
-	direct := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.folder != folder || f.language != "go" && !isFacade(f.Path) })
+	direct := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.folder != folder || f.language.Name != "go" && !isFacade(f.Path) })
 	// The package's comment is likeliest in doc.go or the file named after it.
 	unlikely := func(f *file) int { return -slices.Index([]string{path.Base(folder), "doc"}, stem(f.Path)) }
 	slices.SortStableFunc(direct, func(a, b *file) int { return unlikely(a) - unlikely(b) })
@@ -50,8 +51,8 @@ func aboutFolder(view *index.View, folder string, files []*file) string {
 }
 
 func aboutSource(source *index.Source) string {
-	if syntax.IsCode(source.Language) {
-		return aboutCode(source.Language, source.Redacted())
+	if source.Lang().IsCode() {
+		return aboutCode(source.Lang(), source.Redacted())
 	}
 	if source.Role == index.RoleData {
 		return ""
@@ -63,11 +64,11 @@ func aboutSource(source *index.Source) string {
 	return firstSentence(preface)
 }
 
-func aboutCode(language, text string) string {
+func aboutCode(language *lang.Language, text string) string {
 	text = text[:min(len(text), headBytes)]
-	if language != "go" {
+	if language.Name != "go" {
 		comment := leadingComment.FindString(text)
-		if familyOf(language) == "javascript" && !strings.HasPrefix(text[len(comment):], "\n\n") {
+		if language.Family == "javascript" && !strings.HasPrefix(text[len(comment):], "\n\n") {
 			return "" // it is about the first definition
 		}
 		return commentSentence(comment)

@@ -74,9 +74,9 @@ func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) 
 	for at := range source.Symbols {
 		d := source.Definition(at)
 		nested := d.Parent >= 0 && source.Symbols[d.Parent].Kind != syntax.Module
-		onlyDeclared := d.Declaration && familyOf(f.language) == "c"
+		onlyDeclared := d.Declaration && f.language.Family == "c"
 		if nested || onlyDeclared || d.Kind.Prose() || d.Kind == syntax.Impl || d.Test && f.Role != index.RoleTest ||
-			d.Owner != "" && f.language == "go" || d.Name == "_" || d.Name == "init" || isNamespace(source, at) {
+			d.Owner != "" && f.language.Name == "go" || d.Name == "_" || d.Name == "init" || isNamespace(source, at) {
 			continue
 		}
 		usage := 0
@@ -107,7 +107,7 @@ func isValue(d index.Definition) bool {
 }
 
 func isPrivate(d index.Definition) bool {
-	switch familyOf(d.Source.Language) {
+	switch d.Source.Lang().Family {
 	case "c":
 		return (strings.HasPrefix(d.Head(), "static ") || strings.HasPrefix(d.Head(), "#")) && !strings.HasSuffix(d.Source.Path, ".h")
 	case "rust":
@@ -121,7 +121,7 @@ func (s *survey) memberUsage(home *file, name string) (count int) {
 	if strings.HasPrefix(name, "_") {
 		return 0
 	}
-	exported := home.language != "go" || strings.IndexFunc(name, unicode.IsUpper) == 0
+	exported := home.language.Name != "go" || strings.IndexFunc(name, unicode.IsUpper) == 0
 	for _, f := range s.spelling[qualified(0, keyOf(name))] {
 		if f != home && (f.seesBare(home) || exported && f.reaches(home)) {
 			count++

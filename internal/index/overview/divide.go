@@ -74,7 +74,7 @@ func (g *group) split() []*group {
 			piece = &group{path: f.Path, isFile: true}
 		}
 		key := piece.name()
-		if piece.isFile && familyOf(f.language) == "c" {
+		if piece.isFile && f.language.Family == "c" {
 			key = stem(f.Path) // a header goes with its source
 		}
 		if byKey[key] == nil {

@@ -27,7 +27,7 @@ func (m *Map) outlineFile(ctx context.Context, view *index.View, f index.File) e
 		Name: f.Path, Files: []string{f.Path}, Digest: source.Hash,
 		size: counted(f.Lines, "lines") + " of " + source.Language, about: aboutSource(source),
 	}
-	if syntax.IsCode(source.Language) && !source.AsText {
+	if source.Lang().IsCode() && !source.AsText {
 		m.outlineCode(takeSurvey(ctx, view, f.Path, []index.File{f}), source)
 		m.shown = min(len(m.parts), m.Bytes/lineBytes)
 	} else {

@@ -106,7 +106,7 @@ func sizeOf(files []index.File) string {
 func languagesOf(files []*file) string {
 	lines := map[string]int{}
 	for _, f := range files {
-		lines[f.language] += f.Lines
+		lines[f.language.Name] += f.Lines
 	}
 	names := mostCommon(lines)
 	least := lines[names[0]] / 10
@@ -154,7 +154,7 @@ func (s *survey) link(members map[*Part][]*file) (importers map[*Part]int) {
 	}
 	// The files of one Go package import nothing from each other, but their names tell.
 	for _, f := range s.own {
-		if f.language == "go" && f.part.Name == f.Path {
+		if f.language.Name == "go" && f.part.Name == f.Path {
 			users := map[*file]bool{}
 			for _, name := range f.declared {
 				s.users(f, name, func(user *file) { users[user] = true })

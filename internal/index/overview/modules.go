@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/lang"
 )
 
 // packageNames finds a package's name in its manifest.
@@ -110,30 +111,30 @@ func (m *modules) resolveAll(f *file) (targets []string) {
 // resolve returns "" for what is not in the workspace.
 func (m *modules) resolve(f *file, specifier string) string {
 	beside := path.Join(f.folder, specifier)
-	switch family := familyOf(f.language); {
-	case family == "go":
+	switch style := f.language.Imports; {
+	case style == lang.GoImports:
 		if folder, rest, found := m.packageOf("go.mod", specifier); found {
 			return path.Join(folder, rest)
 		} else if folder, isStandard := m.packages["go.mod std"]; isStandard {
 			return path.Join(folder, specifier)
 		}
 		return ""
-	case family == "rust":
+	case style == lang.RustImports:
 		return m.resolveRust(f, specifier)
-	case family == "python":
+	case style == lang.PythonImports:
 		if strings.HasPrefix(specifier, ".") {
 			return m.longest(beside, 1)
 		}
 		return m.resolvePython(f, path.Clean(specifier))
-	case family == "javascript" && strings.HasPrefix(specifier, "."):
+	case style == lang.ScriptImports && strings.HasPrefix(specifier, "."):
 		// TypeScript imports x.ts as x.js.
 		return cmp.Or(m.paths[beside], m.paths[strings.TrimSuffix(beside, path.Ext(beside))])
-	case family == "javascript" && (strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/")):
+	case style == lang.ScriptImports && (strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/")):
 		return m.ending(f, specifier[2:], nil)
-	case family == "javascript":
+	case style == lang.ScriptImports:
 		folder, _, _ := m.packageOf("package.json", specifier)
 		return folder
-	case family == "c" || family == "ruby" || family == "lua":
+	case style == lang.PathImports || style == lang.LuaImports:
 		return cmp.Or(m.paths[beside], m.ending(f, specifier, nil))
 	}
 	// A dotted name may end in a member, and begin with a vendor that no folder is named after.

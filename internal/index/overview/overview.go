@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/index"
-	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/lang"
 )
 
 // SummaryBytes is the room that a map keeps for each summary.
@@ -108,7 +108,7 @@ func Build(ctx context.Context, view *index.View, request Request) (*Map, error)
 	return m, ctx.Err()
 }
 
-func isCode(file string) bool { return syntax.IsCode(syntax.LanguageOf(file)) }
+func isCode(file string) bool { return lang.Of(file).IsCode() }
 
 // counted writes "1 file", "12 files" or "34k lines".
 func counted(count int, noun string) string {

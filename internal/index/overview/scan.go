@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/lang"
 )
 
 const (
@@ -19,6 +19,7 @@ const (
 
 var (
 	mainFunction = regexp.MustCompile(`^(func main\(\)|(pub )?(async )?fn main\(|(int |fun )?main ?\(.*[^;]$|if __name__ ==|(public )?static .*\b[mM]ain\()`)
+	buildTag     = regexp.MustCompile(`(?m)^//go:build [^!\n]*$`)
 	importStarts = words.Set("import from use using include require require_relative alias mod pub export")
 	quotedModule = regexp.MustCompile(`(?:\bfrom|\bimport|\brequire(?:_relative)?|\binclude)[ (]*["'<]([^"'>\s]+)["'>]`)
 	pythonImport = regexp.MustCompile(`^(?:from ([\w.]+) import \(?([\w, ]*)|import ([\w.]+))`)
@@ -28,23 +29,38 @@ var (
 	rustToken    = regexp.MustCompile(`\w+|[{},]`)
 )
 
+// scratch is the memory that scanning one file after another can share.
+type scratch struct {
+	text, code []byte
+	seen       map[uint64]struct{}
+}
+
 // scan notes a source file's names, imports and main function, line by line.
-func (f *file) scan(text []byte, seen map[uint64]struct{}) {
-	family := familyOf(f.language)
-	// Elsewhere, top-level definitions are often indented in a namespace.
-	topLevelIndent := 4
-	if slices.Contains([]string{"go", "python", "javascript", "rust", "c", "lua"}, f.language) || family == "javascript" {
-		topLevelIndent = 0
+func (f *file) scan(text []byte, own *scratch) {
+	family, topLevelIndent := f.language.Family, 0
+	if f.language.Namespaced {
+		topLevelIndent = 4
+	}
+	if clear(own.seen); own.seen == nil {
+		own.seen = map[uint64]struct{}{}
+	}
+	isScript := family == "go" && buildTag.Match(text[:max(0, bytes.Index(text, []byte("\npackage ")))])
+	// Imports are read from text, which keeps its strings, and names from own.code, which does not.
+	own.code = append(own.code[:0], text...)
+	for region := range f.language.Scan(string(text)) {
+		if lang.Blank(own.code[region.Start:region.End]); region.Kind != lang.String {
+			lang.Blank(text[region.Start:region.End])
+		}
 	}
 	// Only some files can be a program, whatever their strings and tests hold.
 	canRun := family != "go" && family != "bash" && (family != "rust" || stem(f.Path) == "main" || path.Base(f.folder) == "bin")
-	at, number, conditions, inImport, isScript := 0, 0, 0, false, false
+	at, number, conditions, inImport := 0, 0, 0, false
 	for line := range bytes.Lines(text) {
 		code := bytes.TrimLeft(line, " \t")
 		indent, rest := len(line)-len(code), text[at+len(line)-len(code):]
-		at, number, code = at+len(line), number+1, bytes.TrimSpace(code)
-		if len(code) == 0 || isComment(code, family) {
-			isScript = isScript || bytes.HasPrefix(code, []byte("//go:build ")) && !bytes.Contains(code, []byte("!")) && f.mentions == nil
+		code = bytes.TrimSpace(code)
+		bare := own.code[at+indent:][:len(code)]
+		if at, number = at+len(line), number+1; len(code) == 0 {
 			continue
 		}
 		importedBefore := len(f.importedNames)
@@ -53,7 +69,7 @@ func (f *file) scan(text []byte, seen map[uint64]struct{}) {
 			inImport = f.noteGoImport(code, inImport)
 			canRun = canRun || !isScript && string(code) == "package main"
 		case len(code) < maxStatementBytes:
-			f.noteImport(family, code, rest[:min(len(rest), maxStatementBytes)])
+			f.noteImport(code, rest[:min(len(rest), maxStatementBytes)])
 			inImport = f.noteImportedNames(code, inImport)
 		}
 		if bytes.HasPrefix(code, []byte("#if")) {
@@ -61,19 +77,13 @@ func (f *file) scan(text []byte, seen map[uint64]struct{}) {
 		} else if bytes.HasPrefix(code, []byte("#endif")) {
 			conditions--
 		}
-		if f.mainLine == 0 && canRun && conditions == 0 && (indent == 0 || topLevelIndent > 0) && bytes.Contains(code, []byte("ain")) && mainFunction.Match(code) {
+		if f.mainLine == 0 && canRun && conditions == 0 && (indent == 0 || topLevelIndent > 0) && bytes.Contains(code, []byte("ain")) && mainFunction.Match(bare) {
 			f.mainLine = number
 		}
-		f.noteNames(code, len(code) < maxStatementBytes && indent <= topLevelIndent && len(f.importedNames) == importedBefore, seen)
+		f.noteNames(bare, len(code) < maxStatementBytes && indent <= topLevelIndent && len(f.importedNames) == importedBefore, own.seen)
 	}
 }
 
-func isComment(code []byte, family string) bool {
-	return code[0] == '#' && family != "c" || bytes.HasPrefix(code, []byte("//")) || bytes.HasPrefix(code, []byte("/*")) ||
-		bytes.HasPrefix(code, []byte("* ")) || bytes.HasPrefix(code, []byte("--"))
-}
-
-// noteNames leaves out what is in double quotes or a trailing comment.
 func (f *file) noteNames(code []byte, topLevel bool, seen map[uint64]struct{}) {
 	note := func(key uint64) {
 		if _, known := seen[key]; !known {
@@ -81,25 +91,15 @@ func (f *file) noteNames(code []byte, topLevel bool, seen map[uint64]struct{}) {
 		}
 	}
 	var previous words.Word
-	keywordEnd, quoted := 0, false
+	keywordEnd := 0
 	for word, ok := words.Next(code, 0); ok; word, ok = words.Next(code, word.End) {
-		gap := code[previous.End:word.Start]
-		for at, sign := range gap {
-			if sign == '"' {
-				quoted = !quoted
-			} else if sign == '/' && !quoted && at+1 < len(gap) && (gap[at+1] == '/' || gap[at+1] == '*') {
-				return
-			}
-		}
-		switch {
-		case quoted:
-		case bytes.HasSuffix(gap, []byte(".")) || bytes.HasSuffix(gap, []byte("->")):
+		if gap := code[previous.End:word.Start]; bytes.HasSuffix(gap, []byte(".")) || bytes.HasSuffix(gap, []byte("->")) {
 			note(qualified(previous.Hash, word.Hash))
 			note(qualified(0, word.Hash))
-		default:
+		} else {
 			note(word.Hash)
 		}
-		if topLevel && !quoted && len(f.declared) < maxDeclared {
+		if topLevel && len(f.declared) < maxDeclared {
 			if words.Declares(string(code[word.Start:word.End])) {
 				keywordEnd = word.End
 			} else if f.declares(code, word, keywordEnd) {
@@ -123,7 +123,7 @@ func (f *file) noteImportedNames(code []byte, inImport bool) (stillInImport bool
 
 // declares leaves out Go's methods and C's prototypes, which define no top-level name.
 func (f *file) declares(code []byte, word words.Word, keywordEnd int) bool {
-	if familyOf(f.language) == "c" && bytes.HasSuffix(code, []byte(");")) || bytes.HasPrefix(code, []byte("func (")) || bytes.HasPrefix(code, []byte("impl")) {
+	if f.language.Family == "c" && bytes.HasSuffix(code, []byte(");")) || bytes.HasPrefix(code, []byte("func (")) || bytes.HasPrefix(code, []byte("impl")) {
 		return false
 	}
 	return bytes.IndexByte(code[:word.Start], '(') < 0 && words.LooksDeclared(string(code), word, keywordEnd)
@@ -140,24 +140,24 @@ func (f *file) noteGoImport(code []byte, inBlock bool) (stillInBlock bool) {
 }
 
 // noteImport adds what a line imports, with slashes. rest is the text from that line on.
-func (f *file) noteImport(family string, code, rest []byte) {
+func (f *file) noteImport(code, rest []byte) {
 	first, _ := words.Next(code, 0)
 	if !importStarts[string(code[first.Start:first.End])] && !bytes.Contains(code, []byte("require")) && !bytes.HasPrefix(code, []byte("} from")) {
 		return
 	}
-	switch family {
-	case "python":
+	switch f.language.Imports {
+	case lang.PythonImports:
 		if found := pythonImport.FindSubmatch(code); found != nil {
 			f.specifiers = append(f.specifiers, pythonModules(string(found[1])+string(found[3]), string(found[2]))...)
 		}
-	case "rust":
+	case lang.RustImports:
 		if found := rustUse.FindSubmatch(rest); found != nil && found[2] != nil {
 			f.specifiers = append(f.specifiers, "self/"+string(found[2]))
 		} else if found != nil {
 			f.specifiers = append(f.specifiers, rustPaths(string(found[1]))...)
 		}
-	case "javascript", "c", "ruby", "lua":
-		if found := quotedModule.FindSubmatch(code); found != nil && family == "lua" {
+	case lang.ScriptImports, lang.PathImports, lang.LuaImports:
+		if found := quotedModule.FindSubmatch(code); found != nil && f.language.Imports == lang.LuaImports {
 			f.specifiers = append(f.specifiers, strings.ReplaceAll(string(found[1]), ".", "/"))
 		} else if found != nil {
 			f.specifiers = append(f.specifiers, string(found[1]))

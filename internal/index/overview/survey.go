@@ -3,15 +3,14 @@ package overview
 import (
 	"context"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"isolate-ls/internal/index"
-	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/lang"
 	"isolate-ls/internal/parallel"
 )
 
@@ -21,8 +20,9 @@ const maxSurveyBytes = 64 << 20
 // A file is what a reading without a parser learnt of one.
 type file struct {
 	index.File
-	language, folder string
-	digest           uint64
+	language *lang.Language
+	folder   string
+	digest   uint64
 	// mentions and declared hold the keys of the names that it spells, and of those that it seems to define.
 	mentions, declared []uint64
 	importedNames      []uint64
@@ -46,7 +46,7 @@ func takeSurvey(ctx context.Context, view *index.View, scope string, own []index
 	s := &survey{spelling: map[uint64][]*file{}, modules: findModules(view)}
 	size := 0
 	for _, f := range slices.Concat(own, possibleUsers(view, scope)) {
-		s.all = append(s.all, &file{File: f, language: syntax.LanguageOf(f.Path), folder: path.Dir(f.Path)})
+		s.all = append(s.all, &file{File: f, language: lang.Of(f.Path), folder: path.Dir(f.Path)})
 		size += int(f.Size)
 	}
 	s.own = s.all[:len(own)]
@@ -88,24 +88,16 @@ func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.
 
 // read passes over a file that has vanished since the walk: it uses nothing now.
 func (s *survey) read(ctx context.Context, view *index.View, files []*file) {
-	var group parallel.WaitGroup
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		group.Go(func() {
-			var buffer []byte
-			seen := map[uint64]struct{}{}
-			for at := worker; at < len(files) && ctx.Err() == nil; at += workers {
-				f := files[at]
-				text, err := view.Snapshot().Scan(f.File.File, &buffer)
-				if f.digest = xxhash.Sum64(text); err == nil && syntax.IsCode(f.language) {
-					clear(seen)
-					f.scan(text, seen)
-					f.imports = s.modules.resolveAll(f)
-				}
-			}
-		})
-	}
-	group.Wait()
+	var scratches parallel.Pool[scratch]
+	_ = parallel.For(ctx, parallel.Cores, len(files), func(at int) { // Build reports ctx's error
+		f, own := files[at], scratches.Get()
+		defer scratches.Put(own)
+		text, err := view.Snapshot().Scan(f.File.File, &own.text)
+		if f.digest = xxhash.Sum64(text); err == nil && f.language.IsCode() {
+			f.scan(text, own)
+			f.imports = s.modules.resolveAll(f)
+		}
+	})
 }
 
 // keyOf is the key of a name that stands alone.
@@ -123,12 +115,12 @@ func imported(name uint64) uint64 { return qualified(1, name) }
 // users visits the other files that use a top-level name of home.
 func (s *survey) users(home *file, name uint64, visit func(*file)) {
 	module := stem(home.Path)
-	if home.language == "go" {
+	if home.language.Name == "go" {
 		module = s.modules.goName(home.folder)
 	} else if isFacade(home.Path) {
 		module = path.Base(home.folder)
 	}
-	alone, byImport := name, slices.Contains([]string{"python", "javascript", "rust"}, familyOf(home.language))
+	alone, byImport := name, slices.Contains([]lang.Imports{lang.PythonImports, lang.ScriptImports, lang.RustImports}, home.language.Imports)
 	if byImport {
 		alone = imported(name)
 	}
@@ -146,19 +138,19 @@ func (s *survey) users(home *file, name uint64, visit func(*file)) {
 
 // seesBare reports whether a name that stands alone in f can be one of home's.
 func (f *file) seesBare(home *file) bool {
-	switch familyOf(home.language) {
-	case "go":
+	switch home.language.Imports {
+	case lang.GoImports:
 		return f.folder == home.folder
-	case "python", "javascript", "rust", "lua":
+	case lang.PythonImports, lang.ScriptImports, lang.RustImports, lang.LuaImports:
 		return f.reaches(home)
 	}
-	return familyOf(f.language) == familyOf(home.language)
+	return f.language.Family == home.language.Family
 }
 
 // reaches reports whether f imports home, or a package that may pass its names on.
 func (f *file) reaches(home *file) bool {
 	return slices.ContainsFunc(f.imports, func(target string) bool {
-		if home.language == "go" {
+		if home.language.Name == "go" {
 			return target == home.folder
 		}
 		if isFacade(target) {
@@ -182,18 +174,6 @@ func (s *survey) usage(home *file, name uint64) int {
 		}
 	})
 	return outside*outsideWeight + min(within, 2*outsideWeight+within/20)
-}
-
-func familyOf(language string) string {
-	switch language {
-	case "typescript", "tsx":
-		return "javascript"
-	case "cpp":
-		return "c"
-	case "kotlin", "scala":
-		return "java"
-	}
-	return language
 }
 
 var facades = []string{"__init__", "index", "mod", "lib", "init"}

@@ -89,7 +89,7 @@ func (m *matcher) learn(written string) int32 {
 // scan returns a file's word and phrase matches, each in order.
 func (m *matcher) scan(text string) ([]match, []phraseMatch) {
 	matches := m.found[:0]
-	phrases := phraseMatcher{phrase: &m.question.phrase, text: text}
+	phrases := phraseMatcher{phrase: &m.question.phrase}
 	for ordinal, word := range m.analyzer.Only.Words(text) {
 		info := m.infoOf(text, word)
 		for _, s := range info.senses {

@@ -8,6 +8,7 @@ import (
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/lang"
 )
 
 const (
@@ -57,6 +58,7 @@ func (m *measurer) measureFile(source *index.Source, listed shortlisted) []*cand
 	q := m.question
 	file := fileEvidence{shortlisted: listed}
 	file.matches, file.phrases = m.scan(source.Text)
+	file.phrases = slices.DeleteFunc(file.phrases, func(p phraseMatch) bool { return source.RegionAt(p.Start) != lang.String })
 	file.pathSenses = m.sensesIn(path.Dir(source.Path) + "/" + fileStem(source.Path))
 	file.signals[signalPath] = m.tally.add(file.pathSenses...).presence(q)
 	file.signals[signalFileNameFit] = m.fitOf(moduleName(source.Path))

@@ -3,7 +3,6 @@ package search
 import (
 	"strings"
 
-	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
 )
@@ -50,10 +49,9 @@ const (
 	minPhraseRun        = 3
 )
 
-// A phraseMatcher is fed a file's words and collects the phrase matches in its strings.
+// A phraseMatcher is fed a file's words and collects the phrase matches.
 type phraseMatcher struct {
 	phrase  *phraseQuery
-	text    string
 	phrases []phraseMatch
 
 	previous, ordinal int32
@@ -87,7 +85,7 @@ func (f *phraseMatcher) feed(word words.Word, number, ordinal int32) {
 }
 
 func (f *phraseMatcher) flush() {
-	if f.current.run >= minPhraseRun && index.IsInString(f.text, f.current.Start) {
+	if f.current.run >= minPhraseRun {
 		f.phrases = append(f.phrases, f.current)
 	}
 	f.current = phraseMatch{}

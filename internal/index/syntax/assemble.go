@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"isolate-ls/internal/lang"
 )
 
 const (
@@ -13,7 +15,7 @@ const (
 
 // assembler turns the facts of one file into symbols.
 type assembler struct {
-	lang       *language
+	lang       *lang.Language
 	path, text string
 	found      *facts
 
@@ -24,9 +26,9 @@ type assembler struct {
 	open    []int        // the symbols that enclose the current position
 }
 
-func assemble(lang *language, path, text string, found *facts) []Symbol {
+func assemble(l *lang.Language, path, text string, found *facts) []Symbol {
 	a := &assembler{
-		lang: lang, path: path, text: text, found: found,
+		lang: l, path: path, text: text, found: found,
 		comments:   newSpanSet(text, found.comments),
 		attributes: newSpanSet(text, found.attributes),
 		docstrings: newSpanSet(text, found.docstrings),
@@ -139,7 +141,7 @@ func (a *assembler) merge(s *Symbol, d definition) bool {
 	if a.isAlias(s.Parent, d) {
 		return a.symbols[s.Parent].Name == s.Name
 	}
-	if !a.lang.clauses || len(a.symbols) == 0 {
+	if !a.lang.Clauses || len(a.symbols) == 0 {
 		return false
 	}
 	last := &a.symbols[len(a.symbols)-1]

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"isolate-ls/internal/lang"
+)
 
 // cLexer reads C or C++ as if every branch of an #if were compiled, except
 // where two branches could not stand one after the other.
@@ -62,20 +66,21 @@ func (l *cLexer) emit(span Span) {
 	l.tokens = append(l.tokens, token{Span: span, text: span.of(l.text), first: startsLine(l.text, span.Start)})
 }
 
+var cSyntax = &lang.Named("c").Syntax
+
 func skipCComment(text string, at int) int {
-	switch {
-	case strings.HasPrefix(text[at:], "//"):
-		return lineEnd(text, at)
-	case strings.HasPrefix(text[at:], "/*"):
-		return skipPast(text, at+2, "*/")
+	if text[at] != '/' {
+		return at
 	}
-	return at
+	_, _, end := cSyntax.CommentAt(text, at)
+	return end
 }
 
 func skipCToken(text string, at int) int {
 	switch c := text[at]; {
 	case c == '"' || c == '\'':
-		return skipQuoted(text, at)
+		end, _ := cSyntax.StringAt(text, at)
+		return max(end, at+1)
 	case isDigit(c):
 		end := skipWord(text, at)
 		for end+1 < len(text) && text[end] == '\'' && isWordByte(text[end+1]) { // 1'000
@@ -84,11 +89,8 @@ func skipCToken(text string, at int) int {
 		return end
 	case isWordByte(c):
 		end := skipWord(text, at)
-		if text[end-1] == 'R' && end-at <= len("u8R") && strings.HasPrefix(text[end:], `"`) {
-			const maxDelimiter = 16
-			if delimiter, _, ok := strings.Cut(text[end+1:min(end+2+maxDelimiter, len(text))], "("); ok {
-				return skipPast(text, end, ")"+delimiter+`"`)
-			}
+		if text[end-1] == 'R' && strings.HasPrefix(text[end:], `"`) { // a raw string
+			end, _ = cSyntax.StringAt(text, end)
 		}
 		return end
 	case strings.HasPrefix(text[at:], "::") || strings.HasPrefix(text[at:], "->"):

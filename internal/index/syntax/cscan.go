@@ -1,36 +1,13 @@
 package syntax
 
-import (
-	"path/filepath"
-	"strings"
-)
+import "strings"
 
 // The grammars of C and C++ know nothing of macros, and one error inside a
 // function can cost the rest of the file. So they are shown only the skeleton
 // of each declaration, at its own offsets: no directives, annotation macros,
 // parameters or function bodies.
 
-var (
-	cAccessWords = words("public private protected signals Q_SIGNALS")
-	cppLineHeads = []string{"namespace ", "template <", "template<", "class ", "public:", "private:", "protected:", "using ", "virtual "}
-)
-
-// cOrCPP tells the language of a header from how its lines start.
-func cOrCPP(path, text string) string {
-	if filepath.Ext(path) == ".c" {
-		return "c"
-	}
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		for _, head := range cppLineHeads {
-			// The check of the line's end keeps out the prose of comments.
-			if strings.HasPrefix(line, head) && (strings.ContainsAny(line[len(line)-1:], "{;:>") || strings.Count(line, " ") == 1) {
-				return "cpp"
-			}
-		}
-	}
-	return "c"
-}
+var cAccessWords = words("public private protected signals Q_SIGNALS")
 
 // skeleton chooses the tokens that the grammar is shown.
 type skeleton struct {

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"isolate-ls/internal/lang"
 )
 
 const maxSignatureBytes = 1000
@@ -24,7 +26,7 @@ func (a *assembler) describe(i int) {
 		s.Declaration = true
 	}
 	s.Deprecated = saysDeprecated(s.Doc.of(a.text))
-	s.Test = s.Test || a.lang.tests.matches(a.path, s)
+	s.Test = s.Test || isTest(&a.lang.Tests, a.path, s)
 	s.Condition = a.found.conditionAt(s.NameAt.Start)
 	for _, attribute := range a.attributes.within(Span{s.Range.Start, s.NameAt.Start}) {
 		a.applyAttribute(s, attribute)
@@ -114,7 +116,7 @@ func (a *assembler) commentAbove(at int) Span {
 
 // isStub reports whether a body is only a docstring or starts with a placeholder.
 func (a *assembler) isStub(body Span) bool {
-	if len(a.lang.stubs) == 0 {
+	if len(a.lang.Stubs) == 0 {
 		return false
 	}
 	at := body.Start
@@ -123,7 +125,7 @@ func (a *assembler) isStub(body Span) bool {
 	}
 	at = a.skipOver(at, a.docstrings, a.comments)
 	return at >= body.End ||
-		slices.ContainsFunc(a.lang.stubs, func(stub string) bool { return hasWordPrefix(a.text[at:body.End], stub) })
+		slices.ContainsFunc(a.lang.Stubs, func(stub string) bool { return hasWordPrefix(a.text[at:body.End], stub) })
 }
 
 func saysDeprecated(doc string) bool {
@@ -165,24 +167,16 @@ func (a *assembler) applyAttribute(s *Symbol, attribute Span) {
 	case name == "cfg":
 		s.Condition = oneLine(written)
 		s.Test = s.Test || strings.HasPrefix(bare, "cfg(test)") || strings.HasPrefix(bare, "cfg(all(test,")
-	case slices.Contains(a.lang.tests.attributes, name), slices.ContainsFunc(a.lang.tests.attributes, listed):
+	case slices.Contains(a.lang.Tests.Attributes, name), slices.ContainsFunc(a.lang.Tests.Attributes, listed):
 		s.Test = true
 	}
 }
 
-// testConvention is how a language tells its tests from other code.
-type testConvention struct {
-	attributes []string // on a test
-	supers     []string // of a class of tests
-	prefixes   []string // of a test's name, in a file that has one of files in its name
-	files      []string
-}
-
-func (c *testConvention) matches(path string, s *Symbol) bool {
-	if slices.ContainsFunc(s.Supers, func(super string) bool { return slices.Contains(c.supers, super) }) {
+func isTest(c *lang.Tests, path string, s *Symbol) bool {
+	if slices.ContainsFunc(s.Supers, func(super string) bool { return slices.Contains(c.Supers, super) }) {
 		return true
 	}
 	return (s.Kind.Callable() || s.Kind == Class) &&
-		slices.ContainsFunc(c.prefixes, func(prefix string) bool { return strings.HasPrefix(s.Name, prefix) }) &&
-		slices.ContainsFunc(c.files, func(part string) bool { return strings.Contains(baseName(path), part) })
+		slices.ContainsFunc(c.Prefixes, func(prefix string) bool { return strings.HasPrefix(s.Name, prefix) }) &&
+		slices.ContainsFunc(c.Files, func(part string) bool { return strings.Contains(baseName(path), part) })
 }

@@ -7,21 +7,25 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"isolate-ls/internal/lang"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden outlines")
 
-// fixtures returns the text of every file in testdata, by name.
+const fixtureFolder = "../../lang/testdata"
+
+// fixtures returns the text of every language's fixture, by name.
 func fixtures(tb testing.TB) map[string]string {
 	tb.Helper()
-	entries, err := os.ReadDir("testdata")
+	entries, err := os.ReadDir(fixtureFolder)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	texts := map[string]string{}
 	for _, entry := range entries {
 		if !entry.IsDir() {
-			texts[entry.Name()] = readFile(tb, filepath.Join("testdata", entry.Name()))
+			texts[entry.Name()] = readFile(tb, filepath.Join(fixtureFolder, entry.Name()))
 		}
 	}
 	return texts
@@ -65,18 +69,11 @@ func TestGoldenOutlines(t *testing.T) {
 	}
 }
 
-func TestEveryLanguageHasAQueryThatCompilesAndAFixture(t *testing.T) {
-	covered := map[*language]bool{}
-	for name, text := range fixtures(t) {
-		covered[detect(name, text)] = true
-	}
-	for _, lang := range languages {
-		if !covered[lang] {
-			t.Errorf("%s has no fixture", lang.name)
-		}
-		if lang.grammar != nil {
-			if _, err := lang.query(); err != nil {
-				t.Errorf("%s: %v", lang.name, err)
+func TestEveryQueryCompiles(t *testing.T) {
+	for _, l := range lang.All {
+		if l.Grammar != nil {
+			if _, err := queries[l](); err != nil {
+				t.Errorf("%s: %v", l.Name, err)
 			}
 		}
 	}

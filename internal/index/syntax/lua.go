@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"isolate-ls/internal/lang"
+)
 
 var (
 	luaClosers = map[string]string{
@@ -35,20 +39,22 @@ func scanLua(text string, _ []byte, found *facts) {
 
 func lexLua(text string, found *facts) tokens {
 	var ts tokens
+	lua := lang.Named("lua")
 	for at := skipSpace(text, 0); at < len(text); {
 		end, c := at+1, text[at]
-		comment := strings.HasPrefix(text[at:], "--") || at == 0 && c == '#'
+		_, _, commentEnd := lua.CommentAt(text, at)
+		if at == 0 && c == '#' {
+			commentEnd = lineEnd(text, at)
+		}
+		comment := commentEnd > at
 		switch {
 		case comment:
-			if end = skipLongBracket(text, min(at+2, len(text))); end <= at+2 {
-				end = lineEnd(text, at)
-			}
+			end = commentEnd
 		case isWordByte(c):
 			end = skipWord(text, at)
-		case c == '"' || c == '\'':
-			end = skipQuoted(text, at)
-		case c == '[':
-			end = max(end, skipLongBracket(text, at))
+		case c == '"' || c == '\'' || c == '[':
+			stringEnd, _ := lua.StringAt(text, at)
+			end = max(end, stringEnd)
 		case strings.IndexByte("=~<>", c) >= 0 && strings.HasPrefix(text[end:], "="):
 			end++
 		}
@@ -60,19 +66,6 @@ func lexLua(text string, found *facts) tokens {
 		at = skipSpace(text, end)
 	}
 	return ts
-}
-
-// skipLongBracket returns the offset after the [==[ … ]==] at at, if there is one.
-func skipLongBracket(text string, at int) int {
-	if !strings.HasPrefix(text[at:], "[") {
-		return at
-	}
-	rest := strings.TrimLeft(text[at+1:], "=")
-	if !strings.HasPrefix(rest, "[") {
-		return at
-	}
-	open := len(text) - len(rest)
-	return skipPast(text, open, "]"+text[at+1:open]+"]")
 }
 
 // pairLua gives each opener its partner. What is left open closes with the file.

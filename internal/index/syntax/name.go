@@ -34,7 +34,7 @@ func (a *assembler) name(s *Symbol, d definition, local bool) bool {
 	if owner := typeName(a.text, d.owner); !owner.empty() {
 		qualifiers = append(qualifiers, owner.of(a.text))
 	}
-	qualifiers = slices.DeleteFunc(qualifiers, func(q string) bool { return slices.Contains(a.lang.silent, q) })
+	qualifiers = slices.DeleteFunc(qualifiers, func(q string) bool { return slices.Contains(a.lang.Silent, q) })
 
 	switch member := s.Kind.Callable() || s.Kind.isValue(); {
 	case len(qualifiers) > 0 && member:

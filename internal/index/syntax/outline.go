@@ -1,8 +1,7 @@
 // Package syntax turns the text of one file into its outline: the definitions
 // of source code, the sections of a document, or windows of any other text.
 //
-// It is the only package that uses tree-sitter. Text must be UTF-8 with \n
-// line ends, and every position is a byte offset into it.
+// Text must be UTF-8 with \n line ends, and every position is a byte offset into it.
 package syntax
 
 // Version is part of the parse cache's key. Raise it whenever the same text

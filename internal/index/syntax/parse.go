@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"isolate-ls/internal/lang"
 )
 
 // The bounds of size and shape come first, since they give the same answer on
@@ -37,15 +39,13 @@ func parseWithin(ctx context.Context, timeout time.Duration, path, text string) 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	lang := detect(path, text)
-	outline := &Outline{Language: lang.name}
-	if lang.prose != nil {
-		if lang == plainText || strings.Count(text, "\n") <= maxProseLines {
-			outline.Symbols = lang.prose(text)
-		}
+	l := lang.Detect(path, text)
+	outline := &Outline{Language: l.Name}
+	if !l.IsCode() {
+		outline.Symbols = readProse(l, path, text)
 		outline.AsText = len(outline.Symbols) == 0 && skipSpace(text, 0) < len(text)
-	} else if found, err := lang.read(ctx, timeout, text); err == nil {
-		outline.Symbols, outline.ErrorAt = assemble(lang, path, text, found), found.firstErrors()
+	} else if found, err := read(ctx, l, timeout, text); err == nil {
+		outline.Symbols, outline.ErrorAt = assemble(l, path, text, found), found.firstErrors()
 	} else if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else {
@@ -57,22 +57,35 @@ func parseWithin(ctx context.Context, timeout time.Duration, path, text string) 
 	return outline, nil
 }
 
+// readProse returns nothing for a document that is beyond the bounds.
+func readProse(l *lang.Language, path, text string) []Symbol {
+	switch {
+	case l.Class == lang.Text && (!IsPlainDocument(path) || strings.HasPrefix(text, "#!")):
+		return windows(text)
+	case strings.Count(text, "\n") > maxProseLines:
+		return nil
+	case l.Class == lang.Text:
+		return plainSections(text)
+	}
+	return sectionReaders[l.Name](text)
+}
+
 // read gathers the facts of a source file, unless it is beyond the bounds.
-func (l *language) read(ctx context.Context, timeout time.Duration, text string) (*facts, error) {
+func read(ctx context.Context, l *lang.Language, timeout time.Duration, text string) (*facts, error) {
 	if len(text) > maxCodeBytes || isMinified(text) || nestsTooDeep(text) {
 		return nil, errBeyondBounds
 	}
 	found := &facts{}
 	source := []byte(text)
-	if l.scan != nil {
-		l.scan(text, source, found)
+	if prepass := prepasses[l.Name]; prepass != nil {
+		prepass(text, source, found)
 	}
-	if l.grammar != nil {
+	if l.Grammar != nil {
 		if countTokens(source) > maxTokens {
 			return nil, errBeyondBounds
 		}
 		// Compiling comes first, so that a language's first files are not charged for it.
-		q, err := l.query()
+		q, err := queries[l]()
 		if err != nil {
 			return nil, err
 		}

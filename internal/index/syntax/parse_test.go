@@ -9,40 +9,9 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"isolate-ls/internal/lang"
 )
-
-func TestLanguageOf(t *testing.T) {
-	for path, want := range map[string]string{
-		"net/pool.go": "go", `src\Pool.CS`: "csharp", "types.d.ts": "typescript", "lib/Rakefile": "ruby",
-		"home/.bashrc": "bash", "config.h.in": "c", "README.md": "markdown",
-		"go.d/notes": "text", "Makefile": "text", "pool.go.orig": "text", "": "text",
-	} {
-		if got := LanguageOf(path); got != want {
-			t.Errorf("LanguageOf(%q) = %q, want %q", path, got, want)
-		}
-	}
-	for language, want := range map[string]bool{"go": true, "lua": true, "markdown": false, "text": false, "cobol": false} {
-		if IsCode(language) != want {
-			t.Errorf("IsCode(%q) = %v", language, !want)
-		}
-	}
-}
-
-func TestContentRefinesTheLanguage(t *testing.T) {
-	for _, c := range []struct{ path, text, want string }{
-		{"run", "#!/usr/bin/env -S python3.12 -u\n", "python"},
-		{"run", "#!/bin/sh", "bash"},
-		{"run", "#!/usr/bin/awk -f sh\n", "text"},
-		{"run.rb", "#!/bin/sh\n", "ruby"},
-		{"a.h", "/*\nclass of errors that we report\n*/\nint f(void);\n", "c"},
-		{"a.h", "class Pool {\n};\n", "cpp"},
-		{"a.c", "class Pool {\n};\n", "c"},
-	} {
-		if got := mustParse(t, c.path, c.text).Language; got != c.want {
-			t.Errorf("%s with %q is %s, want %s", c.path, c.text, got, c.want)
-		}
-	}
-}
 
 func TestDefinitionsSurviveASyntaxError(t *testing.T) {
 	for _, c := range []struct {
@@ -209,13 +178,13 @@ func BenchmarkParse(b *testing.B) {
 }
 
 func BenchmarkCompileQuery(b *testing.B) {
-	for _, lang := range languages {
-		if lang.grammar == nil {
+	for _, l := range lang.All {
+		if l.Grammar == nil {
 			continue
 		}
-		b.Run(lang.name, func(b *testing.B) {
+		b.Run(l.Name, func(b *testing.B) {
 			for b.Loop() {
-				q, err := compileQuery(lang.grammar(), lang.queries, lang.repair)
+				q, err := compileQuery(l)
 				if err != nil {
 					b.Fatal(err)
 				}

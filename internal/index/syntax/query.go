@@ -2,16 +2,14 @@ package syntax
 
 import (
 	"context"
-	"embed"
 	"fmt"
 	"regexp"
 	"slices"
 
 	sitter "github.com/smacker/go-tree-sitter"
-)
 
-//go:embed queries/*.scm
-var queryFiles embed.FS
+	"isolate-ls/internal/lang"
+)
 
 // query is a compiled query with its captures and predicates looked up in
 // advance, so that a match costs no calls into C beyond its nodes' offsets.
@@ -58,22 +56,18 @@ type filter struct {
 	words   []string
 }
 
-func compileQuery(grammar *sitter.Language, names []string, repair string) (*query, error) {
-	var source []byte
-	for _, name := range names {
-		part, err := queryFiles.ReadFile("queries/" + name + ".scm")
-		if err != nil {
-			return nil, err
-		}
-		source = append(source, part...)
-	}
-	compiled, err := sitter.NewQuery(source, grammar)
+func compileQuery(l *lang.Language) (*query, error) {
+	source, err := l.Query()
 	if err != nil {
-		return nil, fmt.Errorf("query %v: %w", names, err)
+		return nil, err
 	}
-	q := &query{grammar: grammar, compiled: compiled}
-	if repair != "" {
-		if q.repair, err = regexp.Compile(repair); err != nil {
+	q := &query{grammar: l.Grammar()}
+	compiled, err := sitter.NewQuery(source, q.grammar)
+	if err != nil {
+		return nil, fmt.Errorf("query %v: %w", l.Queries, err)
+	}
+	if q.compiled = compiled; l.Repair != "" {
+		if q.repair, err = regexp.Compile(l.Repair); err != nil {
 			return nil, err
 		}
 	}
@@ -81,14 +75,14 @@ func compileQuery(grammar *sitter.Language, names []string, repair string) (*que
 		name := compiled.CaptureNameForId(id)
 		record := captureNamed(name)
 		if record == nil {
-			return nil, fmt.Errorf("query %v: unknown capture @%s", names, name)
+			return nil, fmt.Errorf("query %v: unknown capture @%s", l.Queries, name)
 		}
 		q.captures = append(q.captures, record)
 	}
 	for pattern := range compiled.PatternCount() {
 		filters, err := filtersOf(compiled, pattern)
 		if err != nil {
-			return nil, fmt.Errorf("query %v: %w", names, err)
+			return nil, fmt.Errorf("query %v: %w", l.Queries, err)
 		}
 		q.filters = append(q.filters, filters)
 	}

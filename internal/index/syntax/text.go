@@ -97,3 +97,5 @@ func hasWordPrefix(text, prefix string) bool {
 func oneLine(text string) string {
 	return strings.Clone(strings.Join(strings.Fields(strings.ReplaceAll(text, "\\\n", " ")), " "))
 }
+
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }

@@ -29,22 +29,6 @@ func (ts tokens) at(i int) token {
 // after returns the index that follows token i and all that it opens.
 func (ts tokens) after(i int) int { return max(i, ts.at(i).partner) + 1 }
 
-// skipQuoted returns the offset after the string that opens at at. One that is
-// never closed ends with its line.
-func skipQuoted(text string, at int) int {
-	for i := at + 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '\n':
-			return i
-		case text[at]:
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
 // blank overwrites a span with spaces, so that all offsets stay as they are.
 func blank(source []byte, s Span) {
 	for i := s.Start; i < s.End; i++ {
