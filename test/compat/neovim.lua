@@ -25,7 +25,7 @@ local function plug_maps(mode)
   )
 end
 
-io.stdout:write(vim.json.encode({
+io.write(vim.json.encode({
   functions = vim.tbl_keys(isolate),
   statusline = { type(isolate.statusline()) },
   health = vim.tbl_keys(require("isolate.health")),
