@@ -160,7 +160,7 @@ func TestARunIsFittedToASmallContext(t *testing.T) {
 func TestAnOverflowShedsOldOutputAndGoesOn(t *testing.T) {
 	script := readsOn(3, 1)
 	r := newRig(t, func(request modeltest.Request) modeltest.Reply {
-		if len(request.Body) > 30_000 {
+		if len(request.Body)-len(request.Messages[0].Text) > 30_000 {
 			return modeltest.Fail(400, "This model's maximum context length is 8192 tokens")
 		}
 		return script(request)

@@ -13,7 +13,7 @@ import (
 )
 
 // seedCandidates is how many of the index's hits a subagent starts from.
-const seedCandidates = 8
+const seedCandidates = subagent.MaxCandidates
 
 // FindRequest asks where something is implemented.
 type FindRequest struct {

@@ -1,6 +1,7 @@
 package subagent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -81,11 +82,18 @@ func (w *figureRecorder) unseen(answer string, fields map[string]string) (unseen
 		answer += " " + fields[name]
 	}
 	for _, written := range figure.FindAllString(answer, -1) {
-		if !w.figures[ungrouped(written)] && !slices.Contains(unseen, written) {
+		if !w.figures[ungrouped(written)] && !w.isListOfLines(written) && !slices.Contains(unseen, written) {
 			unseen = append(unseen, written)
 		}
 	}
 	return unseen
+}
+
+// isListOfLines tells "45,117", two lines that were shown, from one large figure.
+func (w *figureRecorder) isListOfLines(written string) bool {
+	parts := strings.Split(written, ",")
+	ascending := slices.IsSortedFunc(parts, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	return ascending && !slices.ContainsFunc(parts, func(part string) bool { return !w.figures[part] })
 }
 
 // fitFields keeps the fields that were asked for, and has them share the

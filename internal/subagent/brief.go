@@ -50,10 +50,25 @@ func (b Brief) Opening(ctx context.Context, box *tools.Box) (*tools.Page, error)
 	page.Renew()
 	writeConventions(ctx, box, slices.Concat(b.Files, box.Scope), page)
 	if b.Candidates != nil {
+		page.Note("\n%s", layoutOf(box.View.Files(box.Scope), page.Limit()/12))
+		room := candidateBytes(page.Limit())
+		page.Extend(room)
 		page.Note("\nThe index's candidates:")
-		page.Ranking(b.Candidates)
+		page.Ranking(b.Candidates, room*4/5, nil)
 	}
 	return page, ctx.Err()
+}
+
+// MaxCandidates is how many of the index's hits a brief can use.
+const MaxCandidates = 16
+
+// candidateBytes is the room for the candidates. A small context gives them
+// no more than a tool's page, since a brief is never evicted.
+func candidateBytes(pageBytes int) int {
+	if pageBytes < tools.DefaultBytes {
+		return pageBytes
+	}
+	return 16_000
 }
 
 // writeRequest adds the caller's own words. A pasted log may hold a key too.

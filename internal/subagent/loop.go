@@ -4,15 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"isolate-ls/internal/model"
-	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/subagent/tools"
 )
 
 const (
-	maxParallelCalls = 8
 	// maxIdleTurns is how many turns in a row may bring nothing new before the
 	// report is asked for.
 	maxIdleTurns = 2
@@ -63,13 +62,12 @@ type explorer struct {
 }
 
 func (e *explorer) explore(ctx context.Context) error {
-	opening, err := e.Brief.Opening(ctx, e.box)
+	opening, err := e.opening(ctx)
 	if err != nil {
 		return err
 	}
-	writeClaims(opening, e.Claims)
 	e.request = model.Request{System: e.Agent.Prompt, Tools: e.Agent.offered()}
-	e.say(e.show(opening))
+	e.say(opening)
 	for turn := 1; ; turn++ {
 		limit := e.limitReached(ctx, turn)
 		if limit != nil {
@@ -113,6 +111,34 @@ func (e *explorer) explore(ctx context.Context) error {
 	}
 }
 
+func (e *explorer) opening(ctx context.Context) (string, error) {
+	page, err := e.Brief.Opening(ctx, e.box)
+	if err != nil {
+		return "", err
+	}
+	writeClaims(page, e.Claims)
+	e.box.Briefed = page
+	return e.show(page), nil
+}
+
+// shrinkBrief writes the brief again for the smallest usual context, after it
+// overflowed one of unknown size. It reports whether that made it shorter.
+func (e *explorer) shrinkBrief(ctx context.Context) bool {
+	const smallPageBytes = 2048
+	if e.Brief.Candidates == nil || e.box.MaxBytes <= smallPageBytes {
+		return false
+	}
+	was := e.box.Briefed.String()
+	e.box.MaxBytes = smallPageBytes
+	opening, err := e.opening(ctx)
+	if err != nil || len(opening) >= len(was) {
+		return false
+	}
+	model.DropThinking(e.request.Messages)
+	e.request.Messages[0].Text = opening + strings.TrimPrefix(e.request.Messages[0].Text, was)
+	return true
+}
+
 // say joins a message that is still unsent, as some chat templates refuse two
 // of the user's in a row.
 func (e *explorer) say(text string) {
@@ -153,7 +179,7 @@ func (e *explorer) askToFit(ctx context.Context) (model.Reply, error) {
 	}
 	for {
 		reply, err := e.ask(ctx, e.request)
-		if overflowed := model.IsKind(err, model.Overflow); !overflowed || !e.window.evictHalf(e.request.Messages) {
+		if overflowed := model.IsKind(err, model.Overflow); !overflowed || !e.window.evictHalf(e.request.Messages) && !e.shrinkBrief(ctx) {
 			e.outcome.Unfit = model.IsKind(err, model.NoTools) || overflowed && !e.served
 			return reply, err
 		}
@@ -174,61 +200,4 @@ func reportIn(reply model.Reply) *report {
 		}
 	}
 	return nil
-}
-
-// respond appends the reply and a result for each of its calls, run side by side.
-func (e *explorer) respond(ctx context.Context, reply model.Reply) error {
-	calls := reply.Message.ToolCalls
-	e.request.Messages = append(e.request.Messages, reply.Message)
-	e.window.addThinking(reply)
-	e.idleTurns++
-	if len(calls) == 0 {
-		e.say(reportReminder)
-		return nil
-	}
-	first := len(e.request.Messages)
-	pages := make([]*tools.Page, len(calls))
-	box := *e.box
-	box.MaxBytes = e.window.shareOf(e.request, min(len(calls), maxParallelCalls))
-	group, ctx := parallel.WithContext(ctx)
-	for at, call := range calls {
-		refusal := e.refusalOf(call, at, reply.Truncated && at == len(calls)-1)
-		e.request.Messages = append(e.request.Messages, model.Message{Role: model.ToolResult, ToolCallID: call.ID, Text: refusal})
-		if refusal != "" {
-			continue
-		}
-		e.answered[call.Key()], e.idleTurns = first+at, 0
-		e.tell(tools.Describe(call))
-		group.Go(func() (err error) {
-			pages[at], err = box.Call(ctx, call)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	for at, page := range pages {
-		if page != nil {
-			e.request.Messages[first+at].Text = e.show(page)
-			e.served = e.served || !page.Failed
-		}
-	}
-	return nil
-}
-
-// refusalOf says why a call is not run and how to mend it, or returns "".
-func (e *explorer) refusalOf(call model.ToolCall, at int, truncated bool) string {
-	earlier, repeated := e.answered[call.Key()]
-	switch {
-	case truncated:
-		return "Error: your reply was cut off in this call. Make it again, shorter."
-	case call.Name == reportTool.Name:
-		_, err := parseReport(call.Arguments)
-		return fmt.Sprintf("Error: %v.", err)
-	case at >= maxParallelCalls:
-		return fmt.Sprintf("Error: at most %d calls a turn. Make this one again in your next turn.", maxParallelCalls)
-	case repeated && !e.window.evicted[earlier]:
-		return "Error: you made this very call before, and its result is above. Try something else, or call report."
-	}
-	return ""
 }

@@ -120,6 +120,7 @@ func (s *session) accept(ctx context.Context, r *report) {
 // conclude sets the answer, and cuts it and the findings to the contract.
 func (s *session) conclude(answer string) {
 	out, contract := s.outcome, s.Brief.Contract
+	out.Omitted = max(0, len(out.Findings)-contract.Findings)
 	out.Answer, out.Findings = answer, out.Findings[:min(len(out.Findings), contract.Findings)]
 	prose := []*string{&out.Answer}
 	for at := range out.Findings {

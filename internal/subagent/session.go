@@ -39,6 +39,10 @@ type Outcome struct {
 	Verdicts []finding.Challenge
 	// Dropped counts the findings whose quotes were not in their files.
 	Dropped int
+	// Omitted counts the sound findings beyond the contract's number.
+	Omitted int
+	// Searched lists the searches that were made, for an absence to cite.
+	Searched []string
 	// Stop is why there is no report, and Shortfall says so to a person. Fault
 	// is the provider's failure behind that, if any.
 	Stop      StopReason
@@ -84,7 +88,10 @@ type session struct {
 
 // ToolBox returns the tools as a run of the task has them.
 func (t Task) ToolBox(ctx context.Context) *tools.Box {
-	return &tools.Box{View: t.View, Scope: t.Scope, Withheld: t.Agent.Withheld, MaxBytes: windowOf(t.Model.Profile(ctx)).pageBytes()}
+	return &tools.Box{
+		View: t.View, Scope: t.Scope, Withheld: t.Agent.Withheld,
+		MaxBytes: windowOf(t.Model.Profile(ctx)).pageBytes(), ShowsBodies: true,
+	}
 }
 
 // run frames a conversation. Only cancellation is an error: any other early

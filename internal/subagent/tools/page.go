@@ -21,8 +21,10 @@ type Page struct {
 	// Failed says that the page holds only an error, for a call that was wrong.
 	Failed bool
 
-	text  strings.Builder
-	limit int
+	// bodies holds the definitions that are shown with their code.
+	bodies []*syntax.Symbol
+	text   strings.Builder
+	limit  int
 	// free is how much of the text does not count towards the limit.
 	free int
 }
@@ -40,6 +42,9 @@ func (p *Page) Full() bool { return p.text.Len()-p.free >= p.limit }
 
 // Limit returns how many bytes fill the page.
 func (p *Page) Limit() int { return p.limit }
+
+// Extend lets the page take limit bytes more than it holds now.
+func (p *Page) Extend(limit int) { p.free = p.text.Len() + limit - p.limit }
 
 // Renew stops counting what is on the page so far, such as a long question
 // that must go whole.
@@ -59,24 +64,28 @@ func (p *Page) Excerpt(source *index.Source, span syntax.Span) {
 // Line adds one numbered line of a file.
 func (p *Page) Line(source *index.Source, line int) {
 	start, end := source.LineSpan(line)
-	p.numbered(source, line, syntax.Span{Start: start, End: end})
+	p.numbered(source, line, "", syntax.Span{Start: start, End: end})
 }
 
 // Match adds the numbered line at offset, unindented. Of a long line it shows
 // the part around offset.
 func (p *Page) Match(source *index.Source, offset int) {
 	line := source.Line(offset)
-	span := source.TrimmedLine(line)
+	p.numbered(source, line, "", aroundOffset(source.TrimmedLine(line), offset))
+}
+
+// aroundOffset drops the start of a long line, so that offset is in what is shown.
+func aroundOffset(span syntax.Span, offset int) syntax.Span {
 	if offset-span.Start > maxLineRunes/2 && span.End-span.Start > maxLineRunes {
 		span.Start = offset - maxLineRunes/4
 	}
-	p.numbered(source, line, span)
+	return span
 }
 
-func (p *Page) numbered(source *index.Source, line int, span syntax.Span) {
+func (p *Page) numbered(source *index.Source, line int, indent string, span syntax.Span) {
 	p.Shown[source.Path] = append(p.Shown[source.Path], span)
 	text := source.Redacted()[span.Start:min(span.End, span.Start+4*maxLineRunes+1)]
-	p.Note("%d| %s", line, Shorten(strings.ToValidUTF8(text, ""), maxLineRunes))
+	p.Note("%d| %s%s", line, indent, Shorten(strings.ToValidUTF8(text, ""), maxLineRunes))
 }
 
 // Heading adds a definition's place and signature, after lead.

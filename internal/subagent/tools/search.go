@@ -18,25 +18,31 @@ func (b *Box) search(ctx context.Context, args arguments, page *Page) error {
 	if err != nil {
 		return err
 	}
-	page.Ranking(ranking)
+	budget := 0
+	if b.ShowsBodies {
+		budget = page.limit / 2
+	}
+	page.Ranking(ranking, budget, b.Briefed)
 	return nil
 }
 
-// Ranking adds the hits that fit, and the words that occur nowhere.
-func (p *Page) Ranking(ranking *search.Ranking) {
-	const maxMissing = 8
-	if missing := ranking.Missing; len(missing) > 0 && ranking.Shape != "report" {
-		p.Note("No source file has the words: %s.", strings.Join(missing[:min(len(missing), maxMissing)], ", "))
-	}
+// Ranking adds the hits that fit. The best come with their code, in about
+// bodyBytes together, except for those whose code is on the earlier page.
+func (p *Page) Ranking(ranking *search.Ranking, bodyBytes int, earlier *Page) {
 	if len(ranking.Hits) == 0 {
 		p.Note("Nothing matches. Try other words, or grep.")
 	}
+	bodies := bodiesOf(ranking.Hits, bodyBytes, earlier)
 	for at, hit := range ranking.Hits {
-		if p.Full() {
+		switch {
+		case p.Full():
 			p.Note("[cut: %d weaker matches left out]", len(ranking.Hits)-at)
 			return
+		case bodies[at] != nil:
+			p.body(bodies[at])
+		default:
+			p.Hit("", hit)
 		}
-		p.Hit("", hit)
 	}
 }
 

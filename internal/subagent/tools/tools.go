@@ -30,6 +30,10 @@ type Box struct {
 	Withheld []string
 	// Counts has grep count all its matches, which takes reading every file that has one.
 	Counts bool
+	// ShowsBodies has search show the code of its best results, unless Briefed,
+	// the page that the run began with, has it already.
+	ShowsBodies bool
+	Briefed     *Page
 }
 
 type tool struct {
@@ -50,7 +54,8 @@ var all = []tool{
 	{"search", "Rank definitions and document sections by a few words that the code may use, a name or an error message.",
 		[]parameter{{"query", "string", "", true}, within}, (*Box).search},
 	{"grep", "Find lines by regular expression (RE2; ignores case if all lower case), grouped by enclosing definition.",
-		[]parameter{{"pattern", "string", "", true}, within}, (*Box).grep},
+		[]parameter{{"pattern", "string", "", true}, within, {"context", "integer", "Lines around each match.", false},
+			{"files_only", "boolean", "", false}, {"tests", "boolean", "false leaves tests out.", false}}, (*Box).grep},
 	{"list", "List files with their lines and bytes, and the totals.",
 		[]parameter{within, {"glob", "string", "Such as *.go or cmd/**/*.ts", false},
 			{"sort", "string", "path, lines or size", false}, {"limit", "integer", "", false}}, (*Box).list},
@@ -151,6 +156,12 @@ func (a arguments) number(name string) int {
 	return n
 }
 
+// flag returns a boolean argument, or usual if it was left out.
+func (a arguments) flag(name string, usual bool) bool {
+	value, err := strconv.ParseBool(a[name])
+	return value || err != nil && usual
+}
+
 func (t tool) parse(raw json.RawMessage) (arguments, error) {
 	var values map[string]any
 	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &values) != nil {
@@ -162,6 +173,8 @@ func (t tool) parse(raw json.RawMessage) (arguments, error) {
 		case nil:
 		case string:
 			args[p.name] = value
+		case bool:
+			args[p.name] = strconv.FormatBool(value)
 		case float64:
 			args[p.name] = strconv.FormatFloat(value, 'f', -1, 64)
 		default:
@@ -174,11 +187,19 @@ func (t tool) parse(raw json.RawMessage) (arguments, error) {
 		if _, err := strconv.Atoi(args[p.name]); p.kind == "integer" && args[p.name] != "" && err != nil {
 			return nil, fmt.Errorf("%s must be a whole number", p.name)
 		}
+		if _, err := strconv.ParseBool(args[p.name]); p.kind == "boolean" && args[p.name] != "" && err != nil {
+			return nil, fmt.Errorf("%s must be true or false", p.name)
+		}
 	}
 	if len(values) > 0 {
 		return nil, fmt.Errorf("there is no argument %q", slices.Min(slices.Collect(maps.Keys(values))))
 	}
 	return args, nil
+}
+
+// IsSearch says whether a call looks through the workspace, and not into one file.
+func IsSearch(call model.ToolCall) bool {
+	return slices.Contains([]string{"search", "grep", "refs"}, call.Name)
 }
 
 // Describe names a call for a progress line, such as: read net/pool.go redial.
@@ -189,6 +210,8 @@ func Describe(call model.ToolCall) string {
 		for _, p := range all[at].parameters {
 			if value := args[p.name]; p.name == "query" || p.name == "pattern" {
 				parts = append(parts, strconv.Quote(value))
+			} else if value != "" && (p.kind == "boolean" || p.name == "context") {
+				parts = append(parts, p.name+"="+value)
 			} else if value != "" {
 				parts = append(parts, value)
 			}

@@ -40,7 +40,12 @@ func (p *Pool) Dial(address string) error {
 
 func box(t testing.TB, scope ...string) *tools.Box {
 	t.Helper()
-	view, err := index.Open("").View(t.Context(), workspacetest.Snapshot(t, project), nil)
+	return boxOf(t, project, scope...)
+}
+
+func boxOf(t testing.TB, files map[string]string, scope ...string) *tools.Box {
+	t.Helper()
+	view, err := index.Open("").View(t.Context(), workspacetest.Snapshot(t, files), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +68,10 @@ func TestOutput(t *testing.T) {
 	for call, want := range map[string]string{
 		`search {"query":"doubling","path":"net"}`: "net/pool.go:10-13 func (p *Pool) Dial(address string) error\n9| // Dial doubles the wait.",
 		`grep {"pattern":"DELAY|delay\\*2"}`:       "net/pool.go:10-13 Pool.Dial\n11| delay = min(delay*2, limit)",
-		`grep {"pattern":"Delay"}`:                 "No line matches. Try a shorter pattern, or search.",
+		`grep {"pattern":"delay|return","context":1}`: "net/pool.go:10-13 Pool.Dial\n10| func (p *Pool) Dial(address string) error {\n" +
+			"11| delay = min(delay*2, limit)\n12| return nil\n13| }",
+		`grep {"pattern":"Dial\\(","files_only":true}`: "app/main.go: 1\nnet/pool.go: 2",
+		`grep {"pattern":"Delay"}`:                     "No line matches. Try a shorter pattern, or search.",
 		`outline {"path":"net/pool.go"}`: "net/pool.go, 13 lines\n3-5 type Dialer interface\n 4-4 Dial(address string) error\n" +
 			"7-7 type Pool struct\n10-13 func (p *Pool) Dial(address string) error",
 		`read {"path":"net/pool.go","start_line":"11","end_line":11}`: "net/pool.go, 13 lines\n11| \tdelay = min(delay*2, limit)",
@@ -95,6 +103,7 @@ func TestABadCallIsToldHowToMendIt(t *testing.T) {
 		`read {"path":"net"}`:                                  "is a folder",
 		`read {"path":"../x"}`:                                 "outside the workspace",
 		`grep {"pattern":"Dial("}`:                             "Escape special characters",
+		`grep {"pattern":"a","tests":"no"}`:                    "true or false",
 		`list {"sort":"age"}`:                                  "path, lines or size",
 		`read {"path":"guide.md","start_line":3,"end_line":1}`: "before start_line",
 	} {
@@ -118,7 +127,9 @@ func TestLongOutputIsCutAndSaysHowToGoOn(t *testing.T) {
 // Invariant 3, for every tool.
 func TestNoToolShowsWhatTheGateHolds(t *testing.T) {
 	b := box(t)
+	b.ShowsBodies = true
 	for _, call := range []string{
+		`grep {"pattern":"send|text","context":3}`,
 		`search {"query":"login token key database password"}`, `grep {"pattern":"."}`, `grep {"pattern":"hunter|token|key"}`,
 		`outline {"path":"app/login.py"}`, `outline {"path":"guide.md"}`, `read {"path":"app/login.py"}`, `read {"path":".env"}`,
 		`read {"path":"private/a.go"}`, `outline {"path":"private/a.go"}`, `refs {"symbol":"login"}`, `refs {"symbol":"token"}`, `list {}`,
@@ -157,5 +168,25 @@ func TestDeclarationsAreValidSchemas(t *testing.T) {
 	}
 	if got := strings.Join(names, " "); got != "search grep list outline read refs" {
 		t.Errorf("tools: %s", got)
+	}
+}
+
+func TestGrepLeavesOutTestsAndGeneratedFiles(t *testing.T) {
+	b := boxOf(t, map[string]string{
+		"src/lib.rs":    "fn retry() {}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn works() { retry() }\n}\n",
+		"tests/it.rs":   "fn again() { retry() }\n",
+		"Cargo.lock":    "name = \"retry\"\n",
+		"docs/guide.md": "# retry\n",
+	})
+	b.Counts = true
+	want := "Total: 3 matching lines in 3 files\nsrc/lib.rs: 1\ndocs/guide.md: 1\n" +
+		"[not listed: 1 generated or lock files, such as Cargo.lock; give one as the path to see it]"
+	if got := use(t, b, `grep {"pattern":"retry","tests":false,"files_only":"true"}`); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+	for call, want := range map[string]string{`grep {"pattern":"retry"}`: "fn again", `grep {"pattern":"retry","path":"Cargo.lock"}`: "1| name"} {
+		if got := use(t, b, call); !strings.Contains(got, want) {
+			t.Errorf("%s:\n%s", call, got)
+		}
 	}
 }
