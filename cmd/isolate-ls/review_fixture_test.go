@@ -7,8 +7,8 @@ import (
 
 	"isolate-ls/internal/cli"
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/git/gittest"
 	"isolate-ls/internal/model/modeltest"
-	"isolate-ls/internal/review/git/gittest"
 	"isolate-ls/internal/subagent"
 )
 

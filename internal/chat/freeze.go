@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"isolate-ls/internal/history"
 	"isolate-ls/internal/subagent/tools"
 )
 
@@ -32,7 +33,7 @@ var delegateTool = frozenTool{
 }
 
 // smallLookups are the tools that the chat has beside delegate.
-var smallLookups = []string{"search", "read"}
+var smallLookups = []string{"search", "read", "refs"}
 
 // freeze fixes all that comes before the messages, for the conversation's life.
 func (x *exchange) freeze(ctx context.Context) error {
@@ -68,5 +69,5 @@ func (x *exchange) box(bytes int, perToken float64) *tools.Box {
 	if window := x.profile.ContextTokens; window > 0 {
 		bytes = min(bytes, max(leastBytes, int(float64(window)*perToken)))
 	}
-	return &tools.Box{View: x.glance.View, MaxBytes: bytes}
+	return &tools.Box{View: x.glance.View, MaxBytes: bytes, History: history.NewReader(x.engine.Workspace())}
 }

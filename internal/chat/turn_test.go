@@ -36,7 +36,7 @@ func TestDelegationsRunSideBySideAndOnlyTheirResultsReturn(t *testing.T) {
 	r.send("My private musing.")
 
 	request := r.lastRequest()
-	if !slices.Equal(request.Tools, []string{"delegate", "search", "read"}) || len(request.Messages) != 4 {
+	if !slices.Equal(request.Tools, []string{"delegate", "search", "read", "refs"}) || len(request.Messages) != 4 {
 		t.Fatalf("the chat has %q and %d messages", request.Tools, len(request.Messages))
 	}
 	r.expect(request.System, "two chained reads", "- find: ", "Use tabs.")

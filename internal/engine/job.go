@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/history"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/subagent"
@@ -79,7 +80,7 @@ func (j *job) task(agent subagent.Agent, brief subagent.Brief, profile model.Pro
 		turns = localTurns
 	}
 	return subagent.Task{
-		Agent: agent, Brief: brief, Model: j.model, View: j.view, Scope: j.scope,
+		Agent: agent, Brief: brief, Model: j.model, View: j.view, Scope: j.scope, History: history.NewReader(j.workspace),
 		MaxTurns: cmp.Or(j.settings.MaxTurns, turns), MaxTokens: j.settings.MaxRunTokens,
 		Meter: &j.meter, Progress: j.progress, Trace: j.trace,
 	}

@@ -103,6 +103,7 @@ func (s *Subject) brief(ctx context.Context, box *tools.Box, part *Part, section
 	for _, p := range perspectivesFor(part, options.Perspectives) {
 		brief := subagent.Brief{
 			Goal: fmt.Sprintf("Review the above for %s: %s.", p.Name, p.seeks), Files: part.Files, Material: material, Contract: options.Contract,
+			Before: s.before,
 		}
 		opening, err := brief.Opening(ctx, box)
 		if err != nil {

@@ -13,9 +13,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/git/gittest"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/review/change"
-	"isolate-ls/internal/review/git/gittest"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/subagent/tools"
 	"isolate-ls/internal/workspace/workspacetest"

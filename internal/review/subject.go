@@ -25,6 +25,8 @@ type Subject struct {
 	leftOut  []change.Omission
 	// searched measures the search for dependants so far, in bytes read.
 	searched int
+	// before holds the old side of each changed file, by both of its paths.
+	before map[string]*index.Source
 }
 
 // A file is under review. In a module it has only a current side, and no edits.
@@ -46,7 +48,7 @@ func (l lines) holds(line int) bool { return l.first <= line && line <= l.last }
 // OfChange returns a change as a subject. view indexes the change's snapshot.
 // A file that named lists is reviewed even if it is generated.
 func OfChange(ctx context.Context, view *index.View, c *change.Change, named []string) (*Subject, error) {
-	s := &Subject{view: view, isChange: true, leftOut: slices.Clone(c.LeftOut)}
+	s := &Subject{view: view, isChange: true, leftOut: slices.Clone(c.LeftOut), before: map[string]*index.Source{}}
 	for _, changed := range c.Files {
 		role := index.RoleOf(cmp.Or(changed.New, changed.Old))
 		// A change cannot hide a file from its review by calling it generated.
@@ -63,7 +65,9 @@ func OfChange(ctx context.Context, view *index.View, c *change.Change, named []s
 				return nil, err
 			}
 			f.old = &index.Source{Document: changed.Old, Outline: outline, Role: role}
+			s.before[f.old.Path] = cmp.Or(s.before[f.old.Path], f.old)
 		}
+		s.before[changed.Path()] = f.old
 		if changed.New != nil {
 			var err error
 			if f.current, err = view.Source(ctx, changed.New.Path); err != nil {

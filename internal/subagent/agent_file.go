@@ -184,6 +184,7 @@ var toolAliases = map[string][]string{
 	"grep": {"grep"}, "textsearch": {"grep"},
 	"list": {"list"}, "glob": {"list"}, "ls": {"list"}, "filesearch": {"list"}, "listdirectory": {"list"},
 	"refs": {"refs"}, "usages": {"refs"},
+	"history": {"history"}, "changes": {"history"},
 	"report": {},
 }
 

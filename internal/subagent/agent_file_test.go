@@ -14,9 +14,9 @@ func TestAgentFilesAsPeopleWriteThem(t *testing.T) {
 		"name: API Docs\ncolor: red\nmodel: inherit\ntools:":         {Name: "api-docs"},
 		"description: Use it when: it's late. Example: x\ntools: *":  {Name: "a", Description: "Use it when: it's late. Example: x"},
 		"description: >-\n  Two\n  lines\nmaxTurns: 3\nmax-words: 9": {Name: "a", Description: "Two lines", MaxTurns: 3, MaxWords: 9},
-		"tools: []": {Name: "a", Withheld: []string{"search", "grep", "list", "outline", "read", "refs"}},
-		"tools: ['search/usages', 'read/readFile', 'edit']":     {Name: "a", Withheld: []string{"search", "grep", "list"}, Ignored: []string{"tool edit"}},
-		"disallowedTools: Grep, Write\ntools:\n  - search":      {Name: "a", Withheld: []string{"grep"}},
+		"tools: []": {Name: "a", Withheld: []string{"search", "grep", "list", "outline", "read", "refs", "history"}},
+		"tools: ['search/usages', 'read/readFile', 'edit']":     {Name: "a", Withheld: []string{"search", "grep", "list", "history"}, Ignored: []string{"tool edit"}},
+		"disallowedTools: Grep, Write\ntools:\n  - search":      {Name: "a", Withheld: []string{"grep", "history"}},
 		"disallowedTools: search":                               {Name: "a", Withheld: []string{"search", "grep", "list", "refs"}},
 		"mcp-servers: &a {x: {command: y}}\nmetadata: [*a, *a]": {Name: "a", Ignored: []string{"mcp-servers"}},
 	} {

@@ -29,6 +29,8 @@ type Brief struct {
 	// Material is code to work on. It opens the brief, so that siblings who
 	// differ only in their goal share the start of their prompts.
 	Material *tools.Page
+	// Before is the old side of a change under review, as tools.Box has it.
+	Before map[string]*index.Source
 }
 
 // conventionFiles tell models how a folder is laid out. The first found counts.

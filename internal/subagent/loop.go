@@ -32,7 +32,11 @@ func Explore(ctx context.Context, task Task) (*Outcome, error) {
 // offered returns the tools that the agent may call.
 func (a Agent) offered() []model.Tool {
 	withheld := func(t model.Tool) bool { return slices.Contains(a.Withheld, t.Name) }
-	return append(slices.DeleteFunc(tools.Declarations(), withheld), reportTool)
+	declared := tools.Declarations()
+	if a.Reviews {
+		declared = tools.ReviewDeclarations()
+	}
+	return append(slices.DeleteFunc(declared, withheld), reportTool)
 }
 
 // SharedPrefix returns the text that an exploration has in common with its

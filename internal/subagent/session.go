@@ -20,6 +20,8 @@ type Task struct {
 	Model model.Model
 	View  *index.View
 	Scope index.Scope
+	// History, if set, answers the tool of that name.
+	History tools.History
 	// Claims are the findings that a Refuter is to test.
 	Claims []finding.Finding
 	// MaxTurns and MaxTokens bound this run; Meter is shared with its siblings.
@@ -90,7 +92,7 @@ type session struct {
 func (t Task) ToolBox(ctx context.Context) *tools.Box {
 	return &tools.Box{
 		View: t.View, Scope: t.Scope, Withheld: t.Agent.Withheld,
-		MaxBytes: windowOf(t.Model.Profile(ctx)).pageBytes(), ShowsBodies: true,
+		MaxBytes: windowOf(t.Model.Profile(ctx)).pageBytes(), ShowsBodies: true, History: t.History, Before: t.Brief.Before,
 	}
 }
 

@@ -16,8 +16,8 @@ import (
 var layers = [][]string{
 	{"internal/parallel", "internal/lang", "internal/atomicfile", "internal/redact"},
 	{"internal/workspace", "internal/model"},
-	{"internal/config", "internal/index", "internal/process"},
-	{"internal/finding"},
+	{"internal/config", "internal/index", "internal/process", "internal/git"},
+	{"internal/finding", "internal/history"},
 	{"internal/subagent"},
 	{"internal/cache", "internal/review"},
 	{"internal/engine"},
@@ -35,13 +35,13 @@ var only = map[string][]string{
 	"github.com/modelcontextprotocol":   {"internal/mcp"},
 	"golang.org/x/sync/errgroup":        {"internal/parallel"},
 	"net/http":                          {"internal/model"},
-	"os/exec":                           {"internal/model", "internal/review/git", "internal/process"},
+	"os/exec":                           {"internal/model", "internal/git", "internal/process"},
 }
 
 // never maps a folder to what it may not import: a subagent has no way to
 // write, run or connect, and these layers read files only through the gate.
 var never = map[string][]string{
-	"internal/subagent":     {"os", "net", "syscall", "io/ioutil", "isolate-ls/internal/process"},
+	"internal/subagent":     {"os", "net", "syscall", "io/ioutil", "isolate-ls/internal/process", "isolate-ls/internal/git"},
 	"internal/index/syntax": {"os"},
 	"internal/index/words":  {"os"},
 }

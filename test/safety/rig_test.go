@@ -16,8 +16,8 @@ import (
 	"testing"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/git/gittest"
 	"isolate-ls/internal/model/modeltest"
-	"isolate-ls/internal/review/git/gittest"
 	"isolate-ls/internal/workspace/workspacetest"
 	"isolate-ls/test/harness"
 )

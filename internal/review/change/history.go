@@ -8,7 +8,7 @@ import (
 	"path"
 	"strings"
 
-	"isolate-ls/internal/review/git"
+	"isolate-ls/internal/git"
 	"isolate-ls/internal/workspace"
 )
 
@@ -26,7 +26,12 @@ type Request struct {
 // FromGit reads a change from the repository that holds the workspace.
 func FromGit(ctx context.Context, w *workspace.Workspace, request Request) (*Change, error) {
 	repository, err := git.Open(ctx, w)
-	if err != nil {
+	switch {
+	case errors.Is(err, git.ErrNoRepository):
+		return nil, fmt.Errorf("%w: name files to review, or give a patch with --diff -", err)
+	case errors.Is(err, git.ErrNotInstalled):
+		return nil, fmt.Errorf("%w: without it, give a patch with --diff -", err)
+	case err != nil:
 		return nil, err
 	}
 	h := history{Request: request, workspace: w, repository: repository}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"isolate-ls/internal/review/git/gittest"
+	"isolate-ls/internal/git/gittest"
 	"isolate-ls/internal/workspace"
 	"isolate-ls/internal/workspace/workspacetest"
 )

@@ -9,7 +9,7 @@ import (
 
 	godiff "github.com/sourcegraph/go-diff/diff"
 
-	"isolate-ls/internal/review/git"
+	"isolate-ls/internal/git"
 	"isolate-ls/internal/workspace"
 )
 

@@ -3,7 +3,11 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"isolate-ls/internal/index"
@@ -12,23 +16,53 @@ import (
 )
 
 func (b *Box) read(ctx context.Context, args arguments, page *Page) error {
+	if args.flag("before", false) {
+		return b.readBefore(ctx, args, page)
+	}
 	source, err := b.Open(ctx, args["path"])
 	if err != nil {
 		return err
 	}
+	return page.read(source, args)
+}
+
+// readBefore reads a file as it was before the change under review.
+func (b *Box) readBefore(ctx context.Context, args arguments, page *Page) error {
+	name, err := b.clean(args["path"])
+	old, changed := b.Before[name]
+	switch {
+	case err != nil:
+		return err
+	case b.Before == nil:
+		return errors.New("no change is under review, so leave before out")
+	case !changed:
+		page.Note("No change to %s is under review. This is the file as it is now.", name)
+		delete(args, "before")
+		return b.read(ctx, args, page)
+	case old == nil:
+		return fmt.Errorf("%s is new in this change", name)
+	}
+	page.Note("Before the change:")
+	err = page.read(old, args)
+	// The file counts as sent, but no span of it does: today's text has other offsets.
+	page.Shown[old.Path] = []syntax.Span{{}}
+	return err
+}
+
+func (p *Page) read(source *index.Source, args arguments) error {
 	start, end, count := max(1, args.number("start_line")), args.number("end_line"), source.LineCount()
 	switch symbol := args["symbol"]; {
 	case symbol != "":
-		return page.symbol(source, symbol)
+		return p.symbol(source, symbol)
 	case count == 0:
-		page.Note("%s is empty.", source.Path)
+		p.Note("%s is empty.", source.Path)
 	case start > count:
 		return fmt.Errorf("%s has only %d lines", source.Path, count)
 	case end != 0 && end < start:
 		return fmt.Errorf("end_line %d is before start_line %d", end, start)
 	default:
-		page.Note("%s, %d lines", source.Path, count)
-		page.Lines(source, start, min(count, cmp.Or(end, count)))
+		p.Note("%s, %d lines", source.Path, count)
+		p.Lines(source, start, min(count, cmp.Or(end, count)))
 	}
 	return nil
 }
@@ -47,7 +81,7 @@ func (p *Page) Lines(source *index.Source, start, end int) {
 func (p *Page) symbol(source *index.Source, name string) error {
 	definitions := named(source, name)
 	if len(definitions) == 0 {
-		return fmt.Errorf("%s defines no %s. Use outline to see what it has, or refs to find that name", source.Path, name)
+		return errNoSymbol(source, name)
 	}
 	for at, d := range definitions {
 		start, end := d.Lines()
@@ -64,9 +98,25 @@ func (p *Page) symbol(source *index.Source, name string) error {
 	return nil
 }
 
+func errNoSymbol(source *index.Source, name string) error {
+	return fmt.Errorf("%s defines no %s. Use outline to see what it has, or refs to find that name", source.Path, name)
+}
+
+// atLine is the end of a name that picks one of several definitions: get:120.
+var atLine = regexp.MustCompile(`^(.+):(\d+)$`)
+
 // named returns the definitions that fit name best: as spelled, or else in any
 // style, or else whatever their owner.
 func named(source *index.Source, name string) []index.Definition {
+	if match := atLine.FindStringSubmatch(name); match != nil {
+		line, _ := strconv.Atoi(match[2]) // an overflow is in no definition
+		if found := slices.DeleteFunc(named(source, match[1]), func(d index.Definition) bool {
+			start, end := d.Lines()
+			return line < start || line > end
+		}); len(found) > 0 {
+			return found
+		}
+	}
 	owner, simple := index.SplitName(name)
 	for _, fits := range []func(*syntax.Symbol) bool{
 		func(s *syntax.Symbol) bool {

@@ -3,12 +3,10 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +32,11 @@ type Box struct {
 	// the page that the run began with, has it already.
 	ShowsBodies bool
 	Briefed     *Page
+	// History is nil if the job has none to offer.
+	History History
+	// Before holds the old side of each file in a change under review, by both of
+	// its paths. A new file's is nil.
+	Before map[string]*index.Source
 }
 
 type tool struct {
@@ -47,7 +50,11 @@ type parameter struct {
 	required                bool
 }
 
-var within = parameter{"path", "string", "Only this file or folder.", false}
+var (
+	within = parameter{"path", "string", "Only this file or folder.", false}
+	// beforeChange is declared only in a review.
+	beforeChange = parameter{"before", "boolean", "As it was before the change.", false}
+)
 
 // all is in a fixed order, which providers' prompt caches depend on.
 var all = []tool{
@@ -63,9 +70,11 @@ var all = []tool{
 		[]parameter{{"path", "string", "", true}}, (*Box).outline},
 	{"read", "Numbered lines of a file: one definition by name, or a range.",
 		[]parameter{{"path", "string", "", true}, {"symbol", "string", "", false},
-			{"start_line", "integer", "", false}, {"end_line", "integer", "", false}}, (*Box).read},
+			{"start_line", "integer", "", false}, {"end_line", "integer", "", false}, beforeChange}, (*Box).read},
 	{"refs", "A name's definitions, implementers, overrides and callers.",
 		[]parameter{{"symbol", "string", "Such as redial or Pool.redial", true}}, (*Box).refs},
+	{"history", "The commits that changed a definition or a file, with their messages and changes.",
+		[]parameter{{"path", "string", "", true}, {"symbol", "string", "", false}, {"commit", "string", "Only this one, in full.", false}}, (*Box).history},
 }
 
 // Names returns the names of all the tools.
@@ -78,12 +87,24 @@ func Names() []string {
 }
 
 // Declarations describes the tools to a model.
-func Declarations() []model.Tool {
+func Declarations() []model.Tool { return declarations(false) }
+
+// ReviewDeclarations describes the tools as a review has them.
+func ReviewDeclarations() []model.Tool { return declarations(true) }
+
+func declarations(inReview bool) []model.Tool {
 	declarations := make([]model.Tool, len(all))
 	for at, t := range all {
+		if !inReview {
+			t.parameters = t.usualParameters()
+		}
 		declarations[at] = model.Tool{Name: t.name, Description: t.description, Schema: t.schema()}
 	}
 	return declarations
+}
+
+func (t tool) usualParameters() []parameter {
+	return slices.DeleteFunc(slices.Clone(t.parameters), func(p parameter) bool { return p == beforeChange })
 }
 
 func (t tool) schema() json.RawMessage {
@@ -103,8 +124,8 @@ func (t tool) schema() json.RawMessage {
 }
 
 func (t tool) usage() string {
-	names := make([]string, len(t.parameters))
-	for at, p := range t.parameters {
+	names := make([]string, len(t.usualParameters()))
+	for at, p := range t.usualParameters() {
 		if names[at] = p.name; !p.required {
 			names[at] += "?"
 		}
@@ -146,55 +167,6 @@ func (b *Box) dispatch(ctx context.Context, call model.ToolCall, page *Page) err
 		return fmt.Errorf("%w. Call it as %s", err, all[at].usage())
 	}
 	return all[at].run(b, ctx, args, page)
-}
-
-// arguments are a call's checked values. A number may have come as a string.
-type arguments map[string]string
-
-func (a arguments) number(name string) int {
-	n, _ := strconv.Atoi(a[name]) // parse has checked it; absent is 0
-	return n
-}
-
-// flag returns a boolean argument, or usual if it was left out.
-func (a arguments) flag(name string, usual bool) bool {
-	value, err := strconv.ParseBool(a[name])
-	return value || err != nil && usual
-}
-
-func (t tool) parse(raw json.RawMessage) (arguments, error) {
-	var values map[string]any
-	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &values) != nil {
-		return nil, errors.New("the arguments are not a JSON object")
-	}
-	args := arguments{}
-	for _, p := range t.parameters {
-		switch value := values[p.name].(type) {
-		case nil:
-		case string:
-			args[p.name] = value
-		case bool:
-			args[p.name] = strconv.FormatBool(value)
-		case float64:
-			args[p.name] = strconv.FormatFloat(value, 'f', -1, 64)
-		default:
-			return nil, fmt.Errorf("%s must be one %s", p.name, p.kind)
-		}
-		delete(values, p.name)
-		if p.required && strings.TrimSpace(args[p.name]) == "" {
-			return nil, fmt.Errorf("%s is missing", p.name)
-		}
-		if _, err := strconv.Atoi(args[p.name]); p.kind == "integer" && args[p.name] != "" && err != nil {
-			return nil, fmt.Errorf("%s must be a whole number", p.name)
-		}
-		if _, err := strconv.ParseBool(args[p.name]); p.kind == "boolean" && args[p.name] != "" && err != nil {
-			return nil, fmt.Errorf("%s must be true or false", p.name)
-		}
-	}
-	if len(values) > 0 {
-		return nil, fmt.Errorf("there is no argument %q", slices.Min(slices.Collect(maps.Keys(values))))
-	}
-	return args, nil
 }
 
 // IsSearch says whether a call looks through the workspace, and not into one file.

@@ -166,7 +166,7 @@ func TestDeclarationsAreValidSchemas(t *testing.T) {
 		}
 		names = append(names, tool.Name)
 	}
-	if got := strings.Join(names, " "); got != "search grep list outline read refs" {
+	if got := strings.Join(names, " "); got != "search grep list outline read refs history" {
 		t.Errorf("tools: %s", got)
 	}
 }

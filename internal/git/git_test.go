@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"isolate-ls/internal/review/git"
-	"isolate-ls/internal/review/git/gittest"
+	"isolate-ls/internal/git"
+	"isolate-ls/internal/git/gittest"
 	"isolate-ls/internal/workspace"
 )
 

@@ -24,8 +24,13 @@ const maxListingBytes = 512 << 20
 // maxWait ends a git that hangs, as it does on a FIFO among its own files.
 const maxWait = 2 * time.Minute
 
-// ErrTooLarge marks output that passed its limit.
-var ErrTooLarge = errors.New("git's output is over the limit")
+// The failures that a caller can give advice on.
+var (
+	ErrTooLarge     = errors.New("git's output is over the limit")
+	ErrNotInstalled = errors.New("git is not installed, or not on the PATH")
+	ErrMissing      = errors.New("git lacks an object, as a partial clone does")
+	ErrNoRepository = errors.New("not in a git repository")
+)
 
 // inherited is all that git learns of our environment. GIT_INDEX_FILE is how
 // `git commit -a` tells a hook what is staged.
@@ -58,9 +63,9 @@ func Open(ctx context.Context, w *workspace.Workspace) (*Repository, error) {
 	}
 	switch inside, err := r.line(ctx, "rev-parse", "--is-inside-work-tree"); {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("git is not installed, or not on the PATH: without it, give a patch with --diff -")
+		return nil, ErrNotInstalled
 	case err == nil && inside != "true", err != nil && strings.Contains(err.Error(), "not a git repository"):
-		return nil, fmt.Errorf("%s is not in a git repository: name files to review, or give a patch with --diff -", dir)
+		return nil, fmt.Errorf("%s is %w", dir, ErrNoRepository)
 	case err != nil:
 		return nil, err
 	}
@@ -100,7 +105,7 @@ func (r *Repository) disableFilters(ctx context.Context) error {
 		}
 		filter := key[:strings.LastIndexByte(key, '.')]
 		if strings.Contains(filter, "=") {
-			return fmt.Errorf("git's configuration has %q, which cannot be switched off: rename it, or give a patch with --diff -", filter)
+			return fmt.Errorf("git's configuration has %q, which cannot be switched off: rename it", filter)
 		}
 		r.options = append(r.options, "-c", filter+".clean=", "-c", filter+".smudge=", "-c", filter+".process=", "-c", filter+".required=false")
 	}

@@ -52,7 +52,13 @@ func (r Repository) Write(files map[string]string) {
 // Commit writes files and commits the whole working tree.
 func (r Repository) Commit(files map[string]string) {
 	r.t.Helper()
+	r.CommitAs("A change", files)
+}
+
+// CommitAs is Commit with a message.
+func (r Repository) CommitAs(message string, files map[string]string) {
+	r.t.Helper()
 	r.Write(files)
 	r.Git("add", "--all")
-	r.Git("commit", "--quiet", "--allow-empty", "--message", "A change")
+	r.Git("commit", "--quiet", "--allow-empty", "--message", message)
 }

@@ -2,9 +2,11 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -89,28 +91,59 @@ func (b *blobReader) start(process *exec.Cmd) error {
 }
 
 func (r *Repository) readBlob(ctx context.Context, name string) ([]byte, error) {
+	content, found, err := r.readObject(ctx, name, math.MaxInt)
+	if err == nil && !found {
+		return nil, fmt.Errorf("git has no object %s", name)
+	}
+	return content, err
+}
+
+// FileAt returns a file as a commit has it, and whether it has one there. A
+// file over the workspace's limit is ErrTooLarge.
+func (r *Repository) FileAt(ctx context.Context, commit Side, path string) (content []byte, found bool, err error) {
+	if strings.ContainsAny(path, "\r\n") {
+		return nil, false, fmt.Errorf("git cannot be asked for %q", path)
+	}
+	content, found, err = r.readObject(ctx, string(commit)+":./"+path, workspace.MaxFileSize)
+	if err != nil || found {
+		return content, found, err
+	}
+	listed, err := r.records(ctx, "ls-tree", "-z", string(commit), "--", ":(literal)"+path)
+	if len(listed) > 0 && strings.Contains(listed[0], " blob ") {
+		err = ErrMissing
+	}
+	return nil, false, err
+}
+
+// readObject finds only blobs.
+func (r *Repository) readObject(ctx context.Context, name string, limit int) (content []byte, found bool, err error) {
 	b := &r.blobs
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.process == nil {
-		if err := b.start(r.command(ctx, "cat-file", "--batch=%(objectsize)")); err != nil {
-			return nil, err
+		if err := b.start(r.command(ctx, "cat-file", "--batch=%(objectsize) %(objecttype)")); err != nil {
+			return nil, false, err
 		}
 	}
 	if _, err := io.WriteString(b.requests, name+"\n"); err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	header, err := b.replies.ReadString('\n')
 	if err != nil {
-		return nil, err
+		return nil, false, cmp.Or(ctx.Err(), ErrMissing) // git ends if it may not fetch
 	}
-	size, err := strconv.Atoi(strings.TrimSpace(header))
-	if err != nil {
-		return nil, fmt.Errorf("git has no object %s", name)
+	sizeText, kind, _ := strings.Cut(strings.TrimSpace(header), " ")
+	size, notFound := strconv.Atoi(sizeText)
+	if notFound != nil {
+		return nil, false, nil //nolint:nilerr // git answers with the name and "missing"
 	}
-	content := make([]byte, size+len("\n"))
+	if size > limit {
+		_, err = b.replies.Discard(size + len("\n"))
+		return nil, true, cmp.Or(err, ErrTooLarge)
+	}
+	content = make([]byte, size+len("\n"))
 	_, err = io.ReadFull(b.replies, content)
-	return content[:size], err
+	return content[:size], kind == "blob", err
 }
 
 // Close ends the process that reads files.

@@ -1,0 +1,134 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/history"
+	"isolate-ls/internal/index/syntax"
+)
+
+const (
+	listedCommits = 30
+	// searchedCommits is how far back a commit that is asked for is looked for.
+	searchedCommits = 500
+	// A listed commit gets at least leastDetailBytes for its message and change, or only its subject.
+	leastDetailBytes = 250
+)
+
+// History reads a definition's past. A subagent runs nothing itself, so git stays behind this.
+type History interface {
+	Log(context.Context, history.Query) (*history.Log, error)
+}
+
+func (b *Box) history(ctx context.Context, args arguments, page *Page) error {
+	if b.History == nil {
+		return errors.New("history cannot be read in this job")
+	}
+	source, err := b.Open(ctx, args["path"])
+	if err != nil {
+		return err
+	}
+	query := history.Query{Of: history.WholeFile(source), In: b.View.Snapshot(), Scope: b.Scope, Limit: listedCommits}
+	if name := args["symbol"]; name != "" {
+		definitions := named(source, name)
+		if len(definitions) == 0 {
+			return errNoSymbol(source, name)
+		}
+		query.Of = definitions[0]
+		if len(definitions) > 1 {
+			start, _ := query.Of.Lines()
+			page.Note("%d definitions have that name. This is the one at line %d; give NAME:LINE for another.", len(definitions), start)
+		}
+	}
+	if query.Until = strings.TrimSpace(args["commit"]); query.Until != "" {
+		query.Limit = searchedCommits
+	}
+	log, err := b.History.Log(ctx, query)
+	if err != nil {
+		return err
+	}
+	if query.Until == "" {
+		page.log(log)
+		return nil
+	}
+	at := slices.IndexFunc(log.Commits, func(commit history.Commit) bool { return strings.HasPrefix(commit.ID, query.Until) })
+	if at < 0 {
+		return fmt.Errorf("no commit %s is known to have changed it. Leave commit out to list those that did", Shorten(query.Until, 40))
+	}
+	page.commit(log.Commits[at], page.limit)
+	return nil
+}
+
+// log lists commits, which share the page for their messages and changes. The
+// smallest take their share first, and so leave more to the others.
+func (p *Page) log(log *history.Log) {
+	const subjectBytes = 90
+	commits := log.Commits[:min(len(log.Commits), max(1, p.limit/subjectBytes))]
+	order, sizes := make([]int, len(commits)), make([]int, len(commits))
+	for at, commit := range commits {
+		order[at], sizes[at] = at, len(commit.Body)+len(commit.Diff())
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return sizes[a] - sizes[b] })
+	left := p.limit - subjectBytes*len(commits)
+	for done, at := range order {
+		if share := left / (len(order) - done); sizes[at] > share {
+			if sizes[at] = share; share < leastDetailBytes {
+				sizes[at] = 0
+			}
+		}
+		left -= sizes[at]
+	}
+	for at, commit := range commits {
+		p.commit(commit, sizes[at])
+	}
+	if len(commits) < len(log.Commits) {
+		p.Note("[cut: %d older commits]", len(log.Commits)-len(commits))
+	}
+	for _, caveat := range log.Caveats() {
+		p.Note("%s", caveat)
+	}
+}
+
+// commit adds a commit's subject, and so many bytes of its message and its change.
+func (p *Page) commit(commit history.Commit, bytes int) {
+	change := string(commit.Change)
+	if commit.From != "" {
+		change += " from " + commit.From
+	}
+	p.Note("commit %s %s (%s) %s", commit.ShortID(), commit.Day(), change, Shorten(commit.Subject, maxLineRunes))
+	// These files count as sent, but no span of them does: today's text has other offsets.
+	for _, path := range []string{commit.Before.Path, commit.After.Path} {
+		if path != "" && p.Shown[path] == nil {
+			p.Shown[path] = []syntax.Span{{}}
+		}
+	}
+	diff := commit.Diff()
+	// The message gets what the change leaves, and at least two thirds: it is what says why.
+	used, wholeBody := p.someLines(commit.Body, max(bytes-len(diff), bytes*2/3))
+	if _, wholeDiff := p.someLines(diff, bytes-used); !wholeBody || !wholeDiff {
+		if bytes < p.limit {
+			p.Note("[cut: give this commit for the rest]")
+		} else {
+			p.Note("[cut]")
+		}
+	}
+}
+
+// someLines adds the first lines of a text that fit, without the blank ones.
+func (p *Page) someLines(text string, bytes int) (used int, whole bool) {
+	for line := range strings.Lines(text) {
+		if line = Shorten(strings.TrimRight(line, " \t\r\n"), 2*maxLineRunes); line == "" {
+			continue
+		}
+		if used+len(line) > bytes {
+			return used, false
+		}
+		used += len(line)
+		p.Note(" %s", strings.ToValidUTF8(line, ""))
+	}
+	return used, true
+}
