@@ -13,6 +13,7 @@ import (
 
 	"isolate-ls/internal/chat"
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/result"
 )
 
 const (
@@ -88,7 +89,7 @@ func play(r *reader, root string, lookups []lookup, inline bool) (err error) {
 	for _, r.lookup = range lookups {
 		var wrong error
 		err := session.Send(context.Background(), e, chat.Input{Text: r.Query}, func(event chat.Event) {
-			if event.Kind == chat.Finished && (event.Result.Status == engine.Found) != (len(r.Symbols) > 0) {
+			if event.Kind == chat.Finished && (event.Result.Status == result.Found) != (len(r.Symbols) > 0) {
 				wrong = fmt.Errorf("its result is %s: is the checkout at %s?", event.Result.Status, r.Rev)
 			} else if event.Kind == chat.Notice {
 				log.Print(event.Text)

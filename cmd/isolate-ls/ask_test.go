@@ -9,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/result"
 )
 
 const askedOfPool = "how long is the wait after a failed dial"
@@ -43,10 +44,10 @@ func TestAskChecksAndCutsFields(t *testing.T) {
 		"ask", "how many files", "--sufficient", "a bare count", "--max-words", "10",
 		"--field", "total_lines", "--field", "names", "--field", "essay", "--field", "owner",
 	}
-	result := s.result(0, arguments...)
+	res := s.result(0, arguments...)
 	want := map[string]string{"total_lines": "10", "names": "a.go, b.py", "essay": "word word word word word word…"}
-	if result.Status != engine.Found || result.Answer != "2" || len(result.Findings) != 0 || !maps.Equal(result.Fields, want) {
-		t.Errorf("got %+v", result)
+	if res.Status != result.Found || res.Answer != "2" || len(res.Findings) != 0 || !maps.Equal(res.Fields, want) {
+		t.Errorf("got %+v", res)
 	}
 	wantParts(t, server.Requests()[0].Messages[0].Text, "Enough is: a bare count", "- total_lines")
 	stdout, stderr := s.run(0, arguments...)
@@ -103,9 +104,9 @@ func TestAskAnswersDirectlyOnlyWhatIsPlain(t *testing.T) {
 	} {
 		s := newShell(t, map[string]string{"net/pool.go": poolSource, "web/app.py": "x = 1\n", "long.txt": strings.Repeat("line\n", 400), ".env": "A=b\n"})
 		server := s.useModel(modeltest.Turns(askReport("Yes.", nil)))
-		result := s.result(0, append([]string{"ask"}, strings.Split(arguments, "|")...)...)
-		if said := strings.HasPrefix(result.Receipt.Reason, "answered directly"); said != direct || direct != (len(server.Requests()) == 0) {
-			t.Errorf("%s: %s", arguments, result.Receipt.Reason)
+		res := s.result(0, append([]string{"ask"}, strings.Split(arguments, "|")...)...)
+		if said := strings.HasPrefix(res.Receipt.Reason, "answered directly"); said != direct || direct != (len(server.Requests()) == 0) {
+			t.Errorf("%s: %s", arguments, res.Receipt.Reason)
 		}
 	}
 }
@@ -114,8 +115,8 @@ func TestAskAtDepthIndexCallsNoModel(t *testing.T) {
 	s := poolShell(t)
 	server := s.useModel(modeltest.Turns(askReport("Yes.", nil)))
 	s.variables["ISOLATE_DEPTH"] = "index"
-	if result := s.result(0, "ask", askedOfPool); !strings.HasPrefix(result.Answer, "No model answered.") || len(server.Requests()) > 0 {
-		t.Errorf("got %+v", result)
+	if res := s.result(0, "ask", askedOfPool); !strings.HasPrefix(res.Answer, "No model answered.") || len(server.Requests()) > 0 {
+		t.Errorf("got %+v", res)
 	}
 }
 
@@ -135,8 +136,8 @@ func TestAskLeavesOutRejectedEvidence(t *testing.T) {
 	s := poolShell(t)
 	server := s.useModel(modeltest.Turns(askReport("Yes.", nil, poolEvidence)))
 	s.run(0, "reject", s.result(0, "ask", askedOfPool).Findings[0].ID)
-	if result := s.result(1, "ask", askedOfPool); len(result.Findings) > 0 {
-		t.Errorf("got %+v", result.Findings)
+	if res := s.result(1, "ask", askedOfPool); len(res.Findings) > 0 {
+		t.Errorf("got %+v", res.Findings)
 	}
 	wantParts(t, server.Requests()[1].Messages[0].Text, "rejected Pool.redial")
 }
@@ -150,10 +151,10 @@ func TestScopeConfinesToolsAndConventions(t *testing.T) {
 		modeltest.Call("search", `{"query":"redial wait"}`), modeltest.Call("grep", `{"pattern":"wait"}`), modeltest.Call("list", `{}`),
 		modeltest.Call("refs", `{"symbol":"redial"}`), modeltest.Call("read", `{"path":"web/dial.go"}`), modeltest.Call("outline", `{"path":"net/../web/dial.go"}`),
 	), askReport("Yes.", nil, poolEvidence, map[string]any{"path": "web/dial.go", "quote": "func redial()", "why": "Too."})))
-	result := s.result(0, "ask", askedOfPool, "--in", "net")
+	res := s.result(0, "ask", askedOfPool, "--in", "net")
 	wantParts(t, string(server.Requests()[1].Body), "inside rules", "outside this job's scope", "!OUTSIDE")
-	if len(result.Findings) != 1 || !slices.Equal(result.Receipt.Sent, []string{"net/AGENTS.md", "net/pool.go"}) {
-		t.Errorf("got %+v", result)
+	if len(res.Findings) != 1 || !slices.Equal(res.Receipt.Sent, []string{"net/AGENTS.md", "net/pool.go"}) {
+		t.Errorf("got %+v", res)
 	}
 }
 
@@ -177,7 +178,7 @@ func TestBadAsks(t *testing.T) {
 		"ask|why|--save|net":                 "it is a folder",
 		"ask|why|--save|net/pool.go":         "it exists",
 		"ask|why|--save|a|--format|vimgrep":  "use text or json",
-		"ask|why|--sufficient|" + strings.Repeat("x", engine.MaxBriefBytes): "over the limit",
+		"ask|why|--sufficient|" + strings.Repeat("x", job.MaxBriefBytes): "over the limit",
 		"fleet":                         "needs one file",
 		"fleet|-":                       "the fleet is empty",
 		"fleet|gone.txt":                "cannot read the briefs",
@@ -200,9 +201,9 @@ func TestSaveReturnsOnlyThePathAndALine(t *testing.T) {
 	if err := os.WriteFile(note, []byte("before"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	result := s.result(0, "ask", askedOfPool, "--field", "wait", "--save", "old.md", "--overwrite")
-	if result.Saved != "old.md" || len(result.Findings)+len(result.Fields) > 0 || result.Receipt.Model == nil {
-		t.Errorf("got %+v", result)
+	res := s.result(0, "ask", askedOfPool, "--field", "wait", "--save", "old.md", "--overwrite")
+	if res.Saved != "old.md" || len(res.Findings)+len(res.Fields) > 0 || res.Receipt.Model == nil {
+		t.Errorf("got %+v", res)
 	}
 	text, _ := os.ReadFile(note)
 	wantParts(t, string(text), "# "+askedOfPool, `\[x\](http\:\/\/a/b) \<img src=c\> max_delay`, `**wait:** \# long`, "`net/pool.go:4`", "!before")

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"isolate-ls/internal/cli"
+	"isolate-ls/internal/job"
 )
 
 // The scripts know no command or flag: they ask the program at each Tab, so a
@@ -33,14 +34,14 @@ func declareCompletion(flags *flagSet) action {
 	return func(_ context.Context, terminal cli.Terminal, arguments []string) int {
 		if flags.Changed("word") {
 			fmt.Fprint(terminal.Out, complete(arguments, *word))
-			return cli.ExitFound
+			return job.ExitFound
 		}
 		script, err := completionScripts.ReadFile("completions/isolate-ls." + scriptExtensions[strings.Join(arguments, " ")])
 		if err != nil {
 			return terminal.Fail(errors.New("completion needs one shell: bash, zsh, fish or powershell"))
 		}
 		fmt.Fprint(terminal.Out, string(script))
-		return cli.ExitFound
+		return job.ExitFound
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/result"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
@@ -51,17 +51,17 @@ func TestAFleetRunsFourAtOnceAndKeepsItsOrder(t *testing.T) {
 		reply.Usage = modeltest.Tokens(100, 0, 10)
 		return reply
 	})
-	result := s.result(0, "fleet", "-")
-	for at, each := range result.Results {
+	res := s.result(0, "fleet", "-")
+	for at, each := range res.Results {
 		if each.Answer != fmt.Sprint("topic", at) || each.Line != at+1 || *each.Receipt.Model.InputTokens != 100 {
 			t.Errorf("result %d is %+v", at, each)
 		}
 	}
-	if m := result.Receipt.Model; len(result.Results) != 7 || m.Calls != 7 || *m.InputTokens != 700 || *m.OutputTokens != 70 {
-		t.Errorf("the total is %s", m)
+	if m := res.Receipt.Model; len(res.Results) != 7 || m.Calls != 7 || *m.InputTokens != 700 || *m.OutputTokens != 70 {
+		t.Errorf("the total is %+v", m)
 	}
 	if again := s.result(0, "fleet", "-").Receipt; !again.Cached || again.Model != nil {
-		t.Errorf("the second fleet cost %s", again)
+		t.Errorf("the second fleet cost %+v", again)
 	}
 }
 
@@ -75,11 +75,11 @@ func TestAFleetHasOneBudgetAndOneSnapshot(t *testing.T) {
 		reply.Usage = modeltest.Tokens(50_000, 0, 10)
 		return reply
 	})
-	result := s.result(2, "fleet", "-", "--parallel", "1")
-	if result.Answer != "Briefs: 2 answered, 3 cut short." || len(server.Requests()) != 2 || result.Results[4].Text != "" {
-		t.Errorf("%s after %d requests", result.Answer, len(server.Requests()))
+	res := s.result(2, "fleet", "-", "--parallel", "1")
+	if res.Answer != "Briefs: 2 answered, 3 cut short." || len(server.Requests()) != 2 || res.Results[4].Text != "" {
+		t.Errorf("%s after %d requests", res.Answer, len(server.Requests()))
 	}
-	wantParts(t, result.Results[2].Receipt.Reason, "max_command_tokens")
+	wantParts(t, res.Results[2].Receipt.Reason, "max_command_tokens")
 }
 
 func TestOneFailureSpoilsNoOtherBrief(t *testing.T) {
@@ -106,11 +106,11 @@ func TestOneFailureSpoilsNoOtherBrief(t *testing.T) {
 		}
 		return askReport("Yes.", nil, poolEvidence)
 	})
-	result := s.result(2, "fleet", "-", "--in", "net")
+	res := s.result(2, "fleet", "-", "--in", "net")
 	for at, each := range bad {
-		wantParts(t, result.Results[at].Error, fmt.Sprintf("line %d: ", 2*at+1), each.want)
+		wantParts(t, res.Results[at].Error, fmt.Sprintf("line %d: ", 2*at+1), each.want)
 	}
-	if rest := result.Results[len(bad):]; rest[0].Status != engine.Partial || rest[1].Status != engine.Found {
+	if rest := res.Results[len(bad):]; rest[0].Status != result.Partial || rest[1].Status != result.Found {
 		t.Errorf("got %s and %s", rest[0].Status, rest[1].Status)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"isolate-ls/internal/cli"
+	"isolate-ls/internal/job"
 )
 
 // A command is one way to start the program.
@@ -28,7 +29,7 @@ type command struct {
 type action func(ctx context.Context, terminal cli.Terminal, arguments []string) int
 
 // commands lists the named commands, in the order of the help.
-var commands = slices.Concat(chatCommands, askCommands, mapCommands, reviewCommands, runCommands, verdictCommands, mcpCommands, upkeepCommands)
+var commands = slices.Concat(chatCommands, jobCommands(), mcpCommands, adminCommands)
 
 // ballastBytes are allocated and never touched, so they take no memory. The
 // collector counts them as live, and so does not run several times in each
@@ -49,13 +50,14 @@ func main() {
 }
 
 func run(ctx context.Context, terminal cli.Terminal, arguments []string) int {
+	terminal.Version = versionOfBuild()
 	chosen, arguments := choose(arguments)
 	flags := newFlagSet()
 	act := chosen.declare(flags)
 	switch err := flags.Parse(arguments); {
 	case errors.Is(err, pflag.ErrHelp):
 		_, _ = fmt.Fprint(terminal.Out, help(chosen, flags))
-		return cli.ExitFound
+		return job.ExitFound
 	case err != nil:
 		return terminal.Fail(fmt.Errorf("%w (see %s --help)", err, strings.TrimSpace("isolate-ls "+chosen.name)))
 	}

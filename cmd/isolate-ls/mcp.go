@@ -5,11 +5,12 @@ import (
 	"fmt"
 
 	"isolate-ls/internal/cli"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/mcp"
 )
 
 var mcpCommands = []command{{
-	name: "mcp", summary: "Lend find, ask, map, review and check to another agent, over MCP on stdio.", declare: declareMCP,
+	name: "mcp", summary: "Offer the jobs as tools to another agent, over MCP on stdio.", declare: declareMCP,
 }}
 
 func declareMCP(flags *flagSet) action {
@@ -25,9 +26,9 @@ func declareMCP(flags *flagSet) action {
 		if _, err := open(); err != nil && flags.Changed("root") {
 			return terminal.Fail(err)
 		}
-		if err := mcp.Serve(ctx, terminal.In, terminal.Out, mcp.Options{Version: versionOfBuild(), Engine: open, Log: terminal.Warn}); err != nil {
+		if err := mcp.Serve(ctx, terminal.In, terminal.Out, mcp.Options{Version: terminal.Version, Engine: open, Log: terminal.Warn}); err != nil {
 			return terminal.Fail(err)
 		}
-		return cli.ExitFound
+		return job.ExitFound
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"isolate-ls/internal/cli"
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/git/gittest"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/result"
 	"isolate-ls/internal/subagent"
 )
 
@@ -75,13 +75,13 @@ func (r *reviewRig) run(status int, arguments ...string) (string, string) {
 	return out.String(), complaints.String()
 }
 
-func (r *reviewRig) review(status int, arguments ...string) (result engine.Result) {
+func (r *reviewRig) review(status int, arguments ...string) (res result.Result) {
 	r.t.Helper()
 	out, _ := r.run(status, append([]string{"review", "--format", "json"}, arguments...)...)
-	if err := json.Unmarshal([]byte(out), &result); err != nil {
+	if err := json.Unmarshal([]byte(out), &res); err != nil {
 		r.t.Fatal(err)
 	}
-	return result
+	return res
 }
 
 func (r *reviewRig) contains(text string, wanted ...string) {

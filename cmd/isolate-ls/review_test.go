@@ -8,18 +8,18 @@ import (
 	"sync"
 	"testing"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/result"
 )
 
 func TestReviewLocatesAFindingAndHasItChallenged(t *testing.T) {
 	r := newReviewRig(t)
 	server := r.always(offByOne())
-	result := r.review(1, "--diff", "HEAD")
-	f := result.Findings[0]
-	got := fmt.Sprint(result.Status, len(result.Findings), f.Path, f.StartLine, f.EndLine, f.Symbol, f.Severity, f.State, f.Challenge, f.Check, *f.Replacement)
-	if want := fmt.Sprint(engine.Found, 1, "sum.go", 4, 4, "Sum", finding.High, finding.Hypothesis, finding.Held, "Call Sum(nil).", "for i := range values {"); got != want {
+	res := r.review(1, "--diff", "HEAD")
+	f := res.Findings[0]
+	got := fmt.Sprint(res.Status, len(res.Findings), f.Path, f.StartLine, f.EndLine, f.Symbol, f.Severity, f.State, f.Challenge, f.Check, *f.Replacement)
+	if want := fmt.Sprint(result.Found, 1, "sum.go", 4, 4, "Sum", finding.High, finding.Hypothesis, finding.Held, "Call Sum(nil).", "for i := range values {"); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	requests := server.Requests()
@@ -27,7 +27,7 @@ func TestReviewLocatesAFindingAndHasItChallenged(t *testing.T) {
 		t.Fatalf("a small change takes one pass and one fresh refuter, not %d requests", len(requests))
 	}
 	r.contains(requests[0].Messages[0].Text, "+4| \t"+faultyFor, "mean.go Mean")
-	r.contains(fmt.Sprint(result.Receipt.Sent), "[mean.go sum.go]")
+	r.contains(fmt.Sprint(res.Receipt.Sent), "[mean.go sum.go]")
 
 	text, _ := r.run(1, "review", "--diff", "HEAD")
 	r.contains(text, "Reviewed 2 lines of 1 file: 1 finding.", "sum.go:4  Sum  high severity · hypothesis · "+f.ID, "+ for i := range values {")
@@ -51,11 +51,11 @@ func TestReviewPerspectivesRunSideBySideAndMerge(t *testing.T) {
 		}
 		return reporting(claim)
 	})
-	result := r.review(1, "--diff", "HEAD")
-	if len(result.Findings) != 1 || result.Findings[0].Severity != finding.High || result.Receipt.Dropped != 0 || len(server.Requests()) != 4 {
-		t.Errorf("%d requests: %+v", len(server.Requests()), result)
+	res := r.review(1, "--diff", "HEAD")
+	if len(res.Findings) != 1 || res.Findings[0].Severity != finding.High || res.Receipt.Dropped != 0 || len(server.Requests()) != 4 {
+		t.Errorf("%d requests: %+v", len(server.Requests()), res)
 	}
-	r.contains(result.Receipt.Reason, "3 passes for correctness, security, contracts")
+	r.contains(res.Receipt.Reason, "3 passes for correctness, security, contracts")
 	for _, request := range server.Requests()[:3] {
 		if len(request.Messages) != 1 || strings.Count(request.Messages[0].Text, "Goal:") != 1 {
 			t.Errorf("a pass saw more than its brief: %v", request.Messages)
@@ -71,9 +71,9 @@ func TestReviewWithholdsWhatIsRefutedOrInvented(t *testing.T) {
 		}
 		return reporting(offByOne(), reviewClaim{"path": "sum.go", "quote": "never(written)", "why": "Invented."})
 	})
-	result := r.review(0, "--diff", "HEAD")
-	if result.Status != engine.NotFound || result.Review.Refuted != 1 || result.Receipt.Dropped != 1 {
-		t.Errorf("%+v", result)
+	res := r.review(0, "--diff", "HEAD")
+	if res.Status != result.NotFound || res.Review.Refuted != 1 || res.Receipt.Dropped != 1 {
+		t.Errorf("%+v", res)
 	}
 }
 
@@ -82,11 +82,11 @@ func TestReviewKeepsTheContractAndTheThreshold(t *testing.T) {
 	long := strings.Repeat("word ", 50)
 	r.always(reviewClaim{"path": "sum.go", "quote": "return total", "why": long, "severity": "low"},
 		reviewClaim{"path": "sum.go", "quote": faultyFor, "why": long, "check": long, "severity": "medium"})
-	result := r.review(1, "sum.go", "--top", "1", "--max-words", "20")
-	if f := result.Findings[0]; len(result.Findings) != 1 || f.Severity != finding.Medium || len(strings.Fields(f.Why+" "+f.Check)) > 20 {
-		t.Errorf("%+v", result.Findings)
+	res := r.review(1, "sum.go", "--top", "1", "--max-words", "20")
+	if f := res.Findings[0]; len(res.Findings) != 1 || f.Severity != finding.Medium || len(strings.Fields(f.Why+" "+f.Check)) > 20 {
+		t.Errorf("%+v", res.Findings)
 	}
-	r.contains(result.Answer, "1 finding beyond top")
+	r.contains(res.Answer, "1 finding beyond top")
 	r.review(0, "sum.go", "--fail-on", "high")
 	r.review(0, "sum.go", "--fail-on", "none")
 	r.review(1, "sum.go", "--fail-on", "low")

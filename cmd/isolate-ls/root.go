@@ -12,7 +12,8 @@ import (
 
 	"isolate-ls/internal/cli"
 	"isolate-ls/internal/config"
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/find"
 	"isolate-ls/internal/lsp"
 )
 
@@ -22,33 +23,23 @@ var rootCommand = command{
 }
 
 func declareRoot(flags *flagSet) action {
-	var request engine.FindRequest
-	flags.StringVar(&request.Query, "query", "", "a question, keywords, a name or an error message as `TEXT`; - reads stdin")
-	flags.declareRoot()
-	flags.declareBrief(&request.In, &request.Hints, &request.Facts, &request.Stakes)
-	flags.declareNoCache(&request.NoCache)
-	flags.declareFormat(cli.Text, cli.JSON, cli.Vimgrep)
-	flags.BoolVar(&request.Explain, "explain", false, "show each signal's share of the index's scores")
-	flags.declareSave()
-	flags.declareTrace()
+	request := flags.declareJob(find.Spec)
 	stdio := flags.Bool("stdio", false, "run the language server on stdin and stdout")
 	showVersion := flags.Bool("version", false, "print the version")
 
 	return func(ctx context.Context, terminal cli.Terminal, arguments []string) int {
 		switch isQuery := flags.Changed("query"); {
-		case len(arguments) > 0 && isQuery:
-			return terminal.Fail(fmt.Errorf("unexpected argument %q: put a query of several words in quotes", arguments[0]))
+		case isQuery && *stdio:
+			return terminal.Fail(errors.New("--query and --stdio do not go together"))
+		case isQuery && !*showVersion:
+			return runJob(ctx, terminal, flags, find.Spec, request, arguments)
 		case len(arguments) > 0 && slices.ContainsFunc(commands, func(c command) bool { return c.name == arguments[0] }):
 			return terminal.Fail(fmt.Errorf("put the command %s before its flags", arguments[0]))
 		case len(arguments) > 0:
 			return terminal.Fail(unknownCommand(arguments[0]))
 		case *showVersion:
-			_, _ = fmt.Fprintln(terminal.Out, "isolate-ls", versionOfBuild(), runtime.GOOS+"/"+runtime.GOARCH)
-			return cli.ExitFound
-		case isQuery && *stdio:
-			return terminal.Fail(errors.New("--query and --stdio do not go together"))
-		case isQuery:
-			return terminal.Find(ctx, flags.options, request)
+			_, _ = fmt.Fprintln(terminal.Out, "isolate-ls", terminal.Version, runtime.GOOS+"/"+runtime.GOARCH)
+			return job.ExitFound
 		}
 		return serve(ctx, terminal, flags, *stdio)
 	}
@@ -64,7 +55,7 @@ func serve(ctx context.Context, terminal cli.Terminal, flags *flagSet, asked boo
 		terminal.Warn("waiting for an editor on stdin; to search, use --query (see isolate-ls --help)")
 	}
 	err := lsp.Serve(ctx, terminal.In, terminal.Out, lsp.Options{
-		Version: versionOfBuild(), Getenv: terminal.Getenv, Log: terminal.Err,
+		Version: terminal.Version, Getenv: terminal.Getenv, Log: terminal.Err,
 		Overrides: []config.Layer{{Name: "flags", Values: flags.options.Settings}},
 	})
 	if err != nil {

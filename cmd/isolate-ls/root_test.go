@@ -12,8 +12,8 @@ import (
 	"unicode/utf16"
 
 	"isolate-ls/internal/cli"
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/result"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
@@ -59,13 +59,13 @@ func (s *shell) run(want int, arguments ...string) (stdout, stderr string) {
 	return out.String(), strings.Join(lines, "")
 }
 
-func (s *shell) result(want int, arguments ...string) (result engine.Result) {
+func (s *shell) result(want int, arguments ...string) (res result.Result) {
 	s.t.Helper()
 	stdout, _ := s.run(want, append(arguments, "--format", "json")...)
-	if err := json.Unmarshal([]byte(stdout), &result); err != nil {
+	if err := json.Unmarshal([]byte(stdout), &res); err != nil {
 		s.t.Fatal(err)
 	}
-	return result
+	return res
 }
 
 func (s *shell) useModel(script func(modeltest.Request) modeltest.Reply) *modeltest.Server {
@@ -80,9 +80,9 @@ func TestQueryOnGoSourceWithNoSettings(t *testing.T) {
 		t.Fatal(err)
 	}
 	root := filepath.Join(strings.TrimSpace(string(goroot)), "src", "net", "http")
-	result := newShell(t, nil).result(0, "--query", "parse the Range header of a request", "--root", root, "--top", "3")
+	res := newShell(t, nil).result(0, "--query", "parse the Range header of a request", "--root", root, "--top", "3")
 	var symbols []string
-	for _, f := range result.Findings {
+	for _, f := range res.Findings {
 		symbols = append(symbols, f.Symbol)
 	}
 	if !slices.Contains(symbols, "parseRange") {
@@ -92,13 +92,13 @@ func TestQueryOnGoSourceWithNoSettings(t *testing.T) {
 
 func TestJSONHasEveryFieldOfTheContract(t *testing.T) {
 	stdout, _ := poolShell(t).run(0, "--query", "redial", "--format", "json")
-	var result struct {
+	var res struct {
 		Schema         int
 		Status, Answer string
 		Findings       []map[string]any
 		Receipt        map[string]any
 	}
-	if err := json.Unmarshal([]byte(stdout), &result); err != nil || result.Schema != 1 || result.Status != "found" || result.Answer == "" {
+	if err := json.Unmarshal([]byte(stdout), &res); err != nil || result.Schema != 1 || res.Status != "found" || res.Answer == "" {
 		t.Fatalf("%v in %s", err, stdout)
 	}
 	const anyText = "*"
@@ -110,12 +110,12 @@ func TestJSONHasEveryFieldOfTheContract(t *testing.T) {
 			}
 		}
 	}
-	expect(result.Findings[0], map[string]string{
+	expect(res.Findings[0], map[string]string{
 		"id": anyText, "state": `"hypothesis"`, "confidence": `"high"`, "path": `"net/pool.go"`, "start_line": "4", "end_line": "8",
 		"symbol": `"Pool.redial"`, "signature": `"func (p *Pool) redial(ctx context.Context) error"`,
 		"quote": anyText, "why": anyText, "check": anyText, "rivals": "[]",
 	})
-	expect(result.Receipt, map[string]string{
+	expect(res.Receipt, map[string]string{
 		"depth": `"index"`, "reason": anyText, "cached": "false", "elapsed_ms": anyText, "read_tokens": anyText,
 		"returned_tokens": anyText, "dropped": "0", "model": "null", "sent": "[]", "skipped": `{"secret":1}`,
 	})
@@ -148,8 +148,8 @@ func TestPathsFollowTheWorkingFolder(t *testing.T) {
 }
 
 func TestNotFoundNamesTheMissingWord(t *testing.T) {
-	if result := poolShell(t).result(1, "--query", "captcha"); result.Status != engine.NotFound || !strings.Contains(result.Answer, "captcha") {
-		t.Errorf("%+v", result)
+	if res := poolShell(t).result(1, "--query", "captcha"); res.Status != result.NotFound || !strings.Contains(res.Answer, "captcha") {
+		t.Errorf("%+v", res)
 	}
 }
 

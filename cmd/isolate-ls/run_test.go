@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/result"
 )
 
 func TestRunPassesInTwoLinesWithNoShell(t *testing.T) {
@@ -33,25 +33,25 @@ func TestRunPlacesOnlyWhatPassesTheGate(t *testing.T) {
 	s.stdin = "net/pool.go:6:2: bad\nnet/pool.go:6:9: again\npool.go:2: blank\nnet/pool.go:99: past the end\n.env:1: secret\nbuilt.go:1: ignored\n" +
 		"/etc/passwd:1: outside\nin my app/b.py:1: spaced\n  x_test.go:5: in b\nFAIL\tmodule/b\t0.1s\nx_test.go:4: which?\nhttps://me:hunter2x9@example.com\n"
 	stdout, _ := s.run(3, "run", "--format", "json", "--", "sh", "-c", "cat >&2; exit 3")
-	var result engine.Result
-	if err := json.Unmarshal([]byte(stdout), &result); err != nil {
+	var res result.Result
+	if err := json.Unmarshal([]byte(stdout), &res); err != nil {
 		t.Fatal(err)
 	}
 	var places []string
-	for _, f := range result.Findings {
+	for _, f := range res.Findings {
 		places = append(places, fmt.Sprint(f.Path, ":", f.StartLine, " ", f.Why))
 	}
 	if want := []string{"net/pool.go:6 bad", "net/pool.go:2 blank", "my app/b.py:1 spaced", "b/x_test.go:5 in b"}; !slices.Equal(places, want) {
 		t.Fatalf("got %q, want %q", places, want)
 	}
-	if want := strings.Replace(s.stdin, "hunter2x9", "*********", 1); result.Text != want {
-		t.Errorf("the text is %q", result.Text)
+	if want := strings.Replace(s.stdin, "hunter2x9", "*********", 1); res.Text != want {
+		t.Errorf("the text is %q", res.Text)
 	}
-	log, _ := os.ReadFile(result.Run.Log)
-	if info, err := os.Stat(result.Run.Log); err != nil || info.Mode().Perm() != 0o600 || string(log) != s.stdin {
+	log, _ := os.ReadFile(res.Run.Log)
+	if info, err := os.Stat(res.Run.Log); err != nil || info.Mode().Perm() != 0o600 || string(log) != s.stdin {
 		t.Errorf("the log is %v, %v: %q", info, err, log)
 	}
-	s.run(0, "check", result.Findings[0].ID, result.Findings[1].ID)
+	s.run(0, "check", res.Findings[0].ID, res.Findings[1].ID)
 }
 
 func TestRunRefusals(t *testing.T) {

@@ -7,18 +7,18 @@ import (
 	"strings"
 	"testing"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/result"
 )
 
 func (r *reviewRig) leader(status int, arguments ...string) finding.Finding {
 	r.t.Helper()
 	out, _ := r.run(status, append(arguments, "--format", "json")...)
-	var result engine.Result
-	if err := json.Unmarshal([]byte(out), &result); err != nil || result.Schema != engine.Schema || len(result.Findings) == 0 {
+	var res result.Result
+	if err := json.Unmarshal([]byte(out), &res); err != nil || result.Schema != result.Schema || len(res.Findings) == 0 {
 		r.t.Fatalf("%v in %s", err, out)
 	}
-	return result.Findings[0]
+	return res.Findings[0]
 }
 
 func (r *reviewRig) prints(status int, arguments string, wanted ...string) {

@@ -7,17 +7,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/ask"
+	"isolate-ls/internal/job/find"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/parallel"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/subagent/tools"
-	"isolate-ls/internal/workspace"
 )
 
 const (
@@ -38,7 +39,7 @@ func (x *exchange) callTools(ctx context.Context, reply model.Reply, log *callLo
 	box := x.box(pageBytes, 1/float64(running+1)) // together they leave most of a small window free
 	records := make([]record, len(calls))
 	var group parallel.Group
-	group.SetLimit(x.engine.AtOnce(ctx, running))
+	group.SetLimit(atOnce(ctx, x.engine, running))
 	for at, call := range calls {
 		r := &records[at]
 		r.Message = &model.Message{Role: model.ToolResult, ToolCallID: call.ID, Text: cmp.Or(refusals[at], interruptedCall)}
@@ -49,7 +50,7 @@ func (x *exchange) callTools(ctx context.Context, reply model.Reply, log *callLo
 			if text, err := x.callTool(ctx, call, box, r); err == nil {
 				r.Message.Text = text
 			} else if ctx.Err() == nil {
-				r.Message.Text = "Error: " + workspace.Redact(err.Error())
+				r.Message.Text = "Error: " + redact.Text(err.Error())
 				x.notify("The model's call of %s failed: %v", titleOf(call.Name), err)
 			}
 			return nil
@@ -107,34 +108,18 @@ func (t *texts) UnmarshalJSON(raw []byte) error {
 	return err
 }
 
-func (x *exchange) delegate(ctx context.Context, arguments json.RawMessage) (*job, error) {
+func (x *exchange) delegate(ctx context.Context, arguments json.RawMessage) (*finished, error) {
 	var b brief
 	if err := json.Unmarshal(arguments, &b); err != nil || strings.TrimSpace(b.Goal) == "" {
-		return nil, engine.BadInput("delegate needs a JSON object with a goal; facts, files and hints are lists of texts, and max_words is a number")
+		return nil, job.BadInput("delegate needs a JSON object with a goal; facts, files and hints are lists of texts, and max_words is a number")
 	}
 	asked, _ := b.MaxWords.Int64() // left out, it follows the settings
 	words := int(max(0, min(asked, maxBriefWords)))
 	agent := subagent.AgentName(cmp.Or(strings.TrimPrefix(b.Agent, "@"), subagent.Asker.Name))
-	return x.perform(agent+": "+b.Goal, func(progress func(string)) (*engine.Result, error) {
-		if agent == subagent.Finder.Name && len(b.Files) == 0 {
-			// As a find, it needs no model when the index is sure.
-			return x.engine.Find(ctx, engine.FindRequest{
-				Query: b.Goal, Facts: b.Facts, Hints: b.Hints, Stakes: b.Stakes, MaxWords: words, Buffers: x.input.Buffers, Progress: progress,
-			})
-		}
-		return x.engine.Ask(ctx, engine.AskRequest{
-			Question: b.Goal, Agent: agent, Facts: b.Facts, Hints: b.Hints, Files: b.Files, Stakes: b.Stakes, MaxWords: words,
-			Buffers: x.input.Buffers, Progress: progress,
-		})
-	})
-}
-
-var findTitle = regexp.MustCompile(`(?i)^find[\s:,]`)
-
-// forModel holds a find to its budget. Any other job has its own contract.
-func (j *job) forModel() string {
-	if findTitle.MatchString(j.Title) {
-		return j.Result.ForModel(engine.FindBudget)
+	shared := find.Brief{Query: b.Goal, Facts: b.Facts, Hints: b.Hints, Stakes: b.Stakes, MaxWords: words}
+	if agent == subagent.Finder.Name && len(b.Files) == 0 {
+		// As a find, it needs no model when the index is sure.
+		return x.perform(ctx, agent+": "+b.Goal, &find.Request{Brief: shared})
 	}
-	return j.Result.ForModel(engine.Uncut)
+	return x.perform(ctx, agent+": "+b.Goal, &ask.Request{Brief: shared, Agent: agent, Files: b.Files})
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 )
 
 // A Command is a slash command, for help and completion.
@@ -22,12 +22,7 @@ type command struct {
 
 // commands is a function because /help is among them.
 func commands() []command {
-	return []command{
-		{Command{"find", "QUERY", "Find where something is implemented."}, (*exchange).find},
-		{Command{"map", "[PATH]", "Outline a module or a document."}, (*exchange).outline},
-		{Command{"review", "[PATH…] [--diff REV]", "Review a module or a change; by default, your changes."}, (*exchange).review},
-		{Command{"run", "COMMAND", "Run a build or a test, without a shell."}, (*exchange).runCommand},
-		{Command{"fleet", "FILE|BRIEFS", "Ask one brief a line, side by side."}, (*exchange).fleet},
+	return append(jobCommands(), []command{
 		{Command{"save", "FILE [--overwrite]", "Write the last result as a note, and send only its path."}, (*exchange).save},
 		{Command{"aside", "QUESTION", "Ask in a branch that is thrown away."}, (*exchange).aside},
 		{Command{"cache", "", "Show what each turn reused, added and kept out."}, (*exchange).showCache},
@@ -37,7 +32,7 @@ func commands() []command {
 		{Command{"resume", "[NAME]", "Go on with a conversation; by default, the latest."}, (*exchange).resume},
 		{Command{"delete", "NAME", "Delete a conversation."}, (*exchange).remove},
 		{Command{"help", "", "List these commands."}, (*exchange).help},
-	}
+	}...)
 }
 
 // Commands lists the slash commands.
@@ -51,9 +46,9 @@ func Commands() (all []Command) {
 func (c command) call(ctx context.Context, x *exchange, arguments string) error {
 	switch {
 	case c.Arguments == "" && arguments != "":
-		return engine.BadInput("/%s takes nothing after it", c.Name)
+		return job.BadInput("/%s takes nothing after it", c.Name)
 	case c.Arguments != "" && c.Arguments[0] != '[' && arguments == "":
-		return engine.BadInput("write it as /%s %s", c.Name, c.Arguments)
+		return job.BadInput("write it as /%s %s", c.Name, c.Arguments)
 	}
 	return c.run(x, ctx, arguments)
 }
@@ -84,7 +79,7 @@ func (x *exchange) list(context.Context, string) error {
 
 func (x *exchange) startNew(_ context.Context, name string) error {
 	if stem, err := stemOf(x.engine, name); err == nil && (isStored(stem) || name == x.c.name) {
-		return engine.BadInput("the conversation %s exists: /resume it, or use another name", name)
+		return job.BadInput("the conversation %s exists: /resume it, or use another name", name)
 	}
 	return x.switchTo(Options{Name: name, Inline: x.c.inline}, "Started")
 }
@@ -96,9 +91,9 @@ func (x *exchange) resume(_ context.Context, name string) error {
 	case err != nil:
 		return err
 	case name == x.c.name:
-		return engine.BadInput("you are in %s already", name)
+		return job.BadInput("you are in %s already", name)
 	case at < 0 && name == "":
-		return engine.BadInput("this workspace has no other conversation")
+		return job.BadInput("this workspace has no other conversation")
 	case at < 0:
 		return noSuchConversation(titleOf(name))
 	}

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/find"
 )
 
 func TestAJobsResultJoinsTheNextMessageOnce(t *testing.T) {
@@ -50,7 +51,7 @@ func TestWhatOnlyLooksLikeACommandIsAMessage(t *testing.T) {
 func TestBadInputIsRefusedAndNothingStored(t *testing.T) {
 	r := newRig(t, saysOK)
 	for text, reason := range map[string]string{
-		" \n": "is empty", strings.Repeat("x", engine.MaxBriefBytes+1): "256 KiB", "/fnd x": "no command /fnd", "/find": "/find QUERY",
+		" \n": "is empty", strings.Repeat("x", job.MaxBriefBytes+1): "256 KiB", "/fnd x": "no command /fnd", "/find": "/find QUERY",
 		"/cache all": "takes nothing", "@nobody why": "choose one of", "/run a | b": "no shell", "/run a\nb": "one line", "/review --fast": "--diff REV",
 		"/review --diff -": "--diff REV", "/fleet none.txt": "none.txt", "/save a.md": "no result", "/save a b": "one file", "/compact": "nothing to compact",
 		"/resume": "no other", "/resume lost": "no conversation lost", "/new ../up": "cannot name", "/delete lost": "no conversation lost",
@@ -81,7 +82,7 @@ func TestSaveLeavesOnlyAPath(t *testing.T) {
 
 func TestAnAttachmentIsSentOnce(t *testing.T) {
 	r := newRig(t, saysOK)
-	result, err := r.engine().Find(t.Context(), engine.FindRequest{Query: "Pool.redial"})
+	result, err := find.Request{Brief: find.Brief{Query: "Pool.redial"}}.Run(t.Context(), job.Env{Engine: r.engine()})
 	r.must(err)
 	attached := []Attachment{{"find: Pool.redial", result}}
 	r.must(r.try(t.Context(), Input{Attached: attached}))

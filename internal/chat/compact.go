@@ -10,9 +10,9 @@ import (
 	"regexp"
 	"strings"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/model"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 //go:embed prompts/compact.md
@@ -22,11 +22,11 @@ var compactPrompt string
 func (x *exchange) compact(ctx context.Context, focus string) error {
 	old := x.c
 	if len(old.messages) == 0 {
-		return engine.BadInput("there is nothing to compact yet")
+		return job.BadInput("there is nothing to compact yet")
 	}
 	instruction := compactPrompt
 	if focus != "" {
-		instruction += "\nAbove all, keep: " + workspace.Redact(focus)
+		instruction += "\nAbove all, keep: " + redact.Text(focus)
 	}
 	x.c = old.branch()
 	reply, err := x.summarise(ctx, instruction)

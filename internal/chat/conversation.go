@@ -25,7 +25,7 @@ type conversation struct {
 	told     map[string]string
 	// findings are those that the messages name, oldest first.
 	findings  []finding.Finding
-	lastJob   *job
+	lastJob   *finished
 	successor string
 	history   []Event
 	ledger
@@ -120,7 +120,7 @@ func (c *conversation) applyMessage(r record) {
 	c.countSent(r.Sent)
 }
 
-func (j *job) findings() []finding.Finding {
+func (j *finished) findings() []finding.Finding {
 	if j == nil {
 		return nil
 	}

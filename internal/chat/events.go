@@ -3,7 +3,9 @@
 // on what the person typed and shows the events that come back.
 package chat
 
-import "isolate-ls/internal/engine"
+import (
+	"isolate-ls/internal/result"
+)
 
 // Input is one thing that the person sends.
 type Input struct {
@@ -27,7 +29,7 @@ type Input struct {
 type Attachment struct {
 	// Title says what was asked, such as "find: where are retries scheduled".
 	Title  string
-	Result *engine.Result
+	Result *result.Result
 }
 
 // Kind says what an event is.
@@ -66,7 +68,7 @@ type Event struct {
 	// Delegated says that the model asked for the Result, and not the person.
 	Delegated bool `json:"delegated,omitempty"`
 	// Result's findings have no Document in a History.
-	Result *engine.Result `json:"result,omitempty"`
+	Result *result.Result `json:"result,omitempty"`
 	Cache  *Exploration   `json:"cache,omitempty"`
 	Path   string         `json:"path,omitempty"`
 	Name   string         `json:"name,omitempty"`

@@ -10,7 +10,9 @@ import (
 	"sync/atomic"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/model"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/workspace"
 )
 
@@ -31,7 +33,7 @@ type exchange struct {
 	// These are set by prepare, once the model is to be asked.
 	model   model.Model
 	profile model.Profile
-	glance  *engine.Glance
+	reader  *job.Job // for the reading that the chat does itself
 	// spent counts tokens against the turn's limit.
 	spent atomic.Int64
 	// hasSpoken says that some text has been shown.
@@ -51,19 +53,19 @@ func (x *exchange) run(ctx context.Context) error {
 	}
 	isBlank := strings.TrimSpace(text) == ""
 	switch {
-	case len(text) > engine.MaxBriefBytes:
-		return engine.BadInput("the message is over the limit of %d KiB", engine.MaxBriefBytes>>10)
+	case len(text) > job.MaxBriefBytes:
+		return job.BadInput("the message is over the limit of %d KiB", job.MaxBriefBytes>>10)
 	case isBlank && len(x.input.Attached) == 0:
-		return engine.BadInput("the message is empty")
+		return job.BadInput("the message is empty")
 	}
-	x.typed = workspace.Redact(text)
+	x.typed = redact.Text(text)
 	if err := x.attach(); err != nil || isBlank {
 		return err
 	}
 	if match := slashCommand.FindStringSubmatch(text); match != nil && !x.input.Literal {
 		at := slices.IndexFunc(commands(), func(c command) bool { return c.Name == strings.ToLower(match[1]) })
 		if at < 0 {
-			return engine.BadInput("there is no command /%s: see /help", match[1])
+			return job.BadInput("there is no command /%s: see /help", match[1])
 		}
 		return commands()[at].call(ctx, x, strings.TrimSpace(text[len(match[0]):]))
 	}
@@ -98,26 +100,30 @@ func (x *exchange) progress() (number int, tell func(string)) {
 
 func (x *exchange) step(text string) { x.emit(Event{Kind: Progress, Text: text}) }
 
-// A work runs one of the engine's jobs.
-type work func(progress func(string)) (*engine.Result, error)
+func (x *exchange) env(ctx context.Context, progress func(string)) job.Env {
+	return job.Env{
+		Engine: x.engine, Buffers: x.input.Buffers, Progress: progress,
+		ReadFile: func(name string, limit int) (string, error) { return readText(ctx, x.engine, name, limit) },
+	}
+}
 
 // perform shows the person a job's steps and its whole result.
-func (x *exchange) perform(title string, do work) (*job, error) {
-	title = titleOf(workspace.Redact(title))
+func (x *exchange) perform(ctx context.Context, title string, request job.Request) (*finished, error) {
+	title = titleOf(redact.Text(title))
 	number, tell := x.progress()
 	tell(title)
-	result, err := do(tell)
+	res, err := request.Run(ctx, x.env(ctx, tell))
 	if err != nil {
 		return nil, err
 	}
-	x.emit(Event{Kind: Finished, Job: number, Text: title, Result: result, Delegated: x.model != nil})
-	for _, warning := range result.Warnings {
+	x.emit(Event{Kind: Finished, Job: number, Text: title, Result: res, Delegated: x.model != nil})
+	for _, warning := range res.Warnings {
 		x.notify("Warning: %s", warning)
 	}
-	if m := result.Receipt.Model; m != nil && m.InputTokens != nil && m.OutputTokens != nil {
+	if m := res.Receipt.Model; m != nil && m.InputTokens != nil && m.OutputTokens != nil {
 		x.spent.Add(int64(*m.InputTokens + *m.OutputTokens))
 	} else if m != nil {
-		x.spent.Add(int64(result.Receipt.ReadTokens))
+		x.spent.Add(int64(res.Receipt.ReadTokens))
 	}
-	return &job{Title: title, Result: result}, nil
+	return newFinished(title, res), nil
 }

@@ -12,6 +12,8 @@ import (
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/job/ask"
+	"isolate-ls/internal/job/verdict"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/subagent/tools"
@@ -60,7 +62,10 @@ func (x *exchange) conventions(ctx context.Context) fact {
 }
 
 func (x *exchange) agents() fact {
-	text := "The agents:\n- " + strings.Join(x.glance.Agents(), "\n- ")
+	text := "The agents:"
+	for _, agent := range ask.LoadAgents(x.engine.Workspace(), x.reader.View.Snapshot()).List() {
+		text += "\n- " + agent.Name + ": " + agent.Description
+	}
 	return fact{key: "agents", value: digestOf(text), text: text}
 }
 
@@ -101,7 +106,7 @@ func (x *exchange) openFile(ctx context.Context) (*index.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return x.glance.View.Source(ctx, path)
+	return x.reader.View.Source(ctx, path)
 }
 
 // findingFacts tells of the findings that have gone stale or been judged since their result.
@@ -119,12 +124,12 @@ func (x *exchange) findingFacts(ctx context.Context) (facts []fact) {
 	if len(ids) == 0 {
 		return nil
 	}
-	standing, err := x.glance.Standing(ctx, ids)
+	now, err := verdict.Now(ctx, x.reader, ids)
 	if err != nil {
 		x.notify("Earlier findings were not checked for staleness: %v.", err)
 		return nil
 	}
-	for _, f := range standing {
+	for _, f := range now {
 		key, was := "finding "+f.ID, given[f.ID]
 		if x.c.told[key] != "" || f.State != was.State {
 			text := fmt.Sprintf("Finding %s (%s:%d %s) is now %s. %s", f.ID, was.Path, was.StartLine, was.Symbol, f.State, f.Note)

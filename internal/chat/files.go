@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/workspace"
 )
 
@@ -25,22 +26,22 @@ func readText(ctx context.Context, e *engine.Engine, path string, limit int) (st
 	text, isText := workspace.Decode(raw)
 	switch {
 	case err != nil:
-		return "", engine.BadInput("cannot %v", err)
+		return "", job.BadInput("cannot %v", err)
 	case !isText:
-		return "", engine.BadInput("%s is binary data, not text", path)
+		return "", job.BadInput("%s is binary data, not text", path)
 	case len(text) > limit:
-		return "", engine.BadInput("%s is over the limit of %d KiB", path, limit>>10)
+		return "", job.BadInput("%s is over the limit of %d KiB", path, limit>>10)
 	case strings.TrimSpace(text) == "":
-		return "", engine.BadInput("%s is empty", path)
+		return "", job.BadInput("%s is empty", path)
 	}
 	document, err := e.Workspace().Admit(ctx, path, text)
 	switch {
 	case errors.Is(err, workspace.ErrOutside):
 		document = workspace.NewDocument(filepath.Base(path), text)
 	case errors.Is(err, fs.ErrNotExist):
-		return "", engine.BadInput("%s is ignored or excluded, so it goes to no model: if it should, copy it out of the workspace", path)
+		return "", job.BadInput("%s is ignored or excluded, so it goes to no model: if it should, copy it out of the workspace", path)
 	case err != nil:
-		return "", engine.BadInput("%s goes to no model: %v", path, err)
+		return "", job.BadInput("%s goes to no model: %v", path, err)
 	}
 	return document.Redacted(), nil
 }

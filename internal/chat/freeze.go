@@ -69,5 +69,5 @@ func (x *exchange) box(bytes int, perToken float64) *tools.Box {
 	if window := x.profile.ContextTokens; window > 0 {
 		bytes = min(bytes, max(leastBytes, int(float64(window)*perToken)))
 	}
-	return &tools.Box{View: x.glance.View, MaxBytes: bytes, History: history.NewReader(x.engine.Workspace())}
+	return &tools.Box{View: x.reader.View, MaxBytes: bytes, History: history.NewReader(x.engine.Workspace())}
 }

@@ -5,22 +5,23 @@ import (
 	"fmt"
 	"slices"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/note"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/subagent"
-	"isolate-ls/internal/workspace"
 )
 
 // longResultTokens is the size from which /save is suggested.
 const longResultTokens = 1000
 
-func heldOf(j *job) *held {
+func heldOf(j *finished) *held {
 	return &held{Text: fmt.Sprintf("The result of %q:\n%s", j.Title, j.forModel())}
 }
 
 func (h held) isUnsaved() bool { return h.job != nil && h.job.Result.Saved == "" }
 
 // hold keeps a result for the next message, so that there is still time to /save it.
-func (x *exchange) hold(j *job, typed string) error {
+func (x *exchange) hold(j *finished, typed string) error {
 	h := heldOf(j)
 	if err := x.c.add(record{Held: h, Job: j, Typed: typed}); err != nil {
 		return err
@@ -34,10 +35,11 @@ func (x *exchange) hold(j *job, typed string) error {
 // attach skips what is held already, as when a refused message is sent again.
 func (x *exchange) attach() error {
 	for _, a := range x.input.Attached {
-		j := &job{Title: titleOf(workspace.Redact(a.Title)), Result: a.Result}
-		if j.Result == nil {
-			return engine.BadInput("the attachment %q has no result", j.Title)
+		title := titleOf(redact.Text(a.Title))
+		if a.Result == nil {
+			return job.BadInput("the attachment %q has no result", title)
 		}
+		j := newFinished(title, a.Result)
 		if text := heldOf(j).Text; slices.ContainsFunc(x.c.held, func(h held) bool { return h.Text == text }) {
 			continue
 		}
@@ -65,7 +67,7 @@ func (x *exchange) heldTexts(ctx context.Context) (texts []string) {
 
 // save takes the latest result that still waits, or else the latest of all.
 func (x *exchange) save(_ context.Context, arguments string) error {
-	words, err := engine.SplitCommand(arguments)
+	words, err := job.SplitCommand(arguments)
 	if err != nil {
 		return err
 	}
@@ -78,21 +80,21 @@ func (x *exchange) save(_ context.Context, arguments string) error {
 	}
 	switch {
 	case len(paths) != 1:
-		return engine.BadInput("/save needs one file: put a name with spaces in quotes")
+		return job.BadInput("/save needs one file: put a name with spaces in quotes")
 	case long == nil:
-		return engine.BadInput("there is no result to save yet")
+		return job.BadInput("there is no result to save yet")
 	}
-	result, err := x.engine.Save(long.Result, long.Title, paths[0], len(words) > 1)
+	saved, err := note.Save(x.engine.Workspace(), long.Result, long.Title, paths[0], len(words) > 1)
 	if err != nil {
 		return err
 	}
-	short, effect := &job{Title: long.Title, Result: result}, "Only its path and one line enter the conversation."
+	short, effect := &finished{Title: long.Title, Result: saved}, "Only its path and one line enter the conversation."
 	r := record{Held: heldOf(short), Typed: x.typed}
 	if replaces > 0 {
 		r.Job, r.Replaces = short, replaces
 	} else {
 		effect = "The model will be told its path; what it has already seen stays."
 	}
-	x.emit(Event{Kind: Wrote, Path: pathIn(x.engine, paths[0]), Text: "Saved " + result.Saved + ". " + effect})
+	x.emit(Event{Kind: Wrote, Path: pathIn(x.engine, paths[0]), Text: "Saved " + saved.Saved + ". " + effect})
 	return x.c.add(r)
 }

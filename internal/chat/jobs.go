@@ -1,33 +1,70 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"io"
-	"strings"
 
 	"github.com/spf13/pflag"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/ask"
+	"isolate-ls/internal/job/find"
+	"isolate-ls/internal/job/jobs"
+	"isolate-ls/internal/render"
 )
 
-// steer runs a job for the person, without the chat's model.
-func (x *exchange) steer(title string, do work) error {
-	done, err := x.perform(title, do)
+// jobCommands are the slash commands that run a job.
+func jobCommands() (all []command) {
+	for _, spec := range jobs.All {
+		if spec.Slash != "" {
+			run := func(x *exchange, ctx context.Context, line string) error { return x.runJob(ctx, spec, line) }
+			all = append(all, command{Command{spec.Name, spec.Slash, spec.Summary}, run})
+		}
+	}
+	return all
+}
+
+func (x *exchange) runJob(ctx context.Context, spec *job.Spec, line string) error {
+	request := spec.New()
+	if err := parseLine(spec, request, line); err != nil {
+		return err
+	}
+	if err := job.Load(request, x.env(ctx, nil)); err != nil {
+		return err
+	}
+	subject, _, err := request.Describe()
 	if err != nil {
 		return err
 	}
-	if done.Result.WantsModel {
-		x.notify("%s", engine.ModelAdvice)
-	}
-	return x.hold(done, x.typed)
+	return x.steer(ctx, spec.Name+": "+cmp.Or(line, subject), request)
 }
 
-func (x *exchange) askAgent(ctx context.Context, text string) error {
-	request := engine.AskRequest{Question: text, Buffers: x.input.Buffers}
+// parseLine takes the command line's flags and words.
+func parseLine(spec *job.Spec, request job.Request, line string) error {
+	if own, is := request.(job.LineParser); is {
+		return own.ParseLine(line)
+	}
+	words, err := job.SplitCommand(line)
+	if err != nil {
+		return err
+	}
+	flags := pflag.NewFlagSet(spec.Name, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	for _, p := range request.Params() {
+		p.Declare(flags, nil)
+	}
+	if err := flags.Parse(words); err != nil {
+		return job.BadInput("/%s takes %s: %v", spec.Name, spec.Slash, err)
+	}
+	return request.SetArgs(flags.Args())
+}
+
+func (x *exchange) askAgent(ctx context.Context, text string) (err error) {
+	request := &ask.Request{Brief: find.Brief{Query: text}}
 	// The subagent sees no conversation, so "this" must be spelled out for it.
 	if x.input.File != "" {
-		var err error
-		if x.glance, err = x.engine.Glance(ctx, x.input.Buffers, x.step); err != nil {
+		if x.reader, err = job.Start(ctx, x.env(ctx, x.step)); err != nil {
 			return err
 		}
 		for _, f := range x.editorFacts(ctx) {
@@ -36,70 +73,17 @@ func (x *exchange) askAgent(ctx context.Context, text string) error {
 			}
 		}
 	}
-	return x.steer(text[len("@"):], func(progress func(string)) (*engine.Result, error) {
-		request.Progress = progress
-		return x.engine.Ask(ctx, request)
-	})
+	return x.steer(ctx, text[len("@"):], request)
 }
 
-func (x *exchange) find(ctx context.Context, query string) error {
-	return x.steer("find: "+query, func(progress func(string)) (*engine.Result, error) {
-		return x.engine.Find(ctx, engine.FindRequest{Query: query, Buffers: x.input.Buffers, Progress: progress})
-	})
-}
-
-func (x *exchange) outline(ctx context.Context, path string) error {
-	return x.steer("map: "+path, func(progress func(string)) (*engine.Result, error) {
-		return x.engine.Map(ctx, engine.MapRequest{Path: strings.Trim(path, `"'`), Buffers: x.input.Buffers, Progress: progress})
-	})
-}
-
-func (x *exchange) review(ctx context.Context, arguments string) error {
-	if arguments == "" {
-		arguments = "--diff HEAD"
-	}
-	words, err := engine.SplitCommand(arguments)
+// steer runs a job for the person, without the chat's model.
+func (x *exchange) steer(ctx context.Context, title string, request job.Request) error {
+	done, err := x.perform(ctx, title, request)
 	if err != nil {
 		return err
 	}
-	request := engine.ReviewRequest{Buffers: x.input.Buffers}
-	flags := pflag.NewFlagSet("review", pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.StringVar(&request.Diff, "diff", "", "")
-	flags.StringVar(&request.Base, "base", "", "")
-	flags.BoolVar(&request.Staged, "staged", false, "")
-	if err := flags.Parse(words); err != nil || request.Diff == "-" {
-		return engine.BadInput("/review takes paths, and --diff REV, --base REV or --staged")
+	if done.Result.WantsModel {
+		x.notify("%s", render.ModelAdvice)
 	}
-	return x.steer("review: "+arguments, func(progress func(string)) (*engine.Result, error) {
-		request.Paths, request.Progress = flags.Args(), progress
-		return x.engine.Review(ctx, request)
-	})
-}
-
-func (x *exchange) runCommand(ctx context.Context, line string) error {
-	if strings.Contains(line, "\n") {
-		return engine.BadInput("/run takes one line")
-	}
-	command, err := engine.SplitCommand(strings.TrimPrefix(line, "-- "))
-	if err != nil {
-		return err
-	}
-	return x.steer("run: "+engine.CommandLine(command), func(progress func(string)) (*engine.Result, error) {
-		return x.engine.Run(ctx, engine.RunRequest{Command: command, Progress: progress})
-	})
-}
-
-// fleet takes one word for a file, and anything longer for the briefs.
-func (x *exchange) fleet(ctx context.Context, briefs string) error {
-	title := "fleet: " + briefs
-	if words, _ := engine.SplitCommand(briefs); len(words) == 1 && briefs[0] != '{' {
-		var err error
-		if briefs, err = readText(ctx, x.engine, words[0], engine.MaxFleetBytes); err != nil {
-			return err
-		}
-	}
-	return x.steer(title, func(progress func(string)) (*engine.Result, error) {
-		return x.engine.Fleet(ctx, engine.FleetRequest{Lines: briefs, Buffers: x.input.Buffers, Progress: progress})
-	})
+	return x.hold(done, x.typed)
 }

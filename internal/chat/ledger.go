@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"isolate-ls/internal/cache"
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model"
+	"isolate-ls/internal/result"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/subagent/tools"
 )
@@ -59,7 +59,7 @@ func (l *ledger) countMessage(m model.Message, counted *usage) {
 	}
 }
 
-func (l *ledger) countJob(j *job) {
+func (l *ledger) countJob(j *finished) {
 	if j == nil {
 		return
 	}
@@ -71,11 +71,11 @@ func (l *ledger) countJob(j *job) {
 }
 
 // tokensRead leaves out what the index parsed, which no chat would have read instead.
-func tokensRead(r *engine.Result) (tokens int) {
+func tokensRead(r *result.Result) (tokens int) {
 	for _, each := range r.Results {
 		tokens += tokensRead(each)
 	}
-	if len(r.Results) == 0 && (r.Receipt.Depth != engine.DepthIndex || r.Run != nil) {
+	if len(r.Results) == 0 && (r.Receipt.Depth != result.DepthIndex || r.Run != nil) {
 		return r.Receipt.ReadTokens
 	}
 	return tokens

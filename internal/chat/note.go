@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/subagent/tools"
 	"isolate-ls/internal/workspace"
 )
@@ -27,7 +29,7 @@ var (
 // enforces nothing. It is empty if there are none, and counts those past the limit.
 func shapeNote(reply string) (note string, left int) {
 	bullets, under := make([][]string, len(noteHeadings)), -1
-	for line := range strings.Lines(workspace.Redact(reply)) {
+	for line := range strings.Lines(redact.Text(reply)) {
 		line, item := strings.TrimSpace(line), ""
 		if match := noteHeading.FindStringSubmatch(line); match != nil {
 			under, item = slices.IndexFunc(noteHeadings, func(h string) bool { return strings.EqualFold(h, match[1]) }), match[2]
@@ -53,6 +55,6 @@ func shapeNote(reply string) (note string, left int) {
 
 // readNote returns a note as it opens a conversation.
 func readNote(ctx context.Context, e *engine.Engine, path string) (string, error) {
-	text, err := readText(ctx, e, path, engine.MaxBriefBytes)
+	text, err := readText(ctx, e, path, job.MaxBriefBytes)
 	return noteLead + strings.TrimSpace(text), err
 }

@@ -4,8 +4,9 @@ import (
 	"encoding/json"
 
 	"isolate-ls/internal/cache"
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/result"
 )
 
 // A conversation is stored as JSON lines: a header, then records. Fields may be
@@ -39,8 +40,8 @@ type record struct {
 	Sent []string `json:"sent,omitempty"`
 
 	// Typed is what the person sent, and Job what was run, for a Held or a Message.
-	Typed string `json:"typed,omitempty"`
-	Job   *job   `json:"job,omitempty"`
+	Typed string    `json:"typed,omitempty"`
+	Job   *finished `json:"job,omitempty"`
 
 	Request *request `json:"request,omitempty"`
 	// Successor is the conversation that this one was compacted into.
@@ -68,14 +69,22 @@ type held struct {
 	// NoteFile is read again when the message is sent, as the person may have edited it.
 	NoteFile string `json:"note_file,omitempty"`
 
-	job *job
+	job *finished
 }
 
-// A job is kept whole for the person; only its compact text enters a message.
-type job struct {
+// A finished job is kept whole for the person; only its compact text enters a message.
+type finished struct {
 	Title  string         `json:"title"`
-	Result *engine.Result `json:"result"`
+	Result *result.Result `json:"result"`
+	// Budget is the most tokens that its text may take, or 0.
+	Budget int `json:"budget,omitempty"`
 }
+
+func newFinished(title string, res *result.Result) *finished {
+	return &finished{Title: title, Result: res, Budget: render.BudgetOf(res)}
+}
+
+func (f *finished) forModel() string { return render.ForModel(f.Result, f.Budget) }
 
 // A request is the fingerprint of what was sent: the leading parts of the one
 // before, and then more.

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/cache"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/model"
 )
 
@@ -58,7 +60,7 @@ func (x *exchange) request(ctx context.Context, onText func(string)) (model.Repl
 }
 
 func (x *exchange) complete(ctx context.Context, request model.Request) (model.Reply, error) {
-	timeout := x.engine.ChatLimits().Timeout
+	timeout := cmp.Or(x.engine.Settings.Timeout, job.LocalTimeout) // an answer may be long
 	bounded, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	reply, err := x.model.Complete(bounded, request)

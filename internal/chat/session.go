@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/model"
 )
 
@@ -69,7 +70,7 @@ func Open(e *engine.Engine, options Options) (*Session, error) {
 
 func (s *Session) modelFor(e *engine.Engine) (model.Model, error) {
 	if s.modelOf != e {
-		m, err := e.ChatModel()
+		m, err := Model(e)
 		if err != nil {
 			return nil, err
 		}
@@ -94,9 +95,9 @@ func (s *Session) moveTo(e *engine.Engine, options Options, first *held) error {
 			err = c.add(record{Held: first})
 		}
 	case first != nil:
-		err = engine.BadInput("the conversation %s exists, and only a new one can start from a note: use another name", name)
+		err = job.BadInput("the conversation %s exists, and only a new one can start from a note: use another name", name)
 	case options.Inline && !c.inline:
-		err = engine.BadInput("the conversation %s was not started inline, and its tools are frozen: use another name", name)
+		err = job.BadInput("the conversation %s was not started inline, and its tools are frozen: use another name", name)
 	}
 	if err != nil {
 		return errors.Join(err, claim.release())

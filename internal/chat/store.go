@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 )
 
 // The files of a conversation: its records, its writer's lock, and the note that it started from.
@@ -29,10 +30,19 @@ var validName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN._-]{0,79}$`)
 // stemOf returns the path of a conversation's files, without a suffix.
 func stemOf(e *engine.Engine, name string) (string, error) {
 	if !validName.MatchString(name) || !filepath.IsLocal(name) {
-		return "", engine.BadInput("%q cannot name a conversation: use up to 80 letters, digits, dots, dashes and underscores", titleOf(name))
+		return "", job.BadInput("%q cannot name a conversation: use up to 80 letters, digits, dots, dashes and underscores", titleOf(name))
 	}
-	folder, err := e.ChatFolder()
+	folder, err := folderOf(e)
 	return filepath.Join(folder, name), err
+}
+
+// folderOf returns where a workspace's conversations are kept. It may not exist.
+func folderOf(e *engine.Engine) (string, error) {
+	folder, err := e.StateFolder("chats", e.FolderName())
+	if err != nil {
+		return "", fmt.Errorf("there is no folder to keep conversations in: %w", err)
+	}
+	return folder, nil
 }
 
 // load reads a conversation without keeping its writer out.
@@ -67,7 +77,7 @@ func claimOn(e *engine.Engine, name string) (*claim, error) {
 	case err != nil:
 		return nil, fmt.Errorf("conversations cannot be stored: %w", err)
 	case !isOurs:
-		return nil, engine.BadInput("the conversation %s is open in another terminal or editor: close it there first, or use another name", name)
+		return nil, job.BadInput("the conversation %s is open in another terminal or editor: close it there first, or use another name", name)
 	}
 	return &claim{stem, lock}, nil
 }
@@ -86,7 +96,7 @@ func isStored(stem string) bool {
 }
 
 func noSuchConversation(name string) error {
-	return engine.BadInput("this workspace has no conversation %s", name)
+	return job.BadInput("this workspace has no conversation %s", name)
 }
 
 // Delete removes a conversation that no session holds.
@@ -153,7 +163,7 @@ func List(e *engine.Engine) ([]Summary, error) {
 
 // stored lists names and times alone, the latest first.
 func stored(e *engine.Engine) ([]Summary, error) {
-	folder, err := e.ChatFolder()
+	folder, err := folderOf(e)
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,15 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/model"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 // converse is one turn: a message, and requests until the model has answered it.
@@ -16,7 +17,7 @@ func (x *exchange) converse(ctx context.Context, text string) error {
 	if err := x.prepare(ctx); err != nil {
 		return err
 	}
-	message := workspace.Redact(text)
+	message := redact.Text(text)
 	if message != text {
 		x.notify("What looks like a secret in your message is masked.")
 	}
@@ -25,14 +26,14 @@ func (x *exchange) converse(ctx context.Context, text string) error {
 		return err
 	}
 	if size := len(opening.Message.Text); !x.fits(size) {
-		return engine.BadInput("nothing was sent, as this would make about %d tokens and the model's window of %d has no room for them and an answer: %s",
+		return job.BadInput("nothing was sent, as this would make about %d tokens and the model's window of %d has no room for them and an answer: %s",
 			x.c.tokensWith(size), x.profile.ContextTokens, x.waysToShrink())
 	}
 	if err := x.c.add(opening); err != nil {
 		return err
 	}
 	if said, err := x.answer(ctx); err != nil {
-		_ = x.c.endTurn(workspace.Redact(said)) // if this cannot be stored either, the next turn does it
+		_ = x.c.endTurn(redact.Text(said)) // if this cannot be stored either, the next turn does it
 		return err
 	}
 	x.suggestCompaction()
@@ -45,7 +46,7 @@ func (x *exchange) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	x.profile = x.model.Profile(ctx)
-	if x.glance, err = x.engine.Glance(ctx, x.input.Buffers, x.step); err != nil {
+	if x.reader, err = job.Start(ctx, x.env(ctx, x.step)); err != nil {
 		return err
 	}
 	if x.c.frozen == nil {
@@ -59,15 +60,16 @@ func (x *exchange) prepare(ctx context.Context) (err error) {
 
 // answer returns, with an error, what the model had said of an unfinished reply.
 func (x *exchange) answer(ctx context.Context) (said string, err error) {
-	limits, log := x.engine.ChatLimits(), &callLog{made: map[string]bool{}}
+	maxRequests, maxTokens := cmp.Or(x.engine.Settings.MaxTurns, job.LocalTurns), x.engine.Settings.MaxCommandTokens
+	log := &callLog{made: map[string]bool{}}
 	// lastReason is set once the next request is the last.
-	lastReason := lastRequestReason(1, limits.Requests, log)
+	lastReason := lastRequestReason(1, maxRequests, log)
 	for number := 1; ; number++ {
 		switch {
 		case !x.fits(0):
 			return "", x.stop(log, fmt.Sprintf("as the conversation has filled the model's window of %d tokens: %s", x.profile.ContextTokens, compactAdvice))
-		case int(x.spent.Add(int64(x.c.tokensWith(0)))) > limits.Tokens:
-			return "", x.stop(log, fmt.Sprintf("at its limit of %d tokens (max_command_tokens)", limits.Tokens))
+		case int(x.spent.Add(int64(x.c.tokensWith(0)))) > maxTokens:
+			return "", x.stop(log, fmt.Sprintf("at its limit of %d tokens (max_command_tokens)", maxTokens))
 		}
 		reply, said, err := x.nextReply(ctx)
 		if err != nil {
@@ -79,7 +81,7 @@ func (x *exchange) answer(ctx context.Context) (said string, err error) {
 		}
 		results, wasLast := x.callTools(ctx, reply, log), lastReason != ""
 		if !wasLast {
-			if lastReason = lastRequestReason(number+1, limits.Requests, log); lastReason != "" {
+			if lastReason = lastRequestReason(number+1, maxRequests, log); lastReason != "" {
 				results[len(results)-1].Message.Text += "\n\n" + answerNow
 			}
 		}

@@ -11,10 +11,12 @@ import (
 	"testing"
 	"time"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/verdict"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/render"
 )
 
 // secret is in two parts, so that no scanner takes this file for a leak.
@@ -101,7 +103,7 @@ func TestAFindsResultKeepsToItsBudget(t *testing.T) {
 		r.write(fmt.Sprint(strings.Repeat("deep/", 20), number, "/pool.go"), poolGo)
 	}
 	r.send("Where?")
-	if result := last(r.lastRequest()).Text; len(result) > 3*engine.FindBudget || !strings.Contains(result, "Shortened") {
+	if result := last(r.lastRequest()).Text; len(result) > 3*render.FindBudget || !strings.Contains(result, "Shortened") {
 		t.Errorf("the result has %d bytes: %s", len(result), result)
 	}
 }
@@ -133,7 +135,7 @@ func TestTheModelHearsOfVerdictsAndStaleFindings(t *testing.T) {
 	r.send("/find Pool.redial")
 	id := r.events[len(r.events)-1].Result.Findings[0].ID
 	r.expect(r.tell(Input{Text: "One."}), "id "+id, "!is now")
-	_, err := r.engine().Judge(t.Context(), id, finding.Confirmed, nil)
+	_, err := (verdict.Judge{ID: id, Verdict: finding.Confirmed}).Run(t.Context(), job.Env{Engine: r.engine()})
 	r.must(err)
 	r.expect(r.tell(Input{Text: "Two."}), "Finding "+id+" (net/pool.go:4 Pool.redial) is now confirmed.")
 	r.write("net/pool.go", "package net\n")

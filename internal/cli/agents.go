@@ -3,10 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/ask"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/result"
 )
 
 // Agents lists the agents, warns of the files that were not loaded, and returns the exit status.
@@ -15,32 +19,33 @@ func (t Terminal) Agents(ctx context.Context, options Options) int {
 	if err != nil {
 		return t.Fail(err)
 	}
-	agents, problems, err := e.Agents(ctx)
+	agents, problems, err := ask.ListAgents(ctx, e.Workspace())
 	if err != nil {
 		return t.Fail(err)
 	}
 	for _, problem := range problems {
 		t.Warn("warning: " + problem)
 	}
-	if options.Format == JSON {
-		return t.print(renderJSON(struct {
-			Schema   int                `json:"schema"`
-			Agents   []engine.AgentInfo `json:"agents"`
-			Problems []string           `json:"problems"`
-		}{engine.Schema, agents, append([]string{}, problems...)}), ExitFound)
+	if options.Format == render.JSON {
+		return t.print(render.AsJSON(struct {
+			Schema   int             `json:"schema"`
+			Agents   []ask.AgentInfo `json:"agents"`
+			Problems []string        `json:"problems"`
+		}{result.Schema, agents, problems}), job.ExitFound)
 	}
-	s := t.newSheet(e.Workspace().Root())
+	var out strings.Builder
+	screen := t.screenOf(t.Out)
 	for _, agent := range agents {
-		s.line(s.paint(bold, agent.Name), "  ", plain(agent.Description))
-		source := plain(agent.Source)
+		fmt.Fprintln(&out, strings.TrimRight(screen.Paint(render.Bold, agent.Name)+"  "+render.Inert(agent.Description), " "))
+		source := render.Inert(agent.Source)
 		if filepath.Ext(source) != "" && !filepath.IsAbs(source) {
-			source = t.clickable(s.root, agent.Source)
+			source = screen.Path(e.Workspace().Root(), agent.Source)
 		}
 		parts := []string{source, cmp.Or(strings.Join(agent.Tools, ", "), "no tools")}
 		if len(agent.Ignored) > 0 {
-			parts = append(parts, "ignored: "+shorten(plain(strings.Join(agent.Ignored, ", ")), maxCodeWidth))
+			parts = append(parts, "ignored: "+render.Inert(render.Headline(strings.Join(agent.Ignored, ", "))))
 		}
-		s.line(indent, s.paint(dim, strings.Join(parts, " · ")))
+		fmt.Fprintln(&out, indent+screen.Paint(render.Dim, strings.Join(parts, " · ")))
 	}
-	return t.print(s.out.String(), ExitFound)
+	return t.print(out.String(), job.ExitFound)
 }

@@ -15,6 +15,7 @@ import (
 
 	"isolate-ls/internal/chat"
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/workspace"
 )
 
@@ -46,7 +47,7 @@ func (t Terminal) Chat(ctx context.Context, options Options, chosen chat.Options
 	k := &talk{Terminal: t, open: open, engine: e, session: session}
 	switch keyboard, isFile := t.In.(*os.File); {
 	case len(message) > 0:
-		text, err := t.readText(message[0])
+		text, err := job.ReadBrief(message[0], t.In)
 		if err != nil {
 			return t.Fail(err)
 		}
@@ -82,7 +83,7 @@ func (k *talk) send(ctx context.Context, input chat.Input) int {
 
 // script sends each line of stdin, and goes on after one that fails, as a shell does.
 func (k *talk) script(ctx context.Context) int {
-	status, next := ExitFound, plainLines(k.In)
+	status, next := job.ExitFound, plainLines(k.In)
 	for {
 		input, err := await(ctx, next)
 		switch {
@@ -122,7 +123,7 @@ func (k *talk) converse(program context.Context, keyboard *os.File) int {
 			if events, _ := chat.History(k.engine, k.session.Name()); len(events) > 0 {
 				k.newScreen().remark("To go on: isolate-ls chat --name " + k.session.Name())
 			}
-			return ExitFound
+			return job.ExitFound
 		case err != nil:
 			return k.Fail(err)
 		case input.Text != "":
@@ -155,7 +156,7 @@ func await(ctx context.Context, read func() (chat.Input, error)) (chat.Input, er
 
 func plainLines(in io.Reader) func() (chat.Input, error) {
 	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, 4*engine.MaxBriefBytes)
+	lines.Buffer(nil, 4*job.MaxBriefBytes)
 	return func() (chat.Input, error) {
 		if !lines.Scan() {
 			if err := lines.Err(); err != nil {
@@ -182,7 +183,7 @@ func (t Terminal) ListChats(options Options) int {
 	if err != nil {
 		return t.Fail(err)
 	}
-	return t.print(workspace.Printable(chat.Table(all)), ExitFound)
+	return t.print(workspace.Printable(chat.Table(all)), job.ExitFound)
 }
 
 // DeleteChat deletes a conversation, and returns the exit status.
@@ -194,5 +195,5 @@ func (t Terminal) DeleteChat(options Options, name string) int {
 	if err != nil {
 		return t.Fail(err)
 	}
-	return ExitFound
+	return job.ExitFound
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/chat"
+	"isolate-ls/internal/render"
 )
 
 const (
@@ -77,7 +78,7 @@ func (k *keys) paste() (string, error) {
 
 // fold returns text, or a label for what cannot be edited on one line.
 func (k *keys) fold(text string) string {
-	if line := strings.TrimSuffix(text, "\n"); len(line) <= maxInlineBytes && plain(line) == line && !strings.Contains(line, newlineMark) {
+	if line := strings.TrimSuffix(text, "\n"); len(line) <= maxInlineBytes && render.Inert(line) == line && !strings.Contains(line, newlineMark) {
 		return line
 	}
 	label := fmt.Sprintf("[paste %d, %d lines]", len(k.folded)/2+1, strings.Count(strings.Trim(text, "\n"), "\n")+1)

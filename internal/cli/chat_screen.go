@@ -5,7 +5,15 @@ import (
 	"strings"
 
 	"isolate-ls/internal/chat"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/render"
 	"isolate-ls/internal/workspace"
+)
+
+const (
+	indent = "  "
+	// placesShown is how many findings of a delegated job the person sees.
+	placesShown = 3
 )
 
 // A screen shows one turn's events. Answers and what the person asked for go
@@ -37,7 +45,7 @@ func (s *screen) show(event chat.Event) {
 			s.summarise(event)
 			s.wait("Thinking")
 		} else {
-			s.write(s.renderJob(event))
+			s.write(s.render(s.engine, event.Result, render.Text))
 		}
 	case chat.Listing, chat.Explored:
 		s.write(workspace.Printable(event.Text))
@@ -47,7 +55,7 @@ func (s *screen) show(event chat.Event) {
 			s.replay()
 		}
 	default:
-		s.tell(yellow, event.Text)
+		s.tell(render.Yellow, event.Text)
 	}
 }
 
@@ -89,8 +97,8 @@ func (s *screen) stream(piece string) {
 func (s *screen) isInCI() bool { return s.defused("::") != "::" }
 
 func (s *screen) put(text string) {
-	if s.status == ExitFound {
-		s.status = s.print(text, ExitFound)
+	if s.status == job.ExitFound {
+		s.status = s.print(text, job.ExitFound)
 	}
 }
 
@@ -111,43 +119,25 @@ func (s *screen) finish() int {
 	return s.status
 }
 
-func (s *screen) tell(in style, text string) {
+func (s *screen) tell(in render.Style, text string) {
 	s.endLine()
-	colours := painter(s.widthOf(s.Err) > 0 && s.Getenv("NO_COLOR") == "")
-	_, _ = fmt.Fprintln(s.Err, colours.paint(in, s.defused(plain(text))))
+	_, _ = fmt.Fprintln(s.Err, s.screenOf(s.Err).Paint(in, s.defused(render.Inert(text))))
 }
 
-func (s *screen) remark(text string) { s.tell(dim, text) }
+func (s *screen) remark(text string) { s.tell(render.Dim, text) }
 
 // summarise gives a result's places and receipt, for the person to check the model by.
 func (s *screen) summarise(event chat.Event) {
-	s.remark("← " + event.Text + " " + strings.TrimSpace(statusLabels[event.Result.Status]))
-	for _, f := range event.Result.Findings[:min(len(event.Result.Findings), detailedFindings)] {
-		s.remark(fmt.Sprintf("%s%s:%d %s [%s %s]", indent, s.clickable(s.engine.Workspace().Root(), f.Path), f.StartLine, f.Symbol, f.State, f.ID))
+	s.remark("← " + event.Text + " " + strings.TrimSpace(render.StatusLabel(event.Result.Status)))
+	for _, f := range event.Result.Findings[:min(len(event.Result.Findings), placesShown)] {
+		s.remark(fmt.Sprintf("%s%s:%d %s [%s %s]", indent, s.screenOf(s.Out).Path(s.engine.Workspace().Root(), f.Path), f.StartLine, f.Symbol, f.State, f.ID))
 	}
-	s.remark(indent + event.Result.Receipt.String())
-}
-
-func (s *screen) renderJob(event chat.Event) string {
-	switch result, root := event.Result, s.engine.Workspace().Root(); {
-	case result.Run != nil:
-		return s.renderRun(result, root, Text)
-	case result.Review != nil:
-		return s.renderReviewText(result, root)
-	case len(result.Results) > 0:
-		return s.renderFleet(result, root, Text)
-	case strings.HasPrefix(event.Text, "map:"):
-		return s.renderMap(result)
-	case strings.HasPrefix(event.Text, "find:"):
-		return s.renderText(result, root)
-	default:
-		return s.renderAnswer(result, root)
-	}
+	s.remark(indent + render.Receipt(event.Result.Receipt))
 }
 
 // recap says where the person is, and what was said last.
 func (s *screen) recap() {
-	m, _ := s.engine.ChatModel() // the session was opened with it
+	m, _ := chat.Model(s.engine) // the session was opened with it
 	s.remark(fmt.Sprintf("%s · %s · /help · Ctrl-C ends a turn, Ctrl-D the chat", s.session.Name(), m.Name()))
 	s.replay()
 }
@@ -156,7 +146,7 @@ func (s *screen) replay() {
 	const lastEvents = 12
 	events, err := chat.History(s.engine, s.session.Name())
 	if err != nil {
-		s.tell(yellow, err.Error())
+		s.tell(render.Yellow, err.Error())
 	}
 	if earlier := len(events) - lastEvents; earlier > 0 {
 		for earlier > 0 && events[earlier].Kind != chat.Typed {
@@ -170,7 +160,7 @@ func (s *screen) replay() {
 	for _, event := range events {
 		switch event.Kind {
 		case chat.Typed:
-			s.tell(bold, prompt+shorten(event.Text, maxCodeWidth))
+			s.tell(render.Bold, prompt+render.Headline(event.Text))
 		case chat.Finished:
 			s.summarise(event)
 		default:

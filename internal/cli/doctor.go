@@ -11,7 +11,9 @@ import (
 	"text/tabwriter"
 
 	"isolate-ls/internal/config"
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/doctor"
+	"isolate-ls/internal/render"
 )
 
 // maxSkippedListed is how many skipped files the text names for each reason.
@@ -25,21 +27,21 @@ func (t Terminal) Doctor(ctx context.Context, options Options) int {
 		return t.Fail(err)
 	}
 	progress := t.startProgress("Indexing")
-	checkup, err := e.Doctor(ctx, progress.tell)
+	checkup, err := doctor.Run(ctx, job.Env{Engine: e, Progress: progress.tell})
 	progress.stop()
 	if errors.Is(err, context.Canceled) {
 		return t.Fail(errors.New("interrupted"))
 	} else if err != nil {
 		return t.Fail(err)
 	}
-	status := ExitFound
+	status := job.ExitFound
 	if checkup.HasFailed() {
-		status = ExitNotFound
+		status = job.ExitNotFound
 	}
-	if options.Format != JSON {
-		return t.print(describeCheckup(checkup, t.settingsFile(), t.painter()), status)
+	if options.Format != render.JSON {
+		return t.print(describeCheckup(checkup, t.settingsFile(), t.screenOf(t.Out)), status)
 	}
-	return t.print(renderJSON(checkup), status)
+	return t.print(render.AsJSON(checkup), status)
 }
 
 // settingsFile says where the user's settings go, whether or not there are any.
@@ -51,31 +53,31 @@ func (t Terminal) settingsFile() string {
 	return filepath.Join(dir, config.UserFile)
 }
 
-func describeCheckup(c *engine.Checkup, settingsFile string, p painter) string {
+func describeCheckup(c *doctor.Checkup, settingsFile string, p render.Terminal) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s (your file: %s)\n", p.paint(bold, "Settings"), plain(settingsFile))
+	fmt.Fprintf(&text, "%s (your file: %s)\n", p.Paint(render.Bold, "Settings"), render.Inert(settingsFile))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, setting := range c.Settings {
-		fmt.Fprintf(table, "  %s\t%s\t%s\n", setting.Name, plain(setting.Value), plain(setting.Origin))
+		fmt.Fprintf(table, "  %s\t%s\t%s\n", setting.Name, render.Inert(setting.Value), render.Inert(setting.Origin))
 	}
 	_ = table.Flush() // a Builder never fails
 
 	fmt.Fprintf(&text, "\n%s\n  %s: %d searched (%s), %d skipped\n",
-		p.paint(bold, "Files"), plain(c.Root), c.Files, megabytes(c.Bytes), len(c.Skipped))
+		p.Paint(render.Bold, "Files"), render.Inert(c.Root), c.Files, megabytes(c.Bytes), len(c.Skipped))
 	describeSkipped(&text, c.Skipped)
 
-	fmt.Fprintf(&text, "\n%s\n", p.paint(bold, "Checks"))
-	colours := map[engine.Health]style{engine.Healthy: green, engine.Warned: yellow, engine.Failed: red}
+	fmt.Fprintf(&text, "\n%s\n", p.Paint(render.Bold, "Checks"))
+	colours := map[doctor.Health]render.Style{doctor.Healthy: render.Green, doctor.Warned: render.Yellow, doctor.Failed: render.Red}
 	for _, check := range c.Checks {
-		fmt.Fprintf(&text, "  %s  %s: %s\n", p.paint(colours[check.Health], fmt.Sprintf("%-7s", check.Health)), check.Name, plain(check.Detail))
+		fmt.Fprintf(&text, "  %s  %s: %s\n", p.Paint(colours[check.Health], fmt.Sprintf("%-7s", check.Health)), check.Name, render.Inert(check.Detail))
 		if check.Remedy != "" {
-			fmt.Fprintf(&text, "           remedy: %s\n", plain(check.Remedy))
+			fmt.Fprintf(&text, "           remedy: %s\n", render.Inert(check.Remedy))
 		}
 	}
 	return text.String()
 }
 
-func describeSkipped(text *strings.Builder, skipped []engine.SkippedFile) {
+func describeSkipped(text *strings.Builder, skipped []doctor.SkippedFile) {
 	byReason := map[string][]string{}
 	for _, file := range skipped {
 		byReason[file.Reason] = append(byReason[file.Reason], file.Path)
@@ -84,7 +86,7 @@ func describeSkipped(text *strings.Builder, skipped []engine.SkippedFile) {
 		paths := byReason[reason]
 		fmt.Fprintf(text, "  %s:\n", strings.ReplaceAll(reason, "_", " "))
 		for _, path := range paths[:min(len(paths), maxSkippedListed)] {
-			fmt.Fprintf(text, "    %s\n", plain(path))
+			fmt.Fprintf(text, "    %s\n", render.Inert(path))
 		}
 		if more := len(paths) - maxSkippedListed; more > 0 {
 			fmt.Fprintf(text, "    and %d more, which --format json lists\n", more)

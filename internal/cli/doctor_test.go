@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/doctor"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/render"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
@@ -19,7 +21,7 @@ func TestDoctorWritesTextAndJSON(t *testing.T) {
 	}
 	root := workspacetest.Write(t, files)
 	env := map[string]string{"XDG_CONFIG_HOME": t.TempDir(), "XDG_CACHE_HOME": t.TempDir(), "XDG_STATE_HOME": t.TempDir(), "GIT_CONFIG_NOSYSTEM": "1"}
-	doctor := func(format Format, wantStatus int, parts ...string) string {
+	checkup := func(format render.Format, wantStatus int, parts ...string) string {
 		t.Helper()
 		var out, errs strings.Builder
 		terminal := Terminal{Out: &out, Err: &errs, Dir: root, Getenv: func(name string) string { return env[name] }}
@@ -33,17 +35,17 @@ func TestDoctorWritesTextAndJSON(t *testing.T) {
 		}
 		return out.String()
 	}
-	doctor(Text, ExitFound, "1 searched", "blob00.dat", "and 2 more", "remedy: set ISOLATE_MODEL",
+	checkup(render.Text, job.ExitFound, "1 searched", "blob00.dat", "and 2 more", "remedy: set ISOLATE_MODEL",
 		filepath.Join(env["XDG_CONFIG_HOME"], "isolate-ls", "config.toml"))
 
 	const key = "doctor-key-0123"
 	server := modeltest.NewServer(t, modeltest.Turns(modeltest.Fail(401, "\x1b[2Jbad key "+key)))
 	env["ISOLATE_MODEL"], env["ISOLATE_BASE_URL"], env["ISOLATE_API_KEY"] = "scripted", server.URL, key
-	if text := doctor(Text, ExitNotFound, "failed", "ISOLATE_BASE_URL"); strings.Contains(text, key) || strings.Contains(text, "\x1b") {
+	if text := checkup(render.Text, job.ExitNotFound, "failed", "ISOLATE_BASE_URL"); strings.Contains(text, key) || strings.Contains(text, "\x1b") {
 		t.Errorf("the key or an escape is in %q", text)
 	}
-	var checkup engine.Checkup
-	if err := json.Unmarshal([]byte(doctor(JSON, ExitNotFound)), &checkup); err != nil || len(checkup.Skipped) != maxSkippedListed+2 {
-		t.Errorf("%v: %+v", err, checkup)
+	var got doctor.Checkup
+	if err := json.Unmarshal([]byte(checkup(render.JSON, job.ExitNotFound)), &got); err != nil || len(got.Skipped) != maxSkippedListed+2 {
+		t.Errorf("%v: %+v", err, got)
 	}
 }

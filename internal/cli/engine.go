@@ -32,23 +32,23 @@ func (t Terminal) openEngine(options Options) (*engine.Engine, error) {
 		return nil, err
 	}
 	t.warnOfSettings(e)
-	return e, t.checkSave(e, options)
+	return e, nil
 }
 
 // KeepEngine is for a command that runs long. open gives the engine for each
 // job, under the settings as they are then.
 func (t Terminal) KeepEngine(options Options) (open func() (*engine.Engine, error), release func()) {
 	where, rootErr := t.engineOptions(options)
-	keeper := engine.NewKeeper(where)
+	pool := engine.NewPool(where)
 	var latest atomic.Pointer[engine.Engine]
 	return func() (*engine.Engine, error) {
 		if rootErr != nil {
 			return nil, rootErr
 		}
-		e, err := keeper.Engine()
+		e, err := pool.Get(where.Root)
 		if err == nil && latest.Swap(e) != e {
 			t.warnOfSettings(e)
 		}
 		return e, err
-	}, keeper.Close
+	}, pool.Close
 }

@@ -4,20 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
+	"golang.org/x/term"
+
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/redact"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/result"
 	"isolate-ls/internal/subagent"
-	"isolate-ls/internal/workspace"
 )
 
 // Options are what every command that works on a workspace takes.
 type Options struct {
 	// Root is the workspace; if empty, the one around the working folder.
 	Root   string
-	Format Format
+	Format render.Format
 	// Settings holds the flags that are settings, by their TOML names.
 	Settings map[string]any
 	// TraceFile, if set, is where the subagents' transcripts are written.
@@ -34,72 +38,87 @@ func (t Terminal) absolute(path string) string {
 	return filepath.Join(t.Dir, path)
 }
 
-// pathsIn reads each path from the working folder, as a shell completes it, if
-// that names something in the workspace. Otherwise it is taken from the root.
-func (t Terminal) pathsIn(e *engine.Engine, paths []string) []string {
-	resolved := make([]string, len(paths))
-	for at, path := range paths {
-		resolved[at] = path
-		if _, err := os.Lstat(t.absolute(path)); err == nil && workspace.IsWithin(t.Dir, e.Workspace().Root()) {
-			resolved[at] = t.absolute(path)
-		}
-	}
-	return resolved
-}
-
-// readText returns text, or what is on stdin if text is "-".
-func (t Terminal) readText(text string) (string, error) {
-	if text != "-" {
-		return text, nil
-	}
-	// UTF-32 is the widest that the limit can be saved in.
-	return readDecoded(t.In, "standard input", 4*engine.MaxBriefBytes+8, fmt.Errorf("the query is over the limit of %d KiB", engine.MaxBriefBytes>>10))
-}
-
-// readDecoded reads text as people save it. Past limit bytes it returns tooLarge, never a part.
-func readDecoded(in io.Reader, name string, limit int, tooLarge error) (string, error) {
-	raw, err := io.ReadAll(io.LimitReader(in, int64(limit)+1))
+// RunJob runs any job, prints its result, and returns the exit status.
+func (t Terminal) RunJob(ctx context.Context, options Options, spec *job.Spec, request job.Request) int {
+	e, err := t.openEngine(options)
 	if err != nil {
-		return "", fmt.Errorf("cannot read %s: %w", name, err)
+		return t.Fail(err)
 	}
-	if len(raw) > limit {
-		return "", tooLarge
+	env := job.Env{Engine: e, Dir: t.Dir, Stdin: t.In, Format: options.Format}
+	env.ReadFile = func(name string, limit int) (string, error) { return t.readFile(e, name, limit) }
+	if spec.RunsCommand {
+		if file, isFile := t.In.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
+			env.Stdin = nil // nobody would see a prompt
+		}
+		var stop func()
+		ctx, stop = passingSignals(ctx)
+		defer stop()
 	}
-	decoded, isText := workspace.Decode(raw)
-	if !isText {
-		return "", fmt.Errorf("%s is binary data, not text", name)
+	if err := t.checkOutputs(e, options); err != nil {
+		return t.Fail(err)
 	}
-	return decoded, nil
+	if err := job.Load(request, env); err != nil {
+		return t.Fail(err)
+	}
+	subject, title, err := request.Describe()
+	if err != nil {
+		return t.Fail(err)
+	}
+	res, err := t.run(ctx, options, title, request, env)
+	if err != nil {
+		return t.Fail(err)
+	}
+	status := job.ExitStatus(request, res)
+	if !t.deliver(e, options, subject, res) && (!spec.RunsCommand || status == 0) {
+		status = job.ExitError
+	}
+	for _, line := range render.Asides(res, options.Format) {
+		t.Warn(line)
+	}
+	return status
 }
 
-// A jobFunc runs one of the engine's jobs.
-type jobFunc func(progress func(string), trace *subagent.Trace) (*engine.Result, error)
+func (t Terminal) readFile(e *engine.Engine, name string, limit int) (string, error) {
+	in := t.In
+	if name != "-" {
+		if err := job.RefuseLinks(e.Workspace(), t.absolute(name)); err != nil {
+			return "", err
+		}
+		file, err := os.Open(t.absolute(name))
+		if err != nil {
+			return "", err
+		}
+		defer func() { _ = file.Close() }() // it was only read
+		in = file
+	}
+	return job.ReadText(in, name, limit, fmt.Errorf("it is over the limit of %d MiB", limit>>20))
+}
 
-// runJob surrounds a job with its progress line, its trace and its warnings.
-func (t Terminal) runJob(options Options, firstStep string, job jobFunc) (*engine.Result, error) {
-	var trace *subagent.Trace
+// run surrounds a job with its progress line, its trace and its warnings.
+func (t Terminal) run(ctx context.Context, options Options, title string, request job.Request, env job.Env) (*result.Result, error) {
 	if options.TraceFile != "" {
 		file, err := os.OpenFile(t.absolute(options.TraceFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		if err != nil {
 			return nil, fmt.Errorf("cannot write the trace: %w", err)
 		}
-		trace = subagent.NewTrace(file)
+		env.Trace = subagent.NewTrace(file)
 		defer func() {
-			if err := errors.Join(trace.Err(), file.Close()); err != nil {
+			if err := errors.Join(env.Trace.Err(), file.Close()); err != nil {
 				t.Warn("the trace is incomplete: " + err.Error())
 			}
 		}()
 	}
-	progress := t.startProgress(firstStep)
-	result, err := job(progress.tell, trace)
+	progress := t.startProgress(redact.Text(title))
+	env.Progress = progress.tell
+	res, err := request.Run(ctx, env)
 	progress.stop()
 	if errors.Is(err, context.Canceled) {
 		return nil, errors.New("interrupted")
 	} else if err != nil {
 		return nil, err
 	}
-	for _, warning := range result.Warnings {
+	for _, warning := range res.Warnings {
 		t.Warn("warning: " + warning)
 	}
-	return result, nil
+	return res, nil
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"isolate-ls/internal/render"
 )
 
 // quietFor is how long a job may run before it says what it is doing.
@@ -47,9 +49,9 @@ func (p *progress) draw() {
 	switch {
 	case !p.shown:
 	case p.width > 0:
-		_, _ = fmt.Fprint(p.out, "\r\x1b[K", shorten(plain(p.step)+"…", p.width-1))
+		_, _ = fmt.Fprint(p.out, "\r\x1b[K", render.Shorten(render.Inert(p.step)+"…", p.width-1))
 	default:
-		_, _ = fmt.Fprintln(p.out, p.defused(plain(p.step))+"…")
+		_, _ = fmt.Fprintln(p.out, p.defused(render.Inert(p.step))+"…")
 	}
 }
 

@@ -11,17 +11,18 @@ import (
 	"time"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/result"
 	"isolate-ls/internal/workspace"
 )
 
-// view brings the index up to date with the files and buffers as they are now.
-func (e *Engine) view(ctx context.Context, buffers map[string]string, progress func(string)) (*index.View, error) {
-	e.upkeep.makeWay()
+// View brings the index up to date with the files and buffers as they are now.
+func (e *Engine) View(ctx context.Context, buffers map[string]string, progress func(string)) (*index.View, error) {
+	e.background.postpone()
 	snapshot, err := e.workspace.Snapshot(ctx, buffers)
 	if err != nil {
 		return nil, err
 	}
-	view, err := e.index.View(ctx, snapshot, progressBar("Indexing", progress))
+	view, err := e.Index.View(ctx, snapshot, progressBar("Indexing", progress))
 	if err == nil && e.indexDir != "" {
 		index.TidyDaily(e.indexDir, e.workspace.Root())
 	}
@@ -61,11 +62,11 @@ func (e *Engine) IndexAhead(ctx context.Context, progress func(string)) (*IndexR
 		return nil, errors.New("there is no folder to keep the index in: set XDG_CACHE_HOME")
 	}
 	started := time.Now()
-	view, err := e.view(ctx, nil, progress)
+	view, err := e.View(ctx, nil, progress)
 	// Files that a checkout has only just written are not saved until their times can be trusted.
 	if err == nil && slices.ContainsFunc(view.Snapshot().Files(), func(file workspace.File) bool { return file.Racy }) {
 		time.Sleep(2 * workspace.FineClockWindow)
-		view, err = e.view(ctx, nil, progress)
+		view, err = e.View(ctx, nil, progress)
 	}
 	if err != nil {
 		return nil, err
@@ -77,7 +78,7 @@ func (e *Engine) IndexAhead(ctx context.Context, progress func(string)) (*IndexR
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the index cannot be saved: %w", err))
 	}
 	report := &IndexReport{
-		Schema: Schema, Root: e.workspace.Root(), Skipped: view.CountSkipped(nil), Folder: e.indexDir,
+		Schema: result.Schema, Root: e.workspace.Root(), Skipped: view.CountSkipped(nil), Folder: e.indexDir,
 		Usage: index.Tidy(e.indexDir, e.workspace.Root(), index.MaxCacheBytes), Limit: index.MaxCacheBytes,
 	}
 	for _, file := range view.Files(nil) {

@@ -8,6 +8,8 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"isolate-ls/internal/render"
 )
 
 // Our kinds are not under "source", which VS Code keeps out of the ordinary menu.
@@ -20,8 +22,13 @@ const (
 
 var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindMarker, kindFind, kindReview, kindMap}
 
-// titleSubjectLength is how many characters of a query a title shows.
-const titleSubjectLength = 48
+// actionArgument is what a code action hands to a job's command.
+type actionArgument struct {
+	Query string          `json:"query,omitzero"`
+	Path  string          `json:"path,omitzero"`
+	URI   uri.URI         `json:"uri,omitzero"`
+	Range *protocol.Range `json:"range,omitzero"`
+}
 
 // codeActions reads only the buffer and the markers, so the menu never waits.
 func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
@@ -57,8 +64,8 @@ func findActions(address uri.URI, doc document, at protocol.Range) []*protocol.C
 	if subject == "" {
 		return nil
 	}
-	title := fmt.Sprintf("Find where `%s` is implemented", clip(subject, titleSubjectLength))
-	return []*protocol.CodeAction{commandAction(kindFind, title, commandFind, findParams{Query: subject, URI: address, Range: &at})}
+	title := fmt.Sprintf("Find where `%s` is implemented", render.Clip(subject, render.TitleLength))
+	return []*protocol.CodeAction{commandAction(kindFind, title, commandFind, actionArgument{Query: subject, URI: address, Range: &at})}
 }
 
 func reviewActions(address uri.URI, at protocol.Range) (actions []*protocol.CodeAction) {
@@ -66,11 +73,11 @@ func reviewActions(address uri.URI, at protocol.Range) (actions []*protocol.Code
 		return nil
 	}
 	if at.End.Line != at.Start.Line {
-		actions = append(actions, commandAction(kindReview, "Review this selection", commandReview, reviewParams{URI: address, Range: &at}))
+		actions = append(actions, commandAction(kindReview, "Review this selection", commandReview, actionArgument{URI: address, Range: &at}))
 	}
 	return append(actions,
-		commandAction(kindReview, "Review this module", commandReview, reviewParams{URI: address}),
-		commandAction(kindReview, "Review my changes", commandReviewChanges, reviewParams{URI: address}))
+		commandAction(kindReview, "Review this module", commandReview, actionArgument{URI: address}),
+		commandAction(kindReview, "Review my changes", commandReviewChanges, actionArgument{URI: address}))
 }
 
 // mapActions takes a file's module to be its folder.
@@ -78,7 +85,7 @@ func mapActions(address uri.URI) []*protocol.CodeAction {
 	if !address.IsFile() {
 		return nil
 	}
-	params := mapParams{jobParams: jobParams{URI: address}, Path: filepath.Dir(pathOf(address))}
+	params := actionArgument{URI: address, Path: filepath.Dir(pathOf(address))}
 	return []*protocol.CodeAction{commandAction(kindMap, "Map this module", commandMap, params)}
 }
 
@@ -108,9 +115,9 @@ var markerVerbs = map[string]string{commandCheck: "Spot-check", commandConfirm: 
 // label tells a marker from others on the same lines.
 func (m marker) label() string {
 	if m.isFault() {
-		return quoted(m.Why)
+		return render.Quoted(m.Why)
 	}
-	return fmt.Sprintf("`%s` for %s", clip(nameOf(m.Place), titleSubjectLength), quoted(m.Question))
+	return fmt.Sprintf("`%s` for %s", render.Clip(render.Name(m.Place), render.TitleLength), render.Quoted(m.Question))
 }
 
 func (m marker) params() findingParams { return findingParams{ID: m.ID, URI: m.Location.URI} }

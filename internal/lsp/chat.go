@@ -8,14 +8,14 @@ import (
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/chat"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/session"
 )
 
 // conversationParams is what every request about the chat takes.
 type conversationParams struct {
-	Name   string  `json:"name,omitzero"`
-	Folder uri.URI `json:"folder,omitzero"`
-	// URI is the file that the user is looking at.
-	URI uri.URI `json:"uri,omitzero"`
+	folderParams
+	Name string `json:"name,omitzero"`
 }
 
 // chatParams is the params of isolate/chat.
@@ -34,124 +34,108 @@ type conversation struct {
 	Folder uri.URI `json:"folder"`
 }
 
-// inChatFolder defers work in the one folder that a request's conversation belongs to.
-func (s *server) inChatFolder(p *conversationParams, work func(context.Context, *scope) (any, error)) (any, error) {
-	editor := s.documents.state()
-	roots, err := s.folders.rootsFor(editor.fileOr(p.URI))
-	if p.Folder != "" {
-		roots, err = s.folders.named(p.Folder)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return deferred(func(ctx context.Context) (any, error) {
-		scopes, err := s.scopesOf(roots[:1], editor)
-		if err != nil {
-			return nil, err
-		}
-		response, err := work(ctx, scopes[0])
-		return wire{response}, err
-	}), nil
-}
-
 // sendChat runs one turn, whose events go out before its response.
 func (s *server) sendChat(p *chatParams) (any, error) {
 	if p.Token == nil {
 		return nil, invalidParams("the token is missing: the turn's events need one")
 	}
-	return s.inChatFolder(&p.conversationParams, func(ctx context.Context, in *scope) (any, error) {
+	return s.inFolder(p.folderParams, func(ctx context.Context, in *session.Folder) (any, error) {
 		input, err := s.chatInput(p, in)
 		if err != nil {
 			return nil, err
 		}
-		held, release, err := s.chats.take(in, p.Name)
+		held, release, err := s.chats.Take(in.Engine, in.Root, p.Name)
 		if err != nil {
 			return nil, err
 		}
 		defer release()
-		if note := uri.File(held.note); held.note != "" && s.documents.isUnsaved(note) {
+		if note := uri.File(held.Note); held.Note != "" && s.documents.isUnsaved(note) {
 			return nil, invalidParams("the note %s has unsaved edits: save or undo them first", uri.Basename(note))
 		}
 
 		relay := &chatRelay{server: s, in: in, held: held, token: p.Token}
-		relay.send(chatEvent{Event: chat.Event{Kind: kindOpened, Name: held.Name()}, Folder: uri.File(in.root)})
-		err = held.Send(ctx, in.engine, input, relay.show)
-		return conversation{held.Name(), uri.File(in.root)}, err
+		relay.send(chatEvent{Event: chat.Event{Kind: kindOpened, Name: held.Name()}, Folder: uri.File(in.Root)})
+		err = held.Send(ctx, in.Engine, input, relay.show)
+		return conversation{held.Name(), uri.File(in.Root)}, err
 	})
 }
 
-func (s *server) chatInput(p *chatParams, in *scope) (input chat.Input, err error) {
-	input = chat.Input{Text: p.Text, Literal: p.Literal, Buffers: in.unsaved}
+func (s *server) chatInput(p *chatParams, in *session.Folder) (input chat.Input, err error) {
+	input = chat.Input{Text: p.Text, Literal: p.Literal, Buffers: in.Buffers}
 	if p.URI.IsFile() {
-		input.File, _ = in.engine.Workspace().Rel(pathOf(p.URI)) // a file elsewhere is left out
+		input.File, _ = in.Engine.Workspace().Rel(pathOf(p.URI)) // a file elsewhere is left out
 	}
 	if p.Range != nil && p.Range.Start != p.Range.End {
 		if input.File == "" {
-			return input, invalidParams("the selection is not in a file of %s, which this conversation belongs to", in.root)
+			return input, invalidParams("the selection is not in a file of %s, which this conversation belongs to", in.Root)
 		}
 		first, last := linesOf(*p.Range)
 		input.StartLine, input.EndLine = int(first)+1, int(last)+1
 	}
 	for _, id := range p.Attach {
-		kept := s.results.get(id)
-		if kept == nil {
-			return input, invalidParams("result %d is not among the last %d: run its job again", id, keptResults)
+		kept, err := s.session.AnswerFor(in.Root, id)
+		if err != nil {
+			return input, err
 		}
-		if kept.private {
-			return input, invalidParams("result %d is for text from a file that no model may read", id)
-		}
-		if !kept.isFrom(in.root) {
-			return input, invalidParams("%s has places outside %s, which this conversation belongs to", quoted(kept.title()), in.root)
-		}
-		input.Attached = append(input.Attached, chat.Attachment{Title: kept.title(), Result: kept.Result})
+		input.Attached = append(input.Attached, chat.Attachment{Title: kept.Title(), Result: kept.Result})
 	}
 	return input, nil
 }
 
 func (s *server) listChats(p *conversationParams) (any, error) {
-	return s.inChatFolder(p, func(_ context.Context, in *scope) (any, error) {
-		stored, err := chat.List(in.engine)
+	return s.inFolder(p.folderParams, func(_ context.Context, in *session.Folder) (any, error) {
+		stored, err := chat.List(in.Engine)
 		for i := range stored {
-			stored[i].Title = oneLine(stored[i].Title)
+			stored[i].Title = render.OneLine(stored[i].Title)
 		}
-		return map[string]any{"folder": uri.File(in.root), "conversations": append([]chat.Summary{}, stored...), "commands": chat.Commands()}, err
+		return map[string]any{"folder": uri.File(in.Root), "conversations": append([]chat.Summary{}, stored...), "commands": chat.Commands()}, err
 	})
 }
 
 // aboutChat makes a request that needs a conversation's name.
-func (s *server) aboutChat(work func(in *scope, name string) (any, error)) handler {
+func (s *server) aboutChat(work func(in *session.Folder, name string) (any, error)) handler {
 	return request(func(p *conversationParams) (any, error) {
 		if p.Name == "" {
 			return nil, invalidParams("the name is empty: say which conversation")
 		}
-		return s.inChatFolder(p, func(_ context.Context, in *scope) (any, error) { return work(in, p.Name) })
+		return s.inFolder(p.folderParams, func(_ context.Context, in *session.Folder) (any, error) { return work(in, p.Name) })
 	})
 }
 
-func (s *server) chatHistory(in *scope, name string) (any, error) {
-	stored, err := chat.History(in.engine, name)
+func (s *server) chatHistory(in *session.Folder, name string) (any, error) {
+	stored, err := chat.History(in.Engine, name)
 	events := []chatEvent{}
 	for _, event := range stored {
-		events = append(events, s.newChatEvent(in, event))
+		placed, _ := s.newChatEvent(in, event)
+		events = append(events, placed)
 	}
 	return map[string]any{"events": events}, err
 }
 
-func (s *server) chatCache(in *scope, name string) (any, error) {
-	explored, err := chat.Explore(in.engine, name)
+func (s *server) chatCache(in *session.Folder, name string) (any, error) {
+	explored, err := chat.Explore(in.Engine, name)
 	if err != nil {
 		return nil, err
 	}
-	return map[string]any{"text": manyLines(explored.String()), "cache": explored}, nil
+	return map[string]any{"text": render.Lines(explored.String()), "cache": explored}, nil
 }
 
-func (s *server) closeChat(in *scope, name string) (any, error) {
-	return nil, s.chats.close(func(held *heldChat) bool { return held.is(in.root, name) })
+func (s *server) closeChat(in *session.Folder, name string) (any, error) {
+	return nil, s.chats.Close(func(held *chat.Hosted) bool { return held.Is(in.Root, name) })
 }
 
-func (s *server) deleteChat(in *scope, name string) (any, error) {
+func (s *server) deleteChat(in *session.Folder, name string) (any, error) {
 	if _, err := s.closeChat(in, name); err != nil {
 		return nil, fmt.Errorf("closing %s: %w", name, err)
 	}
-	return nil, chat.Delete(in.engine, name)
+	return nil, chat.Delete(in.Engine, name)
+}
+
+// closeChats is Close for a handler, which must not wait.
+func (s *server) closeChats(chosen func(*chat.Hosted) bool) {
+	s.background(func() {
+		if err := s.chats.Close(chosen); err != nil {
+			s.log.Printf("closing a conversation: %v", err)
+		}
+	})
 }

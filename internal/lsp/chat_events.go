@@ -1,13 +1,15 @@
 package lsp
 
 import (
-	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/chat"
+	"isolate-ls/internal/finding/store"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/session"
 	"isolate-ls/internal/workspace"
 )
 
@@ -25,60 +27,56 @@ type chatEvent struct {
 	Page    *page                  `json:"page,omitzero"`
 }
 
-func (s *server) newChatEvent(in *scope, event chat.Event) chatEvent {
-	placed := chatEvent{Event: event}
+func (s *server) newChatEvent(in *session.Folder, event chat.Event) (placed chatEvent, marked []session.Marker) {
+	placed.Event = event
 	placed.Text = workspace.Printable(strings.ReplaceAll(event.Text, "\r", ""))
 	if event.Path != "" {
 		placed.URI, placed.Path = uri.File(event.Path), ""
 	}
 	if result := event.Result; result != nil {
-		found := newAnswer(in, jobAsk, event.Text, result)
+		kind := store.AskJob
 		if result.Review != nil {
-			found.job = jobReview
+			kind = store.ReviewJob
 		} else if result.Run != nil {
-			found.job = jobRun
+			kind = store.RunJob
 		}
-		placed.Markers, placed.Receipt = s.markersOf(found), oneLine(result.Receipt.String())
+		marked = session.NewAnswer(in, kind, event.Text, result).Markers
+		placed.Markers, placed.Receipt = s.place(marked), render.OneLine(render.Receipt(result.Receipt))
 		if result.Text != "" || len(result.Results) > 0 {
 			placed.Page = pageOf(in, event.Text, result)
 		}
 	}
-	return placed
+	return placed, marked
 }
 
 // A chatRelay passes one turn's events to the editor, and marks its findings.
 type chatRelay struct {
 	server *server
-	in     *scope
-	held   *heldChat
+	in     *session.Folder
+	held   *chat.Hosted
 	token  protocol.ProgressToken
 
-	mine   *turn // nil until there is a finding
-	marked []marker
+	mine   *session.Turn // nil until there is a finding
+	marked []session.Marker
 	// wrote is the path of the last note that the turn wrote.
 	wrote string
 }
 
 func (r *chatRelay) show(event chat.Event) {
-	placed := r.server.newChatEvent(r.in, event)
+	placed, marked := r.server.newChatEvent(r.in, event)
 	switch event.Kind {
 	case chat.Wrote:
 		r.wrote = event.Path
 	case chat.Switched:
-		r.held.note = r.wrote
+		r.held.Note = r.wrote
 	case chat.Text:
-		r.held.note = ""
+		r.held.Note = ""
 	}
-	for _, m := range placed.Markers {
-		if indexOfMarker(r.marked, m.key()) < 0 {
-			r.marked = append(r.marked, m)
-		}
-	}
-	if len(placed.Markers) > 0 {
+	if r.marked = append(r.marked, marked...); len(marked) > 0 {
 		if r.mine == nil {
-			r.mine = r.server.markers.takeTurn(jobChat, nil)
+			r.mine = r.server.session.TakeTurn(session.Chat, nil)
 		}
-		r.server.mark(r.mine, slices.Clone(r.marked))
+		r.server.session.Mark(r.mine, r.marked)
 	}
 	r.send(placed)
 	if event.Result != nil {

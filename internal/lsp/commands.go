@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/job/jobs"
 )
 
 // A Command is one that editors run through workspace/executeCommand, with one
@@ -19,54 +20,58 @@ type Command struct {
 	start func(s *server, argument []byte) error
 }
 
+const commandPrefix = "isolate."
+
+// The commands that code actions and lenses offer.
 const (
 	commandFind          = "isolate.find"
 	commandReview        = "isolate.review"
 	commandReviewChanges = "isolate.reviewChanges"
-	commandAsk           = "isolate.ask"
 	commandMap           = "isolate.map"
-	commandRun           = "isolate.run"
-	commandFleet         = "isolate.fleet"
-	commandSave          = "isolate.save"
 	commandCheck         = "isolate.check"
 	commandConfirm       = "isolate.confirm"
 	commandReject        = "isolate.reject"
 	commandClear         = "isolate.clear"
 )
 
-// Commands is the one list of the server's commands.
-var Commands = []Command{
-	{Name: commandFind, Title: "Find where something is implemented", start: asCommand((*server).findJob)},
-	{Name: commandReview, Title: "Review this module", start: asCommand((*server).reviewJob)},
-	{Name: commandReviewChanges, Title: "Review my changes", start: asCommand((*server).changesJob)},
-	{Name: commandAsk, Title: "Ask a question", start: asCommand((*server).askJob)},
-	{Name: commandMap, Title: "Map this module", start: asCommand((*server).mapJob)},
-	{Name: commandRun, Title: "Run a command", start: asCommand((*server).runJob)},
-	{Name: commandFleet, Title: "Ask each line as a fleet", start: asCommand((*server).fleetJob)},
-	{Name: commandSave, Title: "Save the last result as a note", start: taking((*server).startSave)},
+// Commands is the one list of the server's commands: those of the jobs, and
+// then those on results and markers.
+var Commands = append(jobCommands(), []Command{
+	{Name: "isolate.save", Title: "Save the last result as a note", start: taking((*server).startSave)},
 	{Name: commandCheck, Title: "Spot-check a finding", start: taking((*server).startCheck)},
 	{Name: commandConfirm, Title: "Confirm a finding", start: taking(judging(finding.Confirmed))},
 	{Name: commandReject, Title: "Reject a finding", start: taking(judging(finding.Rejected))},
-	{Name: commandClear, Title: "Clear the markers", start: taking((*server).clearMarkers)},
+	{Name: commandClear, Title: "Clear the markers", start: func(s *server, _ []byte) error { s.session.ClearMarkers(); return nil }},
+}...)
+
+func jobCommands() (all []Command) {
+	for _, spec := range jobs.All {
+		for _, command := range spec.Commands {
+			all = append(all, Command{Name: commandPrefix + command.Name, Title: command.Title, start: func(s *server, raw []byte) error {
+				request := spec.New()
+				if command.New != nil {
+					request = command.New()
+				}
+				j, _, err := s.newJob(spec, request, raw)
+				if err == nil {
+					s.startJob(j)
+				}
+				return err
+			}})
+		}
+	}
+	return all
 }
 
 // taking adapts a command's function to its argument as JSON.
 func taking[Argument any](start func(*server, *Argument) error) func(*server, []byte) error {
 	return func(s *server, raw []byte) error {
-		_, err := notification(func(argument *Argument) error { return start(s, argument) })(raw)
-		return err
-	}
-}
-
-// asCommand makes a command of a job.
-func asCommand[Params any](prepare func(*server, *Params) (*job, error)) func(*server, []byte) error {
-	return taking(func(s *server, params *Params) error {
-		j, err := prepare(s, params)
-		if err == nil {
-			s.startJob(j)
+		argument, err := decodeParams[Argument](raw)
+		if err != nil {
+			return err
 		}
-		return err
-	})
+		return start(s, argument)
+	}
 }
 
 func commandNames() []string {

@@ -9,8 +9,10 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/jobs"
 	"isolate-ls/internal/parallel"
+	"isolate-ls/internal/render"
 )
 
 // A handler answers one method. It must not wait; if its answer takes time, it
@@ -22,7 +24,7 @@ type handler func(params []byte) (any, error)
 type deferred func(ctx context.Context) (any, error)
 
 func (s *server) methodTable() map[string]handler {
-	return map[string]handler{
+	methods := map[string]handler{
 		protocol.MethodInitialize:                         request(s.initialize),
 		protocol.MethodInitialized:                        s.initialized,
 		protocol.MethodShutdown:                           s.shutdown,
@@ -39,12 +41,6 @@ func (s *server) methodTable() map[string]handler {
 		protocol.MethodTextDocumentHover:                  request(s.hover),
 		protocol.MethodWorkspaceExecuteCommand:            request(s.executeCommand),
 		protocol.MethodWorkspaceSymbol:                    request(s.workspaceSymbols),
-		methodFind:                                        request(s.findAndWait),
-		methodReview:                                      request(s.reviewAndWait),
-		methodAsk:                                         asRequest(s, s.askJob),
-		methodMap:                                         asRequest(s, s.mapJob),
-		methodRun:                                         asRequest(s, s.runJob),
-		methodFleet:                                       asRequest(s, s.fleetJob),
 		methodSave:                                        request(s.saveAndWait),
 		methodAgents:                                      request(s.listAgents),
 		methodCheck:                                       request(s.checkAndWait),
@@ -59,34 +55,37 @@ func (s *server) methodTable() map[string]handler {
 		methodTool:                                        request(s.callTool),
 		methodStatus:                                      s.reportStatus,
 	}
+	for _, spec := range jobs.All {
+		if len(spec.Commands) > 0 {
+			methods["isolate/"+spec.Name] = s.awaitJob(spec)
+		}
+	}
+	return methods
+}
+
+func decodeParams[Params any](raw []byte) (*Params, error) {
+	var params Params
+	if len(raw) == 0 {
+		return nil, invalidParams("the params are missing")
+	}
+	if err := protocol.Unmarshal(raw, &params); err != nil {
+		return nil, invalidParams("malformed params: %v", err)
+	}
+	return &params, nil
 }
 
 func request[Params any](handle func(*Params) (any, error)) handler {
 	return func(raw []byte) (any, error) {
-		var params Params
-		if len(raw) == 0 {
-			return nil, invalidParams("the params are missing")
+		params, err := decodeParams[Params](raw)
+		if err != nil {
+			return nil, err
 		}
-		if err := protocol.Unmarshal(raw, &params); err != nil {
-			return nil, invalidParams("malformed params: %v", err)
-		}
-		return handle(&params)
+		return handle(params)
 	}
 }
 
 func notification[Params any](handle func(*Params) error) handler {
 	return request(func(params *Params) (any, error) { return nil, handle(params) })
-}
-
-// asRequest makes a waiting request of a job.
-func asRequest[Params interface{ token() protocol.ProgressToken }](s *server, prepare func(*Params) (*job, error)) handler {
-	return request(func(params *Params) (any, error) {
-		j, err := prepare(params)
-		if err != nil {
-			return nil, err
-		}
-		return s.awaitJob(j, (*params).token()), nil
-	})
 }
 
 func invalidParams(format string, args ...any) error {
@@ -110,7 +109,7 @@ func (s *server) dispatch(ctx context.Context, message *jsonrpc2.Request) (any, 
 	case message.IsCall():
 		return nil, wireError(err)
 	case !errors.Is(err, jsonrpc2.ErrMethodNotFound):
-		s.log.Printf("%s: %s", oneLine(message.Method()), oneLine(err.Error()))
+		s.log.Printf("%s: %s", render.OneLine(message.Method()), render.OneLine(err.Error()))
 		if message.Method() == protocol.MethodTextDocumentDidChange {
 			s.lostSync(message.Params())
 		}
@@ -152,7 +151,7 @@ func (s *server) logPanic(err error) error {
 // wireError gives an error its protocol code. Editors display its text.
 func wireError(err error) error {
 	var coded *jsonrpc2.Error
-	var input *engine.InputError
+	var input *job.InputError
 	code := jsonrpc2.InternalError
 	switch {
 	case errors.Is(err, context.Canceled):

@@ -1,18 +1,20 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/session"
 )
 
 // document is an open buffer, with the text exactly as the editor has it.
 type document struct {
+	// file is empty for a buffer that has none.
+	file     string
 	language string
 	version  int32
 	text     string
@@ -22,8 +24,8 @@ type document struct {
 type documents struct {
 	mu   sync.Mutex
 	open map[uri.URI]document
-	// current is the document last opened or edited.
-	current uri.URI
+	// current is the file last opened or edited.
+	current string
 	edits   int
 }
 
@@ -31,10 +33,8 @@ func (d *documents) didOpen(params *protocol.DidOpenTextDocumentParams) error {
 	item := params.TextDocument
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.open[item.URI] = document{language: string(item.LanguageID), version: item.Version, text: item.Text}
-	if item.URI.IsFile() {
-		d.current = item.URI
-	}
+	d.open[item.URI] = document{file: pathOf(item.URI), language: string(item.LanguageID), version: item.Version, text: item.Text}
+	d.current = cmp.Or(pathOf(item.URI), d.current)
 	return nil
 }
 
@@ -57,10 +57,7 @@ func (d *documents) didChange(params *protocol.DidChangeTextDocumentParams) erro
 		}
 	}
 	doc.version = params.TextDocument.Version
-	d.open[address] = doc
-	if address.IsFile() {
-		d.current = address
-	}
+	d.open[address], d.current = doc, cmp.Or(doc.file, d.current)
 	return nil
 }
 
@@ -85,45 +82,48 @@ func (d *documents) get(address uri.URI) (document, bool) {
 	return doc, ok
 }
 
-// agreeWith reports whether a file, if it is open, still reads as a job saw it.
-func (d *documents) agreeWith(address uri.URI, seen *workspace.Document) bool {
-	doc, open := d.get(address)
-	return seen != nil && (!open || workspace.NewDocument("", doc.text).Hash == seen.Hash)
-}
-
 func (d *documents) isUnsaved(address uri.URI) bool {
 	doc, open := d.get(address)
-	return open && !isSaved(pathOf(address), doc.text)
+	return open && !session.IsSaved(doc.file, doc.text)
 }
 
-// editorState is the editor at one moment.
-type editorState struct {
-	open    map[uri.URI]document
-	current uri.URI
-	edits   int
-}
-
-func (d *documents) state() editorState {
+// byFile returns the editor's own address for a file, and its buffer if it is open.
+func (d *documents) byFile(file string) (uri.URI, document, bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return editorState{open: maps.Clone(d.open), current: d.current, edits: d.edits}
-}
-
-// fileOr returns named if that is a file, and else the one that the user is at.
-func (e editorState) fileOr(named uri.URI) uri.URI {
-	if named.IsFile() {
-		return named
-	}
-	return e.current
-}
-
-func (e editorState) hasOpenIn(root string) bool {
-	for address := range e.open {
-		if address.IsFile() && closeness(root, address) > 0 {
-			return true
+	for address, doc := range d.open {
+		if doc.file == file {
+			return address, doc, true
 		}
 	}
-	return false
+	return uri.File(file), document{}, false
+}
+
+// Editor implements session.Client.
+func (s *server) Editor() session.Editor {
+	d := &s.documents
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	editor := session.Editor{Open: map[string]string{}, Current: d.current, Edits: d.edits}
+	for _, doc := range d.open {
+		if doc.file != "" {
+			editor.Open[doc.file] = doc.text
+		}
+	}
+	return editor
+}
+
+func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
+	defer s.session.Edited(pathOf(params.TextDocument.URI))
+	return s.documents.didChange(params)
+}
+
+// following makes a handler that opens or closes something move the markers too.
+func (s *server) following(handle handler) handler {
+	return func(params []byte) (any, error) {
+		defer s.session.FollowSoon()
+		return handle(params)
+	}
 }
 
 func (d *documents) editCount() int {

@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/model"
+	"isolate-ls/internal/render"
 )
 
 // editorModelSetting is the server's own: the engine never sees it.
@@ -37,7 +38,7 @@ func (s *server) newEditorModel(setting any) model.Model {
 	return m
 }
 
-func (m *editorModel) Name() string { return oneLine(m.Label) }
+func (m *editorModel) Name() string { return render.OneLine(m.Label) }
 
 func (m *editorModel) Profile(context.Context) model.Profile {
 	return model.Profile{ContextTokens: m.ContextTokens, CallsTools: true}
@@ -82,7 +83,7 @@ func (m *editorModel) Complete(ctx context.Context, request model.Request) (mode
 	}
 	message, err := decodeCompletion(raw)
 	if err != nil {
-		return model.Reply{}, &model.Error{Kind: model.BadReply, Message: clip("the editor's model gave a malformed reply: "+err.Error(), answerLength)}
+		return model.Reply{}, &model.Error{Kind: model.BadReply, Message: render.Clip("the editor's model gave a malformed reply: "+err.Error(), render.AnswerLength)}
 	}
 	text.end(message.Text)
 	return model.Reply{Message: message}, nil
@@ -93,7 +94,7 @@ func editorFault(err error) error {
 	if coded, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 		text = coded.Message
 	}
-	return &model.Error{Kind: model.Rejected, Message: clip("the editor's model failed: "+text, answerLength)}
+	return &model.Error{Kind: model.Rejected, Message: render.Clip("the editor's model failed: "+text, render.AnswerLength)}
 }
 
 // decodeCompletion leaves every call with an ID and an object for its

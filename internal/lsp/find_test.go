@@ -211,7 +211,7 @@ func TestWhatTheModelPassedOverStaysInReach(t *testing.T) {
 	e := start(t, withModel(modeltest.NewServer(t, searchThenReport), root))
 	e.find(object{"query": vague})
 	related := e.markersOf(fileURI(root, "retry.go"))[0].RelatedInformation
-	if len(related) != 1 || related[0].Location.URI != fileURI(root, "main.go") || !strings.Contains(related[0].Message, passedOver) {
+	if len(related) != 1 || related[0].Location.URI != fileURI(root, "main.go") || !strings.Contains(related[0].Message, "passed_over") {
 		t.Errorf("got %+v", related)
 	}
 }

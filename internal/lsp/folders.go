@@ -1,52 +1,30 @@
 package lsp
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/chat"
+	"isolate-ls/internal/session"
 )
 
-// folders are the editor's workspace folders, as paths spelled its way.
-type folders struct {
-	mu   sync.Mutex
-	dirs []string
-}
-
 func (s *server) addFolder(address uri.URI) {
-	if !address.IsFile() {
+	if address.IsFile() {
+		s.session.AddFolder(pathOf(address))
+	} else {
 		s.show(protocol.MessageTypeWarning, fmt.Sprintf("%s is not searched: it is not a folder on disk", address))
-		return
 	}
-	s.folders.mu.Lock()
-	defer s.folders.mu.Unlock()
-	if dir := pathOf(address); !slices.Contains(s.folders.dirs, dir) {
-		s.folders.dirs = append(s.folders.dirs, dir)
-	}
-}
-
-// remove reports whether dir was a folder.
-func (f *folders) remove(dir string) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	at := slices.Index(f.dirs, dir)
-	if at >= 0 {
-		f.dirs = slices.Delete(f.dirs, at, at+1)
-	}
-	return at >= 0
 }
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) error {
 	for _, removed := range params.Event.Removed {
-		if dir := pathOf(removed.URI); s.folders.remove(dir) {
-			s.unmarkFolder(dir)
-			s.closeChats(func(held *heldChat) bool { return held.root == dir })
-			s.engines.forget(func(root string) bool { return root == dir })
+		if dir := pathOf(removed.URI); s.session.RemoveFolder(dir) {
+			s.closeChats(func(held *chat.Hosted) bool { return held.Root == dir })
 		}
 	}
 	for _, added := range params.Event.Added {
@@ -55,49 +33,39 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 	return nil
 }
 
-// rootsFor lists what to search for someone looking at file: every folder, the
-// file's own first, or with no folders the file's repository.
-func (f *folders) rootsFor(file uri.URI) ([]string, error) {
-	f.mu.Lock()
-	roots := closestFirst(f.dirs, file)
-	f.mu.Unlock()
-	if len(roots) > 0 {
-		return roots, nil
-	}
-	if !file.IsFile() {
-		return nil, invalidParams("nothing to search: open a folder or a saved file first")
-	}
-	root, err := workspace.FindRoot(filepath.Dir(pathOf(file)))
-	if err != nil {
-		return nil, err
-	}
-	return []string{root}, nil
+// folderParams says which folder a request is about.
+type folderParams struct {
+	Folder uri.URI `json:"folder,omitzero"`
+	// URI is the file that the user is looking at.
+	URI uri.URI `json:"uri,omitzero"`
 }
 
-// named is rootsFor, given the folder itself. With no folders any will do, as
-// the editor may have turned from one repository's file to another's.
-func (f *folders) named(folder uri.URI) ([]string, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if !folder.IsFile() || len(f.dirs) > 0 && !slices.Contains(f.dirs, pathOf(folder)) {
-		return nil, invalidParams("%s is not a workspace folder", folder)
+// inFolder defers work in the one folder that a request is about.
+func (s *server) inFolder(p folderParams, work func(context.Context, *session.Folder) (any, error)) (any, error) {
+	editor, root := s.Editor(), pathOf(p.Folder)
+	if p.Folder == "" {
+		roots, err := s.session.Roots(cmp.Or(pathOf(p.URI), editor.Current))
+		if err != nil {
+			return nil, err
+		}
+		root = roots[0]
+	} else if !s.session.IsRoot(root) {
+		return nil, invalidParams("%s is not a workspace folder", p.Folder)
 	}
-	return []string{pathOf(folder)}, nil
+	return deferred(func(ctx context.Context) (any, error) {
+		opened, err := s.session.Open(editor, root)
+		if err != nil {
+			return nil, err
+		}
+		response, err := work(ctx, opened[0])
+		return wire{response}, err
+	}), nil
 }
 
-func closestFirst(dirs []string, file uri.URI) []string {
-	return slices.SortedStableFunc(slices.Values(dirs), func(a, b string) int { return closeness(b, file) - closeness(a, file) })
-}
-
-// closeness is 0 for a folder that does not hold file, and more the deeper one
-// that does.
-func closeness(dir string, file uri.URI) int {
-	if rel, err := filepath.Rel(dir, pathOf(file)); err == nil && filepath.IsLocal(rel) {
-		return len(dir)
-	}
-	return 0
-}
-
+// pathOf is empty for an address that is not a file's.
 func pathOf(address uri.URI) string {
+	if !address.IsFile() {
+		return ""
+	}
 	return filepath.Clean(address.FsPath())
 }

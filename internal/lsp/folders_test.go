@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -105,7 +104,7 @@ func TestWithNoFolderARepositoryIsWatchedOnlyWhileItIsInUse(t *testing.T) {
 	}
 	e.notify("textDocument/didClose", object{"textDocument": object{"uri": fileURI(roots[0], "retry.go")}})
 	e.settle()
-	if kept := slices.Sorted(maps.Keys(e.server.engines.byRoot)); !slices.Equal(kept, roots[1:]) {
+	if kept := e.server.session.Engines.Roots(); !slices.Equal(kept, roots[1:]) {
 		t.Errorf("engines are kept for %q, want %q", kept, roots[1:])
 	}
 }

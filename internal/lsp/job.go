@@ -1,41 +1,78 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/find"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/result"
+	"isolate-ls/internal/session"
 )
 
-// A job is one of the engine's, ready to run as a command or as a request.
-type job struct {
-	kind, title string
-	// root is the folder that it works in, or the first of several.
-	root   string
-	editor editorState
-	// run calls candidates if it has something to show before a model is asked.
-	run func(ctx context.Context, step func(string), candidates func(*answer)) (*answer, error)
+// jobParams is what an editor may send beside a job's own parameters.
+type jobParams struct {
+	// URI is the file that the user is looking at, and Range the part of it that is meant.
+	URI   uri.URI         `json:"uri,omitzero"`
+	Range *protocol.Range `json:"range,omitzero"`
+	// These are for a request alone: a command outlives its token, and always marks.
+	WorkDoneToken protocol.ProgressToken `json:"workDoneToken,omitzero"`
+	Preview       bool                   `json:"preview,omitzero"`
 }
 
-// folderJob works in the one folder that holds file.
-func (s *server) folderJob(kind, title string, file uri.URI, work func(ctx context.Context, in *scope, step func(string)) (*answer, error)) (*job, error) {
-	editor := s.documents.state()
-	roots, err := s.folders.rootsFor(editor.fileOr(file))
+// newJob fills request from the editor's JSON. It must be called from a handler.
+func (s *server) newJob(spec *job.Spec, request job.Request, raw []byte) (*session.Job, *jobParams, error) {
+	params, err := decodeParams[jobParams](raw)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	run := func(ctx context.Context, step func(string), _ func(*answer)) (*answer, error) {
-		scopes, err := s.scopesOf(roots[:1], editor)
-		if err != nil {
-			return nil, err
-		}
-		return work(ctx, scopes[0], step)
+	var members map[string]json.RawMessage
+	if err := cmp.Or(json.Unmarshal(raw, &members), job.Decode(request.Params(), members)); err != nil {
+		return nil, nil, invalidParams("malformed params: %v", err)
 	}
-	return &job{kind: kind, title: title, root: roots[0], editor: editor, run: run}, nil
+	at := job.Cursor{File: pathOf(params.URI)}
+	if params.Range != nil {
+		first, last := linesOf(*params.Range)
+		at.StartLine, at.EndLine = int(first)+1, int(last)+1
+	}
+	j, err := s.session.NewJob(spec, request, at)
+	if err == nil && spec == find.Spec && params.Range != nil {
+		j.Selection, err = s.selectionAt(params.URI, *params.Range)
+	}
+	return j, params, err
+}
+
+// An outcome is the response to a request that waits for a job.
+type outcome struct {
+	ID    int    `json:"id,omitzero"`
+	Title string `json:"title,omitzero"`
+	// Locations and Markers have one entry for each finding, in the same order.
+	Locations []protocol.Location `json:"locations"`
+	Markers   []marker            `json:"markers"`
+	Result    *result.Result      `json:"result"`
+	Receipt   string              `json:"receipt"`
+	Page      *page               `json:"page,omitempty"`
+}
+
+func (s *server) outcomeOf(a *session.Answer) outcome {
+	o := outcome{Locations: []protocol.Location{}, Markers: s.place(a.Markers), Result: a.Result, Receipt: render.OneLine(render.Receipt(a.Receipt))}
+	if a.ID != 0 {
+		o.ID, o.Title = a.ID, a.Title()
+	}
+	// Markers and a message say all of a find or a review.
+	if a.Kind != result.Places && a.Kind != result.Review {
+		o.Page = pageOf(a.Folder, a.Question, a.Result)
+	}
+	for _, m := range o.Markers {
+		o.Locations = append(o.Locations, m.Cursor)
+	}
+	return o
 }
 
 // An ending is the end of a command's job, and the params of isolate/didFinish.
@@ -47,71 +84,77 @@ type ending struct {
 	outcome
 }
 
-// startJob returns at once. The findings follow as markers, and as a jump or an offer.
-func (s *server) startJob(j *job) {
+// startJob serves a command, and returns at once. The findings follow as
+// markers, and as a jump or an offer.
+func (s *server) startJob(j *session.Job) {
 	asked := time.Now()
 	ctx, cancel := context.WithCancel(s.work)
-	mine := s.markers.takeTurn(j.kind, cancel)
-	s.background(func() {
+	j.TakeTurn(cancel)
+	s.Go(func() error {
 		defer cancel()
 		token := s.newToken(ctx)
-		found, err := s.runWithProgress(ctx, j, token, func(candidates *answer) {
-			if s.mark(mine, s.markersOf(candidates)) && token == nil {
-				s.show(protocol.MessageTypeInfo, "asking the model about "+quoted(candidates.question))
+		a, err := s.runJob(ctx, j, token, func() {
+			if token == nil {
+				s.show(protocol.MessageTypeInfo, "asking the model about "+render.Quoted(j.Subject))
 			}
 		})
-		if err != nil {
-			if !errors.Is(err, context.Canceled) {
-				s.showError(err)
-			}
-			return
+		if err != nil || a.Superseded {
+			return err
 		}
-		end := ending{Job: j.kind, Question: found.question, outcome: s.outcomeOf(found)}
-		if !s.mark(mine, end.Markers) {
-			return
-		}
-		end.Prompt = time.Since(asked) < s.timing.prompt && s.documents.editCount() == j.editor.edits
-		s.showNotices(found.Result)
+		end := ending{Job: j.Spec.Name, Question: a.Question, outcome: s.outcomeOf(a)}
+		end.Prompt = time.Since(asked) < s.timing.prompt && s.documents.editCount() == j.Editor.Edits
+		s.showNotices(a.Result)
 		if s.client.plugin {
 			s.notify(methodDidFinish, wire{end})
 		} else {
 			s.reveal(end)
 		}
+		return nil
 	})
 }
 
-// awaitJob serves a caller that decides by itself where the cursor goes, and is
-// owed an answer even if a later job takes over the markers.
-func (s *server) awaitJob(j *job, token protocol.ProgressToken) deferred {
-	mine := s.markers.takeTurn(j.kind, nil)
-	return func(ctx context.Context) (any, error) {
-		found, err := s.runWithProgress(ctx, j, token, func(candidates *answer) { s.mark(mine, s.markersOf(candidates)) })
+// awaitJob serves a request, whose caller decides by itself where the cursor
+// goes, and is owed an answer even if a later job takes over the markers.
+func (s *server) awaitJob(spec *job.Spec) handler {
+	return func(raw []byte) (any, error) {
+		j, params, err := s.newJob(spec, spec.New(), raw)
 		if err != nil {
 			return nil, err
 		}
-		response := s.outcomeOf(found)
-		s.mark(mine, response.Markers)
-		s.showNotices(found.Result)
-		return wire{response}, nil
+		isPreview := params.Preview && spec == find.Spec
+		if !isPreview {
+			j.TakeTurn(nil)
+		}
+		return deferred(func(ctx context.Context) (any, error) {
+			var a *session.Answer
+			if isPreview {
+				a, err = j.Preview(ctx)
+			} else if a, err = s.runJob(ctx, j, params.WorkDoneToken, func() {}); err == nil {
+				s.showNotices(a.Result)
+			}
+			if err != nil {
+				return nil, err
+			}
+			return wire{s.outcomeOf(a)}, nil
+		}), nil
 	}
 }
 
-func (s *server) runWithProgress(ctx context.Context, j *job, token protocol.ProgressToken, candidates func(*answer)) (found *answer, err error) {
-	err = s.withProgress(ctx, token, j.title, func(ctx context.Context, step func(string)) (*engine.Result, error) {
-		if found, err = j.run(ctx, step, candidates); err != nil {
+func (s *server) runJob(ctx context.Context, j *session.Job, token protocol.ProgressToken, waiting func()) (a *session.Answer, err error) {
+	err = s.withProgress(ctx, token, j.Title, func(ctx context.Context, step func(string)) (*result.Result, error) {
+		if a, err = j.Run(ctx, step, waiting); err != nil {
 			return nil, err
 		}
-		s.results.keep(found, j.root)
-		return found.Result, nil
+		return a.Result, nil
 	})
-	return found, err
+	return a, err
 }
 
-func (s *server) showNotices(result *engine.Result) {
-	for _, warning := range result.Warnings {
+func (s *server) showNotices(res *result.Result) {
+	for _, warning := range res.Warnings {
 		s.show(protocol.MessageTypeWarning, warning)
 	}
-	if result.WantsModel {
-		s.sayOnce(protocol.MessageTypeInfo, engine.ModelAdvice)
+	if res.WantsModel {
+		s.sayOnce(protocol.MessageTypeInfo, render.ModelAdvice)
 	}
 }

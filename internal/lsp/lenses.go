@@ -4,13 +4,15 @@ import (
 	"context"
 
 	"go.lsp.dev/protocol"
+
+	"isolate-ls/internal/render"
 )
 
 func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 	lenses := []protocol.CodeLens{}
 	for _, m := range s.markers.in(params.TextDocument.URI) {
 		at := protocol.Range{Start: m.underlined().Start, End: m.underlined().Start}
-		title := stateLabels[m.State] + ": " + markerVerbs[commandCheck]
+		title := render.StateLabel(m.State) + ": " + markerVerbs[commandCheck]
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(title, commandCheck, m.params())})
 		for _, name := range m.verdicts() {
 			lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(markerVerbs[name], name, m.params())})

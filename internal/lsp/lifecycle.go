@@ -103,7 +103,7 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 
 // initialized brings back the findings that were confirmed.
 func (s *server) initialized([]byte) (any, error) {
-	s.followSoon()
+	s.session.FollowSoon()
 	return nil, nil
 }
 

@@ -2,32 +2,14 @@ package lsp
 
 import (
 	"encoding/json"
-	"slices"
 
 	"go.lsp.dev/protocol"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/finding/store"
+	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/session"
 )
-
-// The kinds of job.
-const (
-	jobFind   = engine.FindJob
-	jobReview = engine.ReviewJob
-	jobAsk    = engine.AskJob
-	jobRun    = engine.RunJob
-	jobFleet  = "fleet"
-	jobMap    = "map"
-	jobChat   = "chat"
-)
-
-// markedAs is the job that a kind's findings are remembered under.
-func markedAs(kind string) string {
-	if kind == jobFleet {
-		return jobAsk
-	}
-	return kind
-}
 
 // A marker is a finding placed in the editor. Its JSON is what plugins get.
 type marker struct {
@@ -37,11 +19,6 @@ type marker struct {
 	Cursor  protocol.Location `json:"focus"`
 	Rivals  []relative        `json:"rivals"`
 	Callers []relative        `json:"callers"`
-
-	root string
-	// latest is set while the job that found it is the last of its kind. Any
-	// other marker is on show because it was confirmed.
-	latest bool
 }
 
 // A relative is a rival or a caller of a finding.
@@ -51,48 +28,40 @@ type relative struct {
 	Location protocol.Location `json:"location"`
 }
 
-// A markerKey tells apart equal findings in two folders.
-type markerKey struct{ root, id string }
-
-func (m marker) key() markerKey { return markerKey{m.root, m.ID} }
-
-func (s *server) newMarker(in *scope, f finding.Finding) marker {
-	m := marker{
-		Finding: f, root: in.root, Rivals: []relative{}, Callers: []relative{},
-		Location: s.locate(in, f.Place, f.Range), Cursor: s.locate(in, f.Place, f.Focus),
-	}
-	for _, rival := range f.Rivals {
-		m.Rivals = append(m.Rivals, relative{rival.Place, rival.Relation, s.locate(in, rival.Place, rival.Focus)})
-	}
-	for _, caller := range f.Callers {
-		m.Callers = append(m.Callers, relative{Place: caller, Location: s.locate(in, caller, caller.Focus)})
-	}
-	return m
-}
-
-// passedOver is the relation of an index's match that the model left out.
-const passedOver = "passed_over"
-
-// markersOf places an answer's findings, in their order. The first one lists
-// what the model passed over, so that a wrong answer does not hide the index's.
-func (s *server) markersOf(found *answer) []marker {
+// place gives markers their locations, as the editor has their files now.
+func (s *server) place(marked []session.Marker) []marker {
 	placed := []marker{}
-	for _, f := range found.allFindings() {
-		if len(placed) == 0 {
-			f.Rivals = slices.Clone(f.Rivals)
-			for _, place := range found.PassedOver {
-				if !slices.ContainsFunc(f.Rivals, func(r finding.Rival) bool { return r.Path == place.Path && r.Range == place.Range }) {
-					f.Rivals = append(f.Rivals, finding.Rival{Place: place, Relation: passedOver})
-				}
-			}
+	for _, each := range marked {
+		f, in := each.Finding, each.Folder
+		m := marker{
+			Finding: f, Rivals: []relative{}, Callers: []relative{},
+			Location: s.locate(in, f.Place, f.Range), Cursor: s.locate(in, f.Place, f.Focus),
 		}
-		placed = append(placed, s.newMarker(found.scopes[f.Document], f))
+		for _, rival := range f.Rivals {
+			m.Rivals = append(m.Rivals, relative{rival.Place, rival.Relation, s.locate(in, rival.Place, rival.Focus)})
+		}
+		for _, caller := range f.Callers {
+			m.Callers = append(m.Callers, relative{Place: caller, Location: s.locate(in, caller, caller.Focus)})
+		}
+		placed = append(placed, m)
 	}
 	return placed
 }
 
+func (s *server) locate(in *session.Folder, place finding.Place, span syntax.Span) protocol.Location {
+	switch address, doc, open := s.documents.byFile(in.File(place.Path)); {
+	case place.Document == nil: // the file is gone, or the place is from a stored conversation
+		at := protocol.Position{Line: uint32(max(0, place.StartLine-1))}
+		return protocol.Location{URI: address, Range: protocol.Range{Start: at, End: at}}
+	case open:
+		return protocol.Location{URI: address, Range: rangeInBuffer(place.Document.Text, span, doc.text)}
+	default:
+		return protocol.Location{URI: address, Range: rangeAt(place.Document.Text, span)}
+	}
+}
+
 // isFault tells a marker that reports a fault from one that answers a question.
-func (m marker) isFault() bool { return m.Job == jobReview || m.Job == jobRun }
+func (m marker) isFault() bool { return m.Job == store.ReviewJob || m.Job == store.RunJob }
 
 // underlined is the name of what was found, or the lines that are at fault.
 func (m marker) underlined() protocol.Range {
@@ -111,7 +80,7 @@ func (m marker) verdicts() []string {
 }
 
 // wire encodes a value as the command line would. The protocol's encoder reads
-// the engine's struct tags differently.
+// a result's struct tags differently.
 type wire struct{ value any }
 
 func (w wire) MarshalJSON() ([]byte, error) { return json.Marshal(w.value) }

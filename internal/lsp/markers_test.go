@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/verdict"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
@@ -157,7 +158,7 @@ func TestVerdictsFromAnotherProcessAppear(t *testing.T) {
 		verdict finding.State
 		shown   string
 	}{{finding.Confirmed, "Confirmed:"}, {finding.Rejected, `"diagnostics":[]`}} {
-		if _, err := other.Judge(context.Background(), m.id, step.verdict, nil); err != nil {
+		if _, err := (verdict.Judge{ID: m.id, Verdict: step.verdict}).Run(t.Context(), job.Env{Engine: other}); err != nil {
 			t.Fatal(err)
 		}
 		m.await(publishDiagnostics, "retry.go", step.shown)

@@ -1,6 +1,10 @@
 package lsp
 
-import "go.lsp.dev/protocol"
+import (
+	"go.lsp.dev/protocol"
+
+	"isolate-ls/internal/session"
+)
 
 // messagePrefix names the sender, which most editors do not.
 const messagePrefix = "isolate: "
@@ -26,6 +30,13 @@ func (s *server) sayOnce(kind protocol.MessageType, text string) {
 		s.show(kind, text)
 	}
 }
+
+var messageTypes = map[session.Level]protocol.MessageType{
+	session.Info: protocol.MessageTypeInfo, session.Warning: protocol.MessageTypeWarning, session.Error: protocol.MessageTypeError,
+}
+
+// Notify implements session.Client.
+func (s *server) Notify(level session.Level, text string) { s.sayOnce(messageTypes[level], text) }
 
 // record writes a line to the editor's log of this server.
 func (s *server) record(text string) {

@@ -3,19 +3,19 @@ package lsp
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/config"
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/process"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/result"
+	"isolate-ls/internal/session"
 )
 
 // A page is a result that is too long for a message, as plain text.
@@ -31,40 +31,17 @@ type link struct {
 }
 
 // pageOf returns nil for a command that passed, which needs only its one line.
-func pageOf(in *scope, question string, result *engine.Result) *page {
-	if result.Run != nil && result.Run.ExitCode == 0 {
+func pageOf(in *session.Folder, question string, res *result.Result) *page {
+	if res.Run != nil && res.Run.ExitCode == 0 {
 		return nil
 	}
-	text := strings.Join(paragraphsOf(question, result), "\n\n") + "\n"
+	text := render.Page(question, res)
 	return &page{Text: text, Links: linksIn(in, text)}
 }
 
-func paragraphsOf(question string, result *engine.Result) []string {
-	var fields, places []string
-	for _, name := range slices.Sorted(maps.Keys(result.Fields)) {
-		fields = append(fields, oneLine(name+": "+result.Fields[name]))
-	}
-	for _, f := range result.Findings {
-		places = append(places, oneLine(fmt.Sprintf("%s:%d %s (%s) %s", f.Path, f.StartLine, f.Symbol, f.State, f.Why)))
-	}
-	verdict := map[engine.Status]string{engine.NotFound: "Not found. ", engine.Partial: "Cut short. "}[result.Status] + result.Answer
-	if result.Error != "" {
-		return []string{oneLine(question), oneLine("Error: " + result.Error)}
-	}
-	paragraphs := []string{oneLine(question), oneLine(verdict), strings.Join(fields, "\n"), strings.Join(places, "\n"), manyLines(result.Text)}
-	if result.Run != nil {
-		paragraphs = append(paragraphs, "Log: "+result.Run.Log)
-	}
-	paragraphs = append(paragraphs, oneLine("Receipt: "+result.Receipt.String()))
-	for _, each := range result.Results {
-		paragraphs = append(paragraphs, paragraphsOf(fmt.Sprintf("── Line %d: %s", each.Line, each.Question), each)...)
-	}
-	return slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
-}
-
 // linksIn links only to files in the workspace.
-func linksIn(in *scope, text string) []link {
-	links, folder := []link{}, in.engine.Workspace()
+func linksIn(in *session.Folder, text string) []link {
+	links, folder := []link{}, in.Engine.Workspace()
 	for _, mention := range process.Mentions(text) {
 		for _, path := range mention.Paths {
 			label := fmt.Sprintf("%s:%d", path, mention.Line)
@@ -84,7 +61,7 @@ func linksIn(in *scope, text string) []link {
 
 // revealPage serves an editor with no plugin, which can only open a file.
 func (s *server) revealPage(end ending) {
-	summary := clip(end.Result.Answer, answerLength)
+	summary := render.Clip(end.Result.Answer, render.AnswerLength)
 	if end.Page == nil {
 		s.show(protocol.MessageTypeInfo, summary)
 		return

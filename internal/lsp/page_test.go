@@ -10,14 +10,14 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/result"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
 type paged struct {
 	Locations []location
-	Result    engine.Result
+	Result    result.Result
 	Page      *struct {
 		Text  string
 		Links []struct {
@@ -61,7 +61,11 @@ func TestAskWithAnAgentThenSaveTheAnswer(t *testing.T) {
 	e := start(t, withModel(model, root))
 	wantError(t, e.try("isolate/save", object{"path": "note.md"}, nil), jsonrpc2.InvalidParams, "no result to save")
 	wantError(t, e.try("isolate/ask", object{"question": vague, "agent": "nobody"}, nil), jsonrpc2.InvalidParams, "timing")
-	var list agentList
+	type agent struct{ Name, Description, Source string }
+	var list struct {
+		Agents   []agent
+		Problems []string
+	}
 	e.call("isolate/agents", object{}, &list)
 	if !slices.ContainsFunc(list.Agents, func(a agent) bool { return a.Name == "timing" && a.Description == "Knows delays" }) {
 		t.Errorf("got %+v", list)

@@ -6,14 +6,8 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// What the server adds to LSP, for plugins and scripts.
+// What the server adds to LSP, for plugins and scripts, besides a request for each job.
 const (
-	methodFind       = "isolate/find"
-	methodReview     = "isolate/review"
-	methodAsk        = "isolate/ask"
-	methodMap        = "isolate/map"
-	methodRun        = "isolate/run"
-	methodFleet      = "isolate/fleet"
 	methodSave       = "isolate/save"
 	methodAgents     = "isolate/agents"
 	methodCheck      = "isolate/check"

@@ -8,7 +8,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/result"
 )
 
 // stepLength is how many characters of a step are shown.
@@ -40,7 +41,7 @@ func (s *server) newToken(ctx context.Context) protocol.ProgressToken {
 
 // withProgress shows work's steps and then its receipt. Its context ends if the user cancels the progress.
 func (s *server) withProgress(ctx context.Context, token protocol.ProgressToken, title string,
-	work func(ctx context.Context, step func(string)) (*engine.Result, error),
+	work func(ctx context.Context, step func(string)) (*result.Result, error),
 ) error {
 	if token != nil {
 		var release func()
@@ -51,9 +52,9 @@ func (s *server) withProgress(ctx context.Context, token protocol.ProgressToken,
 	p.send(title, &protocol.WorkDoneProgressBegin{Kind: "begin", Title: plain(title), Cancellable: new(true)})
 	defer func() { p.end(last) }()
 
-	result, err := work(ctx, p.report)
+	res, err := work(ctx, p.report)
 	if err == nil {
-		last = result.Receipt.String()
+		last = render.Receipt(res.Receipt)
 	} else if errors.Is(err, context.Canceled) {
 		last = "Cancelled"
 	}
@@ -64,7 +65,7 @@ func (p *progress) report(step string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.ended {
-		step = plain(clip(step, stepLength))
+		step = plain(render.Clip(step, stepLength))
 		p.send(step, &protocol.WorkDoneProgressReport{Kind: "report", Message: &step, Cancellable: new(true)})
 	}
 }

@@ -4,10 +4,32 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"isolate-ls/internal/session"
 )
+
+// markers are the session's, placed in the editor.
+type markers struct {
+	// publishing is held from a change to the end of its publication.
+	publishing sync.Mutex
+	published  publication
+	// shown is never locked, so menus do not wait for a write to the editor.
+	shown atomic.Pointer[[]marker]
+}
+
+func (m *markers) all() []marker { return orZero(m.shown.Load()) }
+
+// in lists the markers of one file.
+func (m *markers) in(address uri.URI) []marker {
+	return slices.DeleteFunc(slices.Clone(m.all()), func(each marker) bool {
+		return each.Location.URI != address || each.Document == nil
+	})
+}
 
 // A publication is what the editor was last told about the markers.
 type publication struct {
@@ -17,9 +39,13 @@ type publication struct {
 	edits   int
 }
 
-// publish tells the editor of the markers if they have changed. After an edit it
+// ShowMarkers tells the editor of the markers if they have changed. After an edit it
 // repeats the diagnostics anyway, since editors shift those by their own rules.
-func (s *server) publish(shown []marker) {
+func (s *server) ShowMarkers(marked []session.Marker) {
+	s.markers.publishing.Lock()
+	defer s.markers.publishing.Unlock()
+	shown := s.place(marked)
+	s.markers.shown.Store(&shown)
 	last, next := s.markers.published, publication{edits: s.documents.editCount()}
 	if len(shown) > 0 {
 		summary, _ := json.Marshal(shown) // markers hold nothing that JSON cannot

@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 
 	"isolate-ls/internal/model/modeltest"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
@@ -84,10 +84,10 @@ func TestQuickFixIsOfferedOnlyForUnchangedCode(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 
-	e.server.markers.changing.Lock() // the markers lag behind this edit
+	e.server.markers.publishing.Lock() // the markers lag behind this edit
 	e.edit(address, cursor(5, 22), "0")
 	got := e.quickFixes(address, cursor(5, 0))
-	e.server.markers.changing.Unlock()
+	e.server.markers.publishing.Unlock()
 	e.wantMarker(address, "Stale:", 5)
 	if got = append(got, e.quickFixes(address, cursor(5, 0))...); len(got) > 0 {
 		t.Errorf("changed code has the fix %+v", got)
@@ -98,7 +98,7 @@ func TestQuickFixNeverWritesAMaskOverASecret(t *testing.T) {
 	source := "package app\n\nfunc dial() {\n\tconnect(\"ghp_" + strings.Repeat("aB3x9", 7) + "k\", 0)\n}\n"
 	root := workspacetest.Write(t, map[string]string{"retry.go": source})
 	address := fileURI(root, "retry.go")
-	masked := strings.TrimSpace(strings.Split(workspace.Redact(source), "\n")[3])
+	masked := strings.TrimSpace(strings.Split(redact.Text(source), "\n")[3])
 	e := start(t, withModel(faulting(t, masked, "high", strings.Replace(masked, ", 0", ", 1", 1)), root))
 	e.open(address, source)
 	e.run("isolate.review", object{"uri": address})

@@ -6,7 +6,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job/note"
+	"isolate-ls/internal/result"
 )
 
 // saveParams is the argument of isolate.save and the params of isolate/save.
@@ -17,20 +18,16 @@ type saveParams struct {
 }
 
 // noteWriter settles which result is meant, and returns the slow part.
-func (s *server) noteWriter(params *saveParams) (func() (*engine.Result, error), error) {
-	last := s.results.last()
+func (s *server) noteWriter(params *saveParams) (func() (*result.Result, error), error) {
+	last := s.session.LastAnswer()
 	switch {
 	case strings.TrimSpace(params.Path) == "":
 		return nil, invalidParams("the path is empty: say where to save the note")
 	case last == nil:
 		return nil, invalidParams("there is no result to save yet")
 	}
-	return func() (*engine.Result, error) {
-		e, err := s.engines.get(last.root)
-		if err != nil {
-			return nil, err
-		}
-		return e.Save(last.Result, last.question, params.Path, params.Overwrite)
+	return func() (*result.Result, error) {
+		return note.Save(last.Folder.Workspace(), last.Result, last.Question, params.Path, params.Overwrite)
 	}, nil
 }
 

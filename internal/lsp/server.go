@@ -1,5 +1,5 @@
-// Package lsp is the language-server front end: it keeps the editor's buffers,
-// starts the engine's jobs, and shows their findings through standard LSP.
+// Package lsp is the language-server front end: it mirrors the editor's buffers,
+// and translates between the protocol and a session.
 //
 // Messages are handled one at a time, in the order sent. A handler that would
 // wait first copies what it needs, then returns a deferred answer or starts a
@@ -20,8 +20,9 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
+	"isolate-ls/internal/chat"
 	"isolate-ls/internal/config"
-	"isolate-ls/internal/engine"
+	"isolate-ls/internal/session"
 )
 
 // Options are what the command line decides about a server.
@@ -66,17 +67,11 @@ type server struct {
 	phase    phase
 	client   capabilities
 	settings editorSettings
-	// lastVerdict is closed once the latest verdict is recorded.
-	lastVerdict chan struct{}
 
 	documents documents
-	folders   folders
-	engines   engines
+	session   *session.Session
 	markers   markers
-	follower  follower
-	watcher   watcher
-	results   results
-	chats     chats
+	chats     chat.Sessions
 	streams   sync.Map // stream ID → *textStream
 	cancels   sync.Map // request ID or progress token → context.CancelFunc
 	said      sync.Map // the messages that are shown only once
@@ -103,9 +98,6 @@ func newServer(options Options) *server {
 		timing:    timing{prompt: 3 * time.Second, reply: 2 * time.Second, pause: 150 * time.Millisecond, drain: 2 * time.Second, parentCheck: time.Second},
 		log:       log.New(options.Log, "isolate-ls: ", 0),
 		documents: documents{open: map[uri.URI]document{}},
-		engines:   engines{getenv: options.Getenv, byRoot: map[string]*engine.Keeper{}},
-		markers:   markers{turns: map[string]*turn{}, cleared: map[markerKey]bool{}},
-		watcher:   watcher{files: map[string]bool{}},
 	}
 	s.methods = s.methodTable()
 	return s
@@ -114,15 +106,16 @@ func newServer(options Options) *server {
 func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.lifetime, s.stopLifetime = context.WithCancel(ctx)
 	s.work, s.stopWork = context.WithCancel(s.lifetime)
+	s.session = session.New(s.work, s, s.options.Getenv, s.timing.pause)
 	transport := &stream{in: bufio.NewReader(in), out: out, refused: s.messageRefused, lost: s.messageLost, ended: s.streamEnded}
 	s.conn = jsonrpc2.NewConn(transport, jsonrpc2.WithCodec(codec{s.guard}))
 	s.conn.Go(s.lifetime, s.dispatch)
 
 	<-s.lifetime.Done()
 	s.stop(nil)
-	s.closeChats(func(*heldChat) bool { return true })
+	s.closeChats(func(*chat.Hosted) bool { return true })
 	s.drain()
-	s.engines.close()
+	s.session.Engines.Close()
 	return s.stopCause
 }
 

@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/config"
+	"isolate-ls/internal/render"
 )
 
 const settingsSection = "isolate"
@@ -82,7 +83,7 @@ func (s *server) configureEngines() {
 			delete(layer.Values, editorModelSetting)
 		}
 	}
-	s.engines.configure(slices.Concat(editor, s.options.Overrides), s.newEditorModel(ownModel))
+	s.session.Engines.Configure(slices.Concat(editor, s.options.Overrides), s.newEditorModel(ownModel))
 }
 
 func sectionOf(settings protocol.LSPAny) (protocol.LSPAny, bool) {
@@ -101,7 +102,7 @@ func (s *server) decodeSettings(section protocol.LSPAny) (map[string]any, bool) 
 	}
 	var values map[string]any
 	if err := json.Unmarshal(section, &values); err != nil {
-		s.show(protocol.MessageTypeWarning, "the editor's settings are ignored: they must be an object, not "+clip(string(section), 40))
+		s.show(protocol.MessageTypeWarning, "the editor's settings are ignored: they must be an object, not "+render.Clip(string(section), 40))
 		return nil, false
 	}
 	return values, true

@@ -1,6 +1,12 @@
 package lsp
 
-import "context"
+import (
+	"context"
+
+	"isolate-ls/internal/job/ask"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/session"
+)
 
 type status struct {
 	Version string         `json:"version"`
@@ -15,20 +21,30 @@ type folderStatus struct {
 	Error    string   `json:"error,omitempty"`
 }
 
+func (s *server) listAgents(p *folderParams) (any, error) {
+	return s.inFolder(*p, func(ctx context.Context, in *session.Folder) (any, error) {
+		agents, problems, err := ask.ListAgents(ctx, in.Workspace())
+		for at := range agents {
+			agents[at].Description = render.OneLine(agents[at].Description)
+		}
+		return map[string]any{"agents": agents, "problems": problems}, err
+	})
+}
+
 // reportStatus contacts no model.
 func (s *server) reportStatus([]byte) (any, error) {
-	roots, _ := s.folders.rootsFor(s.documents.state().current) // no folder is a status too
+	roots, _ := s.session.Roots(s.Editor().Current) // no folder is a status too
 	return deferred(func(context.Context) (any, error) {
 		report := status{Version: s.options.Version, Folders: []folderStatus{}}
 		for _, root := range roots {
 			folder := folderStatus{Root: root, Warnings: []string{}}
-			e, err := s.engines.get(root)
+			e, err := s.session.Engines.Get(root)
 			if err == nil {
 				folder.Warnings = append(folder.Warnings, e.Warnings()...)
 				folder.Model, err = e.NamedModel()
 			}
 			if err != nil {
-				folder.Error = oneLine(err.Error())
+				folder.Error = render.OneLine(err.Error())
 			}
 			report.Folders = append(report.Folders, folder)
 		}

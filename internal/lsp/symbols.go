@@ -9,6 +9,9 @@ import (
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/find"
+	"isolate-ls/internal/render"
 )
 
 const (
@@ -24,19 +27,19 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 	if !ours || query == "" {
 		return symbols, nil
 	}
-	l, err := s.newLookup(&findParams{Query: query, Top: symbolsShown})
+	j, err := s.session.NewJob(find.Spec, &find.Request{Brief: find.Brief{Query: query, Top: symbolsShown}}, job.Cursor{})
 	if err != nil {
 		return nil, err
 	}
 	return deferred(func(ctx context.Context) (any, error) {
-		found, err := s.preview(ctx, l)
+		found, err := j.Preview(ctx)
 		if err != nil {
 			return nil, err
 		}
-		for _, f := range found.Findings {
+		for _, m := range found.Markers {
 			symbols = append(symbols, protocol.SymbolInformation{
-				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: plain(nameOf(f.Place)), Kind: symbolKind(f)},
-				Location:              s.locate(found.scopes[f.Document], f.Place, f.Focus),
+				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: plain(render.Name(m.Place)), Kind: symbolKind(m.Finding)},
+				Location:              s.locate(m.Folder, m.Place, m.Focus),
 			})
 		}
 		return symbols, nil

@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"context"
+	"errors"
 	"sync"
 	"time"
 )
@@ -39,12 +41,15 @@ func (t *tasks) add(delta int) {
 	}
 }
 
-// background runs a task that outlives its request. A panic ends only the task.
-func (s *server) background(task func()) {
+// background is Go for a task that has no error.
+func (s *server) background(task func()) { s.Go(func() error { task(); return nil }) }
+
+// Go runs a task that outlives its request. A panic ends only the task.
+func (s *server) Go(task func() error) {
 	done := s.tasks.start()
 	go func() {
 		defer done()
-		if err := s.guard(func() error { task(); return nil }); err != nil {
+		if err := s.guard(task); err != nil && !errors.Is(err, context.Canceled) {
 			s.showError(err)
 		}
 	}()

@@ -7,8 +7,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"isolate-ls/internal/engine"
-	"isolate-ls/internal/lend"
+	"isolate-ls/internal/result"
+	"isolate-ls/internal/session"
+	"isolate-ls/internal/toolcall"
 )
 
 // toolParams is a call by the editor's own agent.
@@ -24,22 +25,22 @@ type toolReply struct {
 
 // callTool leaves no markers: the person did not ask, and an agent calls often.
 func (s *server) callTool(p *toolParams) (any, error) {
-	call, err := lend.NewCall(p.Name, p.Arguments)
+	call, err := toolcall.New(p.Name, p.Arguments)
 	if err != nil {
-		return nil, invalidParams("%s", lend.ErrorForModel(err))
+		return nil, invalidParams("%s", toolcall.ErrorForModel(err))
 	}
-	return s.inChatFolder(&p.conversationParams, func(ctx context.Context, in *scope) (any, error) {
-		reply := toolReply{Folder: uri.File(in.root)}
-		title := call.Title + ", for the editor's agent"
-		err := s.withProgress(ctx, s.newToken(ctx), title, func(ctx context.Context, step func(string)) (result *engine.Result, err error) {
-			call.Buffers, call.Progress = in.unsaved, step
-			if result, reply.Text, err = call.Run(ctx, in.engine); err == nil {
-				s.showNotices(result)
+	return s.inFolder(p.folderParams, func(ctx context.Context, in *session.Folder) (any, error) {
+		reply := toolReply{Folder: uri.File(in.Root)}
+		title := call.Tool.Title + ", for the editor's agent"
+		err := s.withProgress(ctx, s.newToken(ctx), title, func(ctx context.Context, step func(string)) (res *result.Result, err error) {
+			in.Progress = step
+			if res, reply.Text, err = call.Run(ctx, in.Env); err == nil {
+				s.showNotices(res)
 			}
-			return result, err
+			return res, err
 		})
 		if err != nil && !errors.Is(err, context.Canceled) {
-			err = errors.New(lend.ErrorForModel(err))
+			err = errors.New(toolcall.ErrorForModel(err))
 		}
 		return reply, err
 	})

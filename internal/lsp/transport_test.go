@@ -7,13 +7,17 @@ import (
 	"fmt"
 	"io"
 	"net/textproto"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
 
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/job/verdict"
 	"isolate-ls/internal/parallel"
+	"isolate-ls/internal/result"
 )
 
 func frame(body string) string {
@@ -102,7 +106,11 @@ func TestPanicEndsOnlyItsRequest(t *testing.T) {
 			}), nil
 		}
 		s.methods["test/job"] = func([]byte) (any, error) {
-			s.startJob(&job{kind: jobFind, run: func(context.Context, func(string), func(*answer)) (*answer, error) { panic("in the job") }})
+			j, err := s.session.NewJob(&job.Spec{}, &panicking{}, job.Cursor{File: filepath.Join(t.TempDir(), "a.go")})
+			if err != nil {
+				return nil, err
+			}
+			s.startJob(j)
 			return nil, nil
 		}
 	}})
@@ -117,3 +125,7 @@ func TestPanicEndsOnlyItsRequest(t *testing.T) {
 		t.Errorf("a later find gave %q", got)
 	}
 }
+
+type panicking struct{ verdict.Check }
+
+func (*panicking) Run(context.Context, job.Env) (*result.Result, error) { panic("in the job") }

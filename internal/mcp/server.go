@@ -1,4 +1,4 @@
-// Package mcp serves the tools of package lend over the Model Context Protocol.
+// Package mcp serves the jobs as tools over the Model Context Protocol.
 package mcp
 
 import (
@@ -12,9 +12,12 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"isolate-ls/internal/engine"
-	"isolate-ls/internal/lend"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/parallel"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
+	"isolate-ls/internal/render"
+	"isolate-ls/internal/result"
+	"isolate-ls/internal/toolcall"
 )
 
 const (
@@ -42,21 +45,21 @@ type Options struct {
 
 type server struct {
 	Options
-	jobs *jobs
+	tasks *tasks
 }
 
 // Serve answers one client until its input or ctx ends, and then stops every job.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	options.patience = cmp.Or(options.patience, usualPatience)
-	s := &server{Options: options, jobs: newJobs(ctx, cmp.Or(options.keep, usualKeep))}
-	defer s.jobs.stop()
+	s := &server{Options: options, tasks: newTasks(ctx, cmp.Or(options.keep, usualKeep))}
+	defer s.tasks.stop()
 
 	host := sdk.NewServer(&sdk.Implementation{Name: "isolate-ls", Version: options.Version}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	for _, tool := range lend.Tools {
+	for _, tool := range toolcall.Tools() {
 		host.AddTool(&sdk.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema(),
+			Name: tool.Name, Description: tool.Tool.Description, InputSchema: toolcall.Schema(tool),
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
 		}, s.call)
 	}
@@ -78,22 +81,21 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.C
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
-		text = lend.ErrorForModel(err)
+		text = toolcall.ErrorForModel(err)
 	}
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
 }
 
 func (s *server) answer(ctx context.Context, request *sdk.CallToolRequest) (string, error) {
-	call, err := lend.NewCall(request.Params.Name, request.Params.Arguments)
+	call, err := toolcall.New(request.Params.Name, request.Params.Arguments)
 	if err != nil {
 		return "", err
 	}
-	j := s.jobs.join(call.Key(), func(ctx context.Context, progress func(string)) (string, error) {
-		call.Progress = func(step string) { progress(workspace.Redact(step)) }
-		return s.run(ctx, call)
+	j := s.tasks.join(call.Key(), func(ctx context.Context, progress func(string)) (string, error) {
+		return s.run(ctx, call, func(step string) { progress(redact.Text(step)) })
 	})
 	willReturn := false
-	defer func() { s.jobs.leave(j, willReturn) }()
+	defer func() { s.tasks.leave(j, willReturn) }()
 
 	impatient := time.After(s.patience)
 	for told := 0; ; {
@@ -116,20 +118,20 @@ func (s *server) answer(ctx context.Context, request *sdk.CallToolRequest) (stri
 	}
 }
 
-func (s *server) run(ctx context.Context, call *lend.Call) (text string, err error) {
+func (s *server) run(ctx context.Context, call *toolcall.Call, progress func(string)) (text string, err error) {
 	err = parallel.Catch(func() error {
 		e, err := s.Engine()
 		if err != nil {
 			return err
 		}
-		var result *engine.Result
-		if result, text, err = call.Run(ctx, e); err != nil {
+		var res *result.Result
+		if res, text, err = call.Run(ctx, job.Env{Engine: e, Progress: progress}); err != nil {
 			return err
 		}
-		for _, warning := range result.Warnings {
+		for _, warning := range res.Warnings {
 			s.Log("warning: " + warning)
 		}
-		s.Log(call.Name + ": " + result.Receipt.String())
+		s.Log(call.Name + ": " + render.Receipt(res.Receipt))
 		return nil
 	})
 	if crash, ok := errors.AsType[*parallel.Panic](err); ok {

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/model/modeltest"
 	"isolate-ls/internal/workspace/workspacetest"
 )
@@ -69,7 +70,7 @@ func TestToolsWithNoModel(t *testing.T) {
 		{"find", object{"query": "x", "hints": "y"}, []string{"error: hints must be a list of strings"}},
 		{"check", object{"ids": []int{7}}, []string{"error: ids must be a list of strings"}},
 		{"find", object{"query": "x", "depth": "far"}, []string{"error: depth must be auto"}},
-		{"find", object{"query": strings.Repeat("x", engine.MaxBriefBytes+1)}, []string{"error: ", "256 KiB"}},
+		{"find", object{"query": strings.Repeat("x", job.MaxBriefBytes+1)}, []string{"error: ", "256 KiB"}},
 		{"map", object{"path": ".."}, []string{"error: ", "outside the root"}},
 		{"map", object{"path": "ghp_" + secret}, []string{"error: ", "no such file"}},
 		{"review", nil, []string{"error: ", "git"}},
@@ -141,7 +142,7 @@ func TestALongJobOutlivesItsCall(t *testing.T) {
 }
 
 func TestAJobThatNobodyReturnsForIsStopped(t *testing.T) {
-	all := newJobs(t.Context(), time.Millisecond)
+	all := newTasks(t.Context(), time.Millisecond)
 	j := all.join("key", func(ctx context.Context, _ func(string)) (string, error) { <-ctx.Done(); return "", nil })
 	all.leave(j, true)
 	<-j.done

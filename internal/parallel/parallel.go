@@ -108,6 +108,16 @@ func For(ctx context.Context, limit, count int, do func(at int)) error {
 	return ctx.Err()
 }
 
+// Each does work for each number below count, on all cores, and returns the first error.
+func Each(count int, work func(at int) error) error {
+	var group Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for at := range count {
+		group.Go(func() error { return work(at) })
+	}
+	return group.Wait()
+}
+
 // A Pool is a typed sync.Pool, for the scratch memory of tasks that run side by side.
 type Pool[T any] struct{ pool sync.Pool }
 

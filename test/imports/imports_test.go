@@ -20,8 +20,10 @@ var layers = [][]string{
 	{"internal/finding", "internal/history"},
 	{"internal/subagent"},
 	{"internal/cache", "internal/review"},
-	{"internal/engine"},
-	{"internal/chat", "internal/lend"},
+	{"internal/result"},
+	{"internal/engine", "internal/render"},
+	{"internal/job"},
+	{"internal/chat", "internal/session", "internal/toolcall"},
 	{"internal/cli", "internal/lsp", "internal/mcp"},
 	{"cmd"},
 }

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/result"
 )
 
 const (
@@ -35,8 +35,8 @@ func latin1(text string) string {
 func notepad(text string) string    { return "\uFEFF" + crlf(strings.TrimSuffix(text, "\n")) }
 func powerShell(text string) string { return utf16(crlf(text)) }
 
-func placesIn(result engine.Result) (places string) {
-	for _, f := range result.Findings {
+func placesIn(res result.Result) (places string) {
+	for _, f := range res.Findings {
 		places += fmt.Sprintf("%d-%d %s %s;", f.StartLine, f.EndLine, f.Symbol, f.Quote)
 	}
 	return places
@@ -63,7 +63,7 @@ func TestAFileGivesTheSameFindingsHoweverItIsSaved(t *testing.T) {
 			}
 			r := newRig(t, files{name: text}, copying)
 			found := r.result(r.run("--query", "retries connection", "--depth", "deep", "--format", "json"))
-			if got := placesIn(found); got != "4-6 redial "+quote+";" || found.Status != engine.Found {
+			if got := placesIn(found); got != "4-6 redial "+quote+";" || found.Status != result.Found {
 				t.Fatalf("%s: %s", found.Status, got)
 			}
 			r.run("confirm", found.Findings[0].ID)

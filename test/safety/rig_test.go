@@ -15,9 +15,9 @@ import (
 	"strings"
 	"testing"
 
-	"isolate-ls/internal/engine"
 	"isolate-ls/internal/git/gittest"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/result"
 	"isolate-ls/internal/workspace/workspacetest"
 	"isolate-ls/test/harness"
 )
@@ -100,12 +100,12 @@ func (r *rig) feed(stdin string, arguments ...string) outcome {
 	return outcome{out.String(), complaint.String(), command.ProcessState.ExitCode()}
 }
 
-func (r *rig) result(o outcome) (result engine.Result) {
+func (r *rig) result(o outcome) (res result.Result) {
 	r.Helper()
-	if err := json.Unmarshal([]byte(o.out), &result); err != nil {
+	if err := json.Unmarshal([]byte(o.out), &res); err != nil {
 		r.Fatalf("%v: %s", err, o)
 	}
-	return result
+	return res
 }
 
 func (r *rig) wantRefusal(o outcome, cause string) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"isolate-ls/internal/chat"
-	"isolate-ls/internal/lend"
+	"isolate-ls/internal/toolcall"
 )
 
 type object = map[string]any
@@ -31,10 +31,10 @@ func TestManifestHasTheChatsCommands(t *testing.T) {
 
 func TestManifestHasTheServersTools(t *testing.T) {
 	var tools []object
-	for _, tool := range lend.Tools {
+	for _, tool := range toolcall.Tools() {
 		tools = append(tools, object{
-			"name": "isolate_" + tool.Name, "toolReferenceName": "isolate_" + tool.Name, "displayName": "Isolate: " + tool.Title,
-			"modelDescription": tool.Description, "inputSchema": tool.Schema(),
+			"name": "isolate_" + tool.Name, "toolReferenceName": "isolate_" + tool.Name, "displayName": "Isolate: " + tool.Tool.Title,
+			"modelDescription": tool.Tool.Description, "inputSchema": toolcall.Schema(tool),
 			"icon": "$(telescope)", "canBeReferencedInPrompt": true, "when": "isWorkspaceTrusted",
 		})
 	}

@@ -20,6 +20,14 @@ const (
 	maxQuestionRunes = 300
 )
 
+// The jobs that findings are stored under.
+const (
+	FindJob   = "find"
+	AskJob    = "ask"
+	ReviewJob = "review"
+	RunJob    = "run"
+)
+
 var wellFormedID = regexp.MustCompile(`^[0-9a-f]{8,24}$`)
 
 // Record is a finding as it is stored. Stale is never stored: it is worked out

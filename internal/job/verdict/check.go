@@ -1,0 +1,113 @@
+package verdict
+
+import (
+	"context"
+	"fmt"
+
+	"isolate-ls/internal/finding"
+	"isolate-ls/internal/finding/store"
+	"isolate-ls/internal/job"
+	"isolate-ls/internal/parallel"
+	"isolate-ls/internal/result"
+)
+
+// Run shows findings as they stand now, with their rivals and callers. It
+// calls no model. An unknown or ambiguous ID is an *InputError.
+func (r Check) Run(ctx context.Context, env job.Env) (*result.Result, error) {
+	verdicts, err := env.Verdicts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var records []store.Record
+	if len(r.IDs) == 0 {
+		records = confirmedOf(verdicts)
+	}
+	for _, id := range r.IDs {
+		record, err := recordOf(env, id, verdicts)
+		if err != nil {
+			return nil, err
+		}
+		records = appendNew(records, record)
+	}
+	j, findings, err := restore(ctx, env, records, finding.Thorough)
+	if err != nil {
+		return nil, err
+	}
+	res := result.New(result.Check, result.Found, result.NoModelNeeded, "a spot-check needs no model")
+	res.Answer, res.Findings = summarizeCheck(findings), findings
+	if len(r.IDs) == 0 {
+		res.Kind = result.CheckAll
+	}
+	if len(findings) == 0 {
+		res.Status = result.NotFound
+	}
+	read := map[string]bool{}
+	for _, f := range findings {
+		if f.Document != nil && !read[f.Path] {
+			read[f.Path], j.ReadBytes = true, j.ReadBytes+len(f.Document.Text)
+		}
+	}
+	return j.Finish(res), nil
+}
+
+func summarizeCheck(findings []finding.Finding) string {
+	stale := 0
+	for _, f := range findings {
+		if f.State == finding.Stale {
+			stale++
+		}
+	}
+	if len(findings) == 0 {
+		return "No finding has been confirmed in this workspace."
+	}
+	return fmt.Sprintf("%d checked, %d stale.", len(findings), stale)
+}
+
+// Follow returns the findings with these IDs and all confirmed ones, as they
+// stand now. IDs that have expired are left out. A finding whose file is gone
+// has no Document.
+func Follow(ctx context.Context, env job.Env, ids []string) ([]finding.Finding, error) {
+	verdicts, err := env.Verdicts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	records, err := recordsOf(env, ids, verdicts)
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range confirmedOf(verdicts) {
+		records = appendNew(records, record)
+	}
+	if len(records) == 0 {
+		return nil, nil
+	}
+	_, findings, err := restore(ctx, env, records, finding.Usual)
+	return findings, err
+}
+
+// Now is Follow within a job, for these IDs alone, and with no rivals.
+func Now(ctx context.Context, j *job.Job, ids []string) ([]finding.Finding, error) {
+	verdicts, err := j.Verdicts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	records, err := recordsOf(j.Env, ids, verdicts)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := j.Follow(ctx, records)
+	return job.FindingsOf(stored), err
+}
+
+func restore(ctx context.Context, env job.Env, records []store.Record, effort finding.Effort) (*job.Job, []finding.Finding, error) {
+	j, err := job.Start(ctx, env)
+	if err != nil {
+		return nil, nil, err
+	}
+	stored, err := j.Follow(ctx, records)
+	if err != nil {
+		return nil, nil, err
+	}
+	findings := job.FindingsOf(stored)
+	return j, findings, parallel.Each(len(findings), func(at int) error { return effort.Examine(ctx, j.View, &findings[at]) })
+}

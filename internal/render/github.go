@@ -1,0 +1,33 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"isolate-ls/internal/finding"
+	"isolate-ls/internal/result"
+)
+
+var annotationLevels = map[finding.Level]string{finding.High: "error", finding.Medium: "warning", finding.Low: "notice"}
+
+// The escapes of GitHub's workflow commands.
+var (
+	messageEscaper  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	propertyEscaper = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// annotations writes one workflow command a finding. GitHub wants paths
+// from the top of the repository, which prefix leads down from.
+func annotations(res *result.Result, prefix string) string {
+	var out strings.Builder
+	for _, f := range res.Findings {
+		title := fmt.Sprintf("Hypothesis %s (%s severity)", f.ID, f.Severity)
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d,title=%s::%s\n",
+			annotationLevels[f.Severity], Inert(propertyEscaper.Replace(prefix+f.Path)), f.StartLine, f.EndLine,
+			propertyEscaper.Replace(title), messageEscaper.Replace(Inert(f.Why)+"\nCheck: "+Inert(f.Check)))
+	}
+	if res.Status == result.Partial {
+		fmt.Fprintf(&out, "::error title=Review incomplete::%s\n", messageEscaper.Replace(Inert(res.Answer)))
+	}
+	return logMarks.Replace(out.String())
+}

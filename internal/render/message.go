@@ -1,0 +1,71 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/result"
+	"isolate-ls/internal/review"
+)
+
+// AnswerLength is how many characters of an answer a message shows.
+const AnswerLength = 300
+
+// Page is a result that is too long for a message, as plain text.
+func Page(question string, res *result.Result) string {
+	return strings.Join(paragraphsOf(question, res), "\n\n") + "\n"
+}
+
+func paragraphsOf(question string, res *result.Result) []string {
+	var fields, places []string
+	for _, name := range slices.Sorted(maps.Keys(res.Fields)) {
+		fields = append(fields, OneLine(name+": "+res.Fields[name]))
+	}
+	for _, f := range res.Findings {
+		places = append(places, OneLine(fmt.Sprintf("%s:%d %s (%s) %s", f.Path, f.StartLine, f.Symbol, f.State, f.Why)))
+	}
+	verdict := StatusLabel(res.Status) + res.Answer
+	if res.Error != "" {
+		return []string{OneLine(question), OneLine("Error: " + res.Error)}
+	}
+	paragraphs := []string{OneLine(question), OneLine(verdict), strings.Join(fields, "\n"), strings.Join(places, "\n"), Lines(res.Text)}
+	if res.Run != nil {
+		paragraphs = append(paragraphs, "Log: "+res.Run.Log)
+	}
+	paragraphs = append(paragraphs, OneLine("Receipt: "+Receipt(res.Receipt)))
+	for _, each := range res.Results {
+		paragraphs = append(paragraphs, paragraphsOf(fmt.Sprintf("── Line %d: %s", each.Line, each.Question), each)...)
+	}
+	return slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
+}
+
+// FindSummary is the message at the end of a find.
+func FindSummary(query string, found *result.Result) string {
+	var text string
+	switch {
+	case found.Status == result.NotFound && len(found.Findings) > 0:
+		text = fmt.Sprintf("nothing fits %s; the nearest is %s.", Quoted(query), NameAt(found.Findings[0].Place))
+	case found.Status == result.NotFound:
+		text = fmt.Sprintf("nothing fits %s.", Quoted(query))
+	case len(found.Findings) == 0:
+		text = fmt.Sprintf("the search for %s was cut short: %s.", Quoted(query), found.Receipt.Reason)
+	default:
+		text = fmt.Sprintf("hypothesis for %s: %s.", Quoted(query), NameAt(found.Findings[0].Place))
+	}
+	return text + " " + Clip(found.Answer, AnswerLength)
+}
+
+// ReviewSummary is the message at the end of a review.
+func ReviewSummary(subject string, found *result.Result) string {
+	count := review.Count(len(found.Findings), "finding")
+	text := fmt.Sprintf("%s in %s.", count, Quoted(subject))
+	switch {
+	case len(found.Findings) == 0:
+		return Clip(found.Answer, AnswerLength) // it says whether a review was made
+	case found.Status == result.Partial:
+		text = fmt.Sprintf("the review of %s was cut short, with %s: %s.", Quoted(subject), count, found.Receipt.Reason)
+	}
+	return text + " " + Clip(found.Answer, AnswerLength)
+}

@@ -1,0 +1,102 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"isolate-ls/internal/finding"
+	"isolate-ls/internal/result"
+	"isolate-ls/internal/review"
+	"isolate-ls/internal/review/change"
+)
+
+// How much of a long list the text shows. JSON has it all.
+const (
+	listedFiles       = 12
+	listedDefinitions = 40
+	listedDependants  = 4
+)
+
+var severityStyles = map[finding.Level]Style{finding.High: Red, finding.Medium: Yellow, finding.Low: Dim}
+
+func (s *sheet) review(res *result.Result) {
+	coverage := res.Review
+	for _, brief := range coverage.Briefs {
+		s.line(s.Paint(Bold, fmt.Sprintf("━━ Part %d, %s", brief.Part, brief.Perspective)))
+		s.block("", brief.Text)
+		s.line()
+	}
+	s.line(s.Paint(Bold, Inert(res.Answer)), "\n")
+	for _, f := range res.Findings {
+		s.fault(f)
+	}
+	listOn(s, "What the index knows", coverage.Definitions, listedDefinitions, s.touched)
+	listOn(s, "Syntax errors, or syntax that the parser lacks", coverage.SyntaxErrors, listedFiles, func(place finding.Place) {
+		s.line(indent, s.place(place))
+	})
+	listOn(s, "Not reviewed in full", coverage.Shortfalls(), listedFiles, func(part *review.PartCoverage) {
+		s.line(indent, Shorten(Inert(strings.Join(part.Files, ", ")), maxCodeWidth), s.Paint(Dim, "  "+Inert(part.Shortfall)))
+	})
+	listOn(s, "Left out", coverage.LeftOut, listedFiles, func(omission change.Omission) {
+		s.line(indent, s.Path(s.Root, omission.Path), s.Paint(Dim, "  "+strings.ReplaceAll(omission.Reason, "_", " ")))
+	})
+	s.receipt(res)
+}
+
+// listOn writes a titled list, if it has items.
+func listOn[T any](s *sheet, title string, items []T, most int, write func(T)) {
+	if len(items) == 0 {
+		return
+	}
+	s.line(title, ":")
+	for _, item := range items[:min(len(items), most)] {
+		write(item)
+	}
+	if len(items) > most {
+		s.line(indent, s.Paint(Dim, fmt.Sprintf("and %d more (see --format json)", len(items)-most)))
+	}
+	s.line()
+}
+
+// block writes text of several lines, each after lead.
+func (s *sheet) block(lead, text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		s.line(lead, Inert(strings.ReplaceAll(line, "\t", "    ")))
+	}
+}
+
+func (s *sheet) fault(f finding.Finding) {
+	status := fmt.Sprintf(" · %s · %s", f.State, f.ID)
+	if f.Challenge == finding.Untested {
+		status += " · untested"
+	}
+	s.line(strings.TrimRight(s.place(f.Place), " "), "  ", s.Paint(severityStyles[f.Severity], string(f.Severity)+" severity"), s.Paint(Dim, status))
+	digits := len(fmt.Sprint(f.EndLine))
+	for number := f.StartLine; number <= f.EndLine; number++ {
+		start, end := f.Document.LineSpan(number)
+		code := strings.ReplaceAll(f.Document.Redacted()[start:min(end, start+8*maxCodeWidth)], "\t", "    ")
+		s.line(indent, s.Paint(Dim, fmt.Sprintf("%*d", digits, number)), s.Paint(Yellow, " > "), Shorten(Inert(code), maxCodeWidth))
+	}
+	s.labelled("Why", Inert(f.Why))
+	s.labelled("Check", Inert(f.Check))
+	if f.Replacement != nil {
+		s.labelled("Fix", "in place of "+Shorten(Inert(f.Quote), maxCodeWidth/2))
+		s.block(indent+indent+s.Paint(Green, "+ "), *f.Replacement)
+	}
+	s.line()
+}
+
+func (s *sheet) touched(d review.Definition) {
+	s.line(indent, s.place(d.Place), s.Paint(Dim, "  "+d.Change))
+	for _, kind := range []struct {
+		label  string
+		places []finding.Place
+	}{{"caller", d.Callers}, {"test", d.Tests}, {"override", d.Overrides}} {
+		for _, place := range kind.places[:min(len(kind.places), listedDependants)] {
+			s.line(indent, indent, s.Paint(Dim, fmt.Sprintf("%-9s", kind.label)), s.place(place))
+		}
+		if more := len(kind.places) - listedDependants; more > 0 {
+			s.line(indent, indent, s.Paint(Dim, "and "+review.Count(more, "more "+kind.label)))
+		}
+	}
+}

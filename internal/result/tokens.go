@@ -1,0 +1,36 @@
+package result
+
+import (
+	"isolate-ls/internal/subagent"
+)
+
+// CountReturned sets the receipt's estimate of what a caller would put in its context.
+func (r *Result) CountReturned() *Result {
+	r.Receipt.ReturnedTokens = r.tokens()
+	return r
+}
+
+func (r *Result) tokens() int {
+	const placeBytes = 16 // line numbers and separators
+	size := len(r.Text) + len(r.Saved) + len(r.Question) + len(r.Error)
+	if r.Kind != Outline { // a map's budget covers its text alone
+		size += len(r.Answer)
+	}
+	for name, value := range r.Fields {
+		size += len(name) + len(value)
+	}
+	for _, f := range r.Findings {
+		size += placeBytes + len(f.ID) + len(f.Path) + len(f.Symbol) + len(f.Signature) + len(f.Quote) + len(f.Why) + len(f.Check)
+		for _, rival := range f.Rivals {
+			size += placeBytes + len(rival.Path) + len(rival.Symbol) + len(rival.Relation)
+		}
+	}
+	for _, place := range r.PassedOver {
+		size += placeBytes + len(place.Path) + len(place.Symbol)
+	}
+	tokens := subagent.EstimateTokens(size)
+	for _, each := range r.Results {
+		tokens += each.tokens()
+	}
+	return tokens
+}
