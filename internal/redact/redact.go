@@ -1,139 +1,97 @@
 // Package redact tells which files hold only credentials, and masks the
 // credentials in all other text.
+//
+// A credential gives itself away by its form (tokens.go, keys.go), by its place
+// (urls.go, commands.go, kubernetes.go), or by the name that it is given to
+// (given.go). There the name (names.go) and the value (values.go) are each
+// weighed, and the more one says, the less the other has to.
+//
+// The rules read text, not syntax trees: they also serve logs, messages, formats
+// with no grammar, and the commands and configuration inside string literals.
+// Time is linear, because a rule either looks no further than reach, or masks
+// what it has read, or tells the scanner to go on from where it stopped.
 package redact
 
-import (
-	"strings"
-)
+import "strings"
 
-const maskByte = '*'
+const (
+	maskByte = '*'
+	// reach is how many bytes around a clue a rule looks at.
+	reach = 256
+)
 
 // Text masks keys, tokens, passwords, the bodies of private keys and the
 // credentials in URLs with asterisks. The result has the same length and the
 // same line ends as text.
-func Text(text string) string { return redact(text, false) }
+func Text(text string) string { return (&redactor{text: text}).run() }
 
-// File is Text for the content of a file. In a configuration file it also masks
-// bare passwords that Text could not tell from code.
-func File(path, text string) string { return redact(text, isConfiguration(path)) }
+// File is Text for the content of a file, whose path says whether an unquoted
+// word is data or code.
+func File(path, text string) string {
+	r := &redactor{text: text, format: formatOf(path)}
+	r.maskLoneValue(path)
+	r.maskColumns(path)
+	return r.run()
+}
 
 // A redactor copies its text only once there is something to mask.
 type redactor struct {
-	text          string
-	configuration bool // bare values are data, not code
-	masked        []byte
+	text   string
+	format format
+	masked []byte
 }
 
-func redact(text string, configuration bool) string {
-	r := redactor{text: text, configuration: configuration}
-	r.maskPrivateKeys()
-	r.maskURLCredentials()
-	r.maskKnownTokens()
-	r.maskAssignments()
-	r.maskNearby()
+func (r *redactor) run() string {
+	r.scan()
+	r.maskGenerated()
 	if r.masked == nil {
-		return text
+		return r.text
 	}
 	return string(r.masked)
 }
 
-// mask hides a range, whose ends must be at character boundaries.
+// mask hides a range, widened to whole characters.
 func (r *redactor) mask(start, end int) {
+	if start >= end {
+		return
+	}
 	if r.masked == nil {
 		r.masked = []byte(r.text)
 	}
+	for end < len(r.text) && isContinuation(r.text[end]) {
+		end++
+	}
+	for start > 0 && isContinuation(r.text[start]) {
+		start--
+	}
 	for i := start; i < end; i++ {
-		if r.masked[i] != '\n' && r.masked[i] != '\r' {
+		if !isLineEnd(r.masked[i]) {
 			r.masked[i] = maskByte
 		}
 	}
 }
 
-// each calls visit with the offset after each occurrence of marker. The search
-// goes on from the offset that visit returns.
-func (r *redactor) each(marker string, visit func(after int) int) {
-	for at := 0; ; {
-		found := strings.Index(r.text[at:], marker)
-		if found < 0 {
-			return
-		}
-		at = visit(at + found + len(marker))
-	}
+func (r *redactor) isMasked(at int) bool { return r.masked != nil && r.masked[at] != r.text[at] }
+
+// ahead returns the text within reach from an offset on.
+func (r *redactor) ahead(at int) string {
+	return r.text[min(len(r.text), at):min(len(r.text), at+reach)]
 }
 
-// maskPrivateKeys masks the base64 after each PEM header, however the source
-// quotes, escapes or indents it. Code that only mentions a header has none.
-func (r *redactor) maskPrivateKeys() {
-	const longestLabel = len("-----BEGIN SSH2 ENCRYPTED PRIVATE KEY")
-	for _, label := range []string{"PRIVATE KEY", "TESTING KEY"} {
-		r.each(label, func(after int) int {
-			if !strings.Contains(r.text[max(0, after-longestLabel):after], "BEGIN ") {
-				return after
-			}
-			return r.maskKeyBody(after + spanOf(r.text[after:], func(b byte) bool { return isUpper(b) || b == ' ' }))
-		})
-	}
+// restOfLine returns what is within reach from an offset to the end of its line.
+func (r *redactor) restOfLine(at int) string {
+	line, _, _ := strings.Cut(r.ahead(at), "\n")
+	return strings.TrimSuffix(line, "\r")
 }
 
-func (r *redactor) maskKeyBody(at int) int {
-	const (
-		shortestLine = 32
-		longestGap   = 200 // room for headers such as Proc-Type, or deep indentation
-	)
-	last, inBody := at, false
-	for at < len(r.text) && at-last < longestGap {
-		if r.text[at] == '\\' {
-			at += 2
-			continue
-		}
-		length := spanOf(r.text[at:], isBase64)
-		run := r.text[at : at+length]
-		switch {
-		case run == "END" && r.text[at-1] <= '-':
-			if inBody {
-				r.maskShortRuns(last, at)
-			}
-			return at
-		case length >= shortestLine && (inBody || !isWordy(run)):
-			r.mask(at, at+length)
-			last, inBody = at+length, true
-		}
-		at += max(length, 1)
-	}
-	return last
+// lineBefore returns what is within reach from the start of a line to an offset.
+func (r *redactor) lineBefore(at int) string {
+	text := r.text[max(0, at-reach):at]
+	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
-// maskShortRuns masks the last line of a key, which may be of any length.
-func (r *redactor) maskShortRuns(start, end int) {
-	for at := start; at < end; at++ {
-		if r.text[at] == '\\' {
-			at++
-		} else if length := spanOf(r.text[at:end], isBase64); length > 1 {
-			r.mask(at, at+length)
-			at += length - 1
-		}
-	}
-}
-
-func isBase64(b byte) bool { return isAlnum(b) || b == '+' || b == '/' || b == '=' }
-
-// maskURLCredentials masks the password of scheme://user:password@host, or a
-// token that stands alone before the @.
-func (r *redactor) maskURLCredentials() {
-	r.each("://", func(start int) int {
-		authority := r.text[start:]
-		authority = authority[:spanOf(authority, func(b byte) bool { return b > ' ' && strings.IndexByte("/\"'`<>\\,", b) < 0 })]
-		end := strings.LastIndexByte(authority, '@')
-		if end < 0 {
-			return start
-		}
-		user, password, hasPassword := strings.Cut(authority[:end], ":")
-		if isRandom(user) {
-			r.mask(start, start+len(user))
-		}
-		if hasPassword && password != "" && !isPlaceholder(password) {
-			r.mask(start+len(user)+1, start+end)
-		}
-		return start + end
-	})
+// skip returns the first offset from at on whose byte is not in set.
+func (r *redactor) skip(at int, set string) int {
+	text := r.ahead(at)
+	return at + len(text) - len(strings.TrimLeft(text, set))
 }

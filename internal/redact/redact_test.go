@@ -1,6 +1,7 @@
 package redact_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -23,7 +24,7 @@ var secretSamples = []string{
 	"postgres://admin:«p@ss:wörd»@db:5432/app", "redis://:«hunter2»@cache", "https://«" + random + "»@host/repo.git",
 	`password = "«hunter2»"`, `dbPassword := "«correct horse battery»"`, `{"client_secret": "«a\"b9é»", "id": 1}`, `'api_key' => '«` + hex + `»',`,
 	`env["DB_PASSWORD"] = '«swordfish»'`, `password: str = "«hunter2»"`, `const API_KEY: &'static str = "«` + hex + `»";`, `secret := []byte("«s3cr3t»")`,
-	`if password == "«letmein»" {`, `"{\"password\":\"«hunter2»\"}"`, `token = "«` + hex + `»"`, `#define WIFI_PASSWORD "«hunter2»"`,
+	`if password == "«letmein»" {`, `"{\"password\":\"«hunter2»\"}"`, `token = "«` + hex + `»"`, `key = "«` + hex + `»"`, `#define WIFI_PASSWORD "«hunter2»"`,
 	"export DB_PASSWORD=«swordfish» OTHER=1", "mysql --password=«swordfish» db", "Server=db;Password=«swordfish»;Pooling=true", "GET /a?token=«" + hex + "»&b=1",
 	"POSTGRES_PASSWORD=«mysecretpassword»", "MAPS_KEY=«" + hex + "»",
 	"  password: «hunter2»\r\n", "aws_secret_access_key = «" + random + "»", "<password>«swordfish»</password>",
@@ -42,7 +43,7 @@ var ordinarySamples = []string{
 	"token = next_token()", "password = request.form['password']", "password: string;", "Password: hashedPassword,", "connect(password=password, token=token)",
 	`token = "identifier"`, `password = ""`, `PASSWORD_FIELD = "pw"`, `const apiKey = "x-api-key"`, `secret = "${SECRET}"`, "PASSWORD=$DB_PASSWORD", `api_key = "<your key>"`,
 	`input("Password: ") + name + ("x")`, `printf("password=%s\n", p)`, `password: "Password is too short"`, `credentials: "same-origin"`,
-	`sha256 = "` + hex + hex + `"`, `want := "` + hex + `"`, `key = "` + hex + `"`, "class='sk-toggleable-label-arrow-wide'", "task-" + random,
+	`sha256 = "` + hex + hex + `"`, `want := "` + hex + `"`, "class='sk-toggleable-label-arrow-wide'", "task-" + random,
 	"https://host:8080/a@b", "ssh://git@host/repo", "https://user:password@host", "postgres://%s:%s@%s/db", "https://${USER}:${PASS}@host",
 	"if s == \"-----BEGIN PRIVATE KEY-----\" {\n\treturn parseUnencryptedPrivateKeyFromBlock(s)\n}\nend := \"-----END PRIVATE KEY-----\"",
 	`"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"`, `"TestParseX509CertificateWithSHA256AndRSA"`, `"SaturateToInt16ConcatGroupedInt32x8"`, `"sha512-` + random + `=="`, `fields("password", "email")`,
@@ -51,14 +52,16 @@ var ordinarySamples = []string{
 	"-----BEGIN CERTIFICATE-----\n" + keyLine + "\n-----END CERTIFICATE-----", "Basic authentication", "secret: Uint8Array", "Token::Identifier",
 }
 
-func unmark(sample string) (text, masked string) {
-	for i, part := range strings.Split(strings.ReplaceAll(sample, "»", "«"), "«") {
-		if text += part; i%2 == 1 {
-			part = strings.Repeat("*", len(part))
+func TestForms(t *testing.T) {
+	for _, s := range readSamples(t, "testdata/forms.txt", 1) {
+		for _, lineEnd := range []string{"\n", "\r\n"} {
+			text, want := strings.ReplaceAll(s.text, "\n", lineEnd), strings.ReplaceAll(s.masked, "\n", lineEnd)
+			if got := redact.File(s.path, text); got != want {
+				t.Errorf("%s:\ngot  %q\nwant %q", s.path, got, want)
+				break
+			}
 		}
-		masked += part
 	}
-	return text, masked
 }
 
 func TestRedactMasksSecretsAndNothingElse(t *testing.T) {
@@ -85,17 +88,35 @@ func FuzzRedact(f *testing.F) {
 		text, _ := unmark(sample)
 		f.Add(text)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		before := text
-		for _, after := range []string{redact.Text(text), redact.File("a.yml", text)} {
-			if len(after) != len(before) || utf8.ValidString(before) && !utf8.ValidString(after) {
+	for _, s := range readSamples(f, "testdata/forms.txt", 1) {
+		f.Add(s.text)
+	}
+	f.Fuzz(wantOnlyMasked)
+}
+
+// TestCutAndSplicedForms joins the start of each form to the ends of others, so
+// that each rule meets text that stops, or goes astray, at every byte.
+func TestCutAndSplicedForms(t *testing.T) {
+	samples := readSamples(t, "testdata/forms.txt", 1)
+	source := rand.New(rand.NewPCG(1, 0))
+	for _, s := range samples {
+		for at := range len(s.text) {
+			other := samples[source.IntN(len(samples))].text
+			wantOnlyMasked(t, s.text[:at])
+			wantOnlyMasked(t, s.text[:at]+other[source.IntN(len(other)):])
+		}
+	}
+}
+
+func wantOnlyMasked(t *testing.T, before string) {
+	for _, after := range []string{redact.Text(before), redact.File("a.yml", before), redact.File("a.py", before), redact.File("a.csv", before)} {
+		if len(after) != len(before) || utf8.ValidString(before) && !utf8.ValidString(after) {
+			t.Fatalf("%q became %q", before, after)
+		}
+		for i := range len(before) {
+			if after[i] != before[i] && (after[i] != '*' || before[i] == '\n') {
 				t.Fatalf("%q became %q", before, after)
 			}
-			for i := range len(before) {
-				if after[i] != before[i] && (after[i] != '*' || before[i] == '\n') {
-					t.Fatalf("%q became %q", before, after)
-				}
-			}
 		}
-	})
+	}
 }

@@ -1,110 +1,175 @@
 package redact
 
 import (
-	"encoding/base64"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
-	shortestPassword = 4
-	shortestBearer   = 12
+	shortestWord     = 4
+	shortestPassword = 6
 	shortestRandom   = 16
 )
 
-// isSecretValue judges a literal that was given to a name of this sensitivity.
-func isSecretValue(value string, level sensitivity) bool {
-	if level == maybeSecret {
-		// An authentication scheme may come first, as in "Token 9944b0…".
-		scheme, credentials, _ := strings.Cut(value, " ")
-		return isRandom(value) || len(scheme) < shortestRandom && isRandom(credentials)
-	}
-	return len(value) >= shortestPassword && !isPlaceholder(value) && !isMessage(value)
-}
-
-var placeholderWords = set(`true false null none nil yes no undefined required optional string
-	password passwd passphrase secret apikey pass pwd token key value
-	foo bar baz test dummy fake example redacted include omit same-origin`)
-
-// isPlaceholder recognises what stands in for a credential: a template, a
-// variable, a path, or the name of the thing, such as "x-api-key".
-func isPlaceholder(value string) bool {
-	lower := strings.ToLower(value)
+// weighValue weighs a value by how little it is like anything but a credential.
+func weighValue(value string) weight {
+	value = value[:min(len(value), reach)]
 	switch {
-	case placeholderWords[lower], strings.Trim(lower, "x*.-_|>") == "":
-		return true
-	case strings.Count(value, ".") == 2 && strings.Trim(value, "^~.0123456789") == "": // a package's version
-		return true
-	case strings.Contains(value, "${"), strings.Contains(value, "{{"), strings.Contains(value, "#{"), strings.Contains(value, "$("):
-		return true
-	case hasPrefixIn(value, "<{[(%") && hasSuffixIn(value, ">}])%"), len(value) == 2 && value[0] == '%':
-		return true
-	case hasPrefixIn(value, "$%:/~") && isName(value[1:]), strings.HasPrefix(value, "%("):
+	case len(value) < shortestWord, isPattern(value), isArtifact(value):
+		return none
+	case isNoise(value), isRandom(value):
+		return strong
+	case changesIn(value) >= max(4, len(value)*2/5) && !isTemplate(value) && consistsOf(value, isVisible) && !isTimestamp(value):
+		return medium // whatever signs a generator has put in
+	case isReference(value), isPlaceholder(value):
+		return none
+	case strings.ContainsAny(value, whitespace):
+		return weighPhrase(value)
+	case isPasswordLike(value):
+		return medium
+	case isLabel(value):
+		return none
+	}
+	return weak
+}
+
+// messageWords are found in what a program says about a password.
+var messageWords = set(`password passwords passphrase token key must should cannot can not no too is are was be been has have
+	required invalid incorrect wrong missing enter please least characters match matches your you this that the of to for or if
+	short long weak strong empty blank valid expired error failed option flag argument parameter`)
+
+// weighPhrase tells a passphrase from a message or a piece of an expression.
+func weighPhrase(value string) weight {
+	fields := strings.Fields(value)
+	switch {
+	case hasPrefixIn(value, whitespace+",)+.;"), hasSuffixIn(value, whitespace+".:?,("), strings.ContainsAny(value, brackets+"=|"):
+		return none
+	case len(fields) == 2 && consistsOf(fields[0], isLetter) && isRandom(fields[1]): // "Token 9944b0…"
+		return strong
+	case len(fields) >= shortestMnemonic && !slices.ContainsFunc(fields, isUnlikeMnemonic):
+		return medium
+	case hasWordIn(value, messageWords), !isASCII(value), strings.Contains(value, "-") && count(value, isDigit) > 0 && len(fields) > 2:
+		return none
+	case isUpper(value[0]) && count(value, isDigit) == 0:
+		return none
+	}
+	return weak
+}
+
+// A wallet's recovery phrase is twelve or more short words, and has no grammar.
+const shortestMnemonic = 12
+
+func isUnlikeMnemonic(word string) bool {
+	return len(word) < 3 || len(word) > 8 || !consistsOf(word, isLower) || word == "the" || word == "and"
+}
+
+// isLabel recognises a word that is shown to people, or that names a thing:
+// "db_password" and "dbPassword" do, and "mysecretpassword" is one.
+func isLabel(value string) bool {
+	if !isASCII(value) && count(value, isDigit) == 0 && !isLower(value[0]) || count(value, isAlnum) == 0 || hasSuffixIn(value, ":") ||
+		(hasSuffixIn(value, "=") || strings.Contains(value, "|")) && (isCapitals(value) || count(value, isUpper) < 2) {
 		return true
 	}
-	// "db_password" and "dbPassword" name a thing; "mysecretpassword" is one.
-	isCompound := strings.ContainsAny(value, "_-.") || value != lower
-	return isName(value) && (isCompound && sensitivityOf(value) != harmless || strings.HasPrefix(lower, "your"))
-}
-
-// isName reports whether text is made of words alone, with no digit.
-func isName(text string) bool {
-	return spanOf(text, func(b byte) bool { return isLetter(b) || strings.IndexByte("_-./", b) >= 0 }) == len(text) && isWordy(text)
-}
-
-// isMessage tells a prompt or a piece of an expression from a passphrase.
-func isMessage(value string) bool {
-	if !strings.Contains(value, " ") {
-		return hasPrefixIn(value, "+,)") && hasSuffixIn(value, "+,(")
-	}
-	lower := strings.ToLower(value)
-	return hasPrefixIn(value, " ,)+") || hasSuffixIn(value, " .:?") || isUpper(value[0]) && !strings.ContainsAny(value, "0123456789") ||
-		strings.Contains(lower, "password") || strings.Contains(lower, "secret")
-}
-
-// isBarePassword tells an unquoted hunter2 from a variable or a type.
-func isBarePassword(value string) bool {
-	const shortest = 6
-	if len(value) < shortest || strings.ContainsAny(value, brackets+"._:*") || !isAlnum(value[0]) || sensitivityOf(value) != harmless {
+	all := words(value)
+	switch {
+	case len(all) == 1:
+		return messageWords[all[0]] || technicalWords[all[0]] && count(value, isDigit) > 0
+	case hasWordIn(value, boasts), count(value, isDigit) > 0 && !isCapitals(value):
 		return false
 	}
-	return strings.ContainsAny(value, "0123456789") && !numericTypes[strings.ToLower(strings.TrimRight(value, "0123456789"))] &&
-		!strings.Contains(value, "Array") && !strings.HasPrefix(value, "0x")
+	return isCapitals(value) && strings.Contains(value, "_") ||
+		slices.ContainsFunc(all, func(word string) bool { return weighWord(word, nil) != none || messageWords[word] && len(word) > 3 })
 }
 
-var numericTypes = set("int uint float bytes base")
+// boasts make "super-secret-key" somebody's key, and not the name of one.
+var boasts = set("my super very top dev insecure secure strong")
 
-// isEncodedLogin recognises user:password in base64, as Basic authentication sends it.
-func isEncodedLogin(text string) bool {
-	const shortest = 8
-	login, err := base64.StdEncoding.DecodeString(text)
-	return err == nil && len(text) >= shortest && strings.Contains(string(login), ":") && text != strings.ToLower(text)
+// technicalWords take a number without becoming a password.
+var technicalWords = set(`sha md utf ucs iso latin cp windows base int uint float bytes vec array aes des rsa ed ec ecdsa secp p x hs rs es ps
+	argon pbkdf pkcs blake chacha hmac scram oauth xoauth auth saml krb ntlm tls tlsv ssl http ipv socks v rfc win python sqlite
+	user username client server host localhost db node service app field key token item value arg param name id col text`)
+
+// isPasswordLike recognises the mixtures of letters, digits and signs that
+// people and password managers make, and not names that have a number.
+func isPasswordLike(value string) bool {
+	all, numerals := words(value), count(value, isDigit)
+	switch {
+	case len(value) < shortestPassword, len(all) == 0, isAddress(value), hasPrefixIn(value, ",);."):
+		return false
+	case isScrambled(value):
+		return true
+	case strings.ContainsAny(value, brackets+`/\:=|,`), technicalWords[all[0]], strings.HasPrefix(value, "0x"):
+		return false
+	case strings.ContainsAny(strings.TrimRight(value[1:], "*"), "!#$%^&*@+~"):
+		return numerals > 0 || count(value, isUpper) > 0 && count(value, isLower) > 0
+	case strings.ContainsAny(value, "-_."):
+		return count(value, isLetter) > 3 && (len(suffixOf(value, isDigit)) >= 2 && count(value, isLower) > 0 && !strings.Contains(value, ".") ||
+			slices.ContainsFunc(strings.FieldsFunc(value, isSeparator), isLeet))
+	}
+	return numerals > 0 && isAlnum(value[0]) && count(value, isLetter) >= 3 && !slices.ContainsFunc(all, func(word string) bool { return len(word) > 2 && technicalWords[word] })
+}
+
+func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
+
+// isLeet recognises a word with digits for letters, such as s3cret.
+func isLeet(word string) bool {
+	all := words(word)
+	return len(word) > 4 && count(strings.Trim(word, digits), isDigit) > 0 && !(len(all[0]) > 1 && technicalWords[all[0]])
+}
+
+// changesIn counts the places where a word would not change its kind of character.
+func changesIn(text string) (changes int) {
+	for i := 1; i < len(text); i++ {
+		if a, b := text[i-1], text[i]; isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
+			changes++
+		}
+	}
+	return changes
+}
+
+// isScrambled reports whether even a short text is unlike words.
+func isScrambled(text string) bool {
+	changes := changesIn(text)
+	return changes >= 3 && changes*10 >= count(text, isAlnum)*3 && !isTimestamp(text)
+}
+
+// isNoise recognises a long key that is drawn from all printable characters.
+func isNoise(text string) bool {
+	const shortest, fewestSigns = 32, 8
+	if len(text) < shortest {
+		return false
+	}
+	signs := 0
+	for _, sign := range "!#$%&()*+,-./:;<=>?@[]^_{|}~" {
+		if strings.ContainsRune(text, sign) {
+			signs++
+		}
+	}
+	return signs >= fewestSigns && changesIn(text)*5 >= count(text, isAlnum) && strings.Count(text, " ")*10 < len(text) &&
+		!strings.Contains(text, "://")
 }
 
 // isRandom reports whether text looks generated: long, in the alphabet of hex
 // or base64, and not made of words.
 func isRandom(text string) bool {
-	return len(text) >= shortestRandom && !isWordy(text) &&
-		spanOf(text, func(b byte) bool { return isBase64(b) || strings.IndexByte("_-.~:%", b) >= 0 }) == len(text)
+	return len(text) >= shortestRandom && consistsOf(text, func(b byte) bool { return isBase64(b) || isIn(b, "_-.~:%") }) &&
+		!isWordy(text) && changesIn(text) >= 3 && !isTimestamp(text) && !strings.Contains(text, "://") && !strings.HasPrefix(text, "arn:")
+}
+
+func isTimestamp(text string) bool {
+	return consistsOf(text, func(b byte) bool { return isIn(b, digits+"-:.+TZ") })
+}
+
+func isASCII(text string) bool {
+	return consistsOf(text, func(b byte) bool { return b < utf8.RuneSelf })
 }
 
 // isWordy reports whether text reads as words. Words keep to one kind of
 // character for several at a time; generated text changes kind at every other.
 func isWordy(text string) bool {
-	changes, digits, capitals, length := 0, 0, 0, 0
-	for i := range len(text) {
-		if !isAlnum(text[i]) {
-			continue
-		}
-		if length++; isDigit(text[i]) {
-			digits++
-		} else if isUpper(text[i]) {
-			capitals++
-		}
-		if i > 0 && isAlnum(text[i-1]) && (isDigit(text[i-1]) != isDigit(text[i]) || isLower(text[i-1]) && isUpper(text[i])) {
-			changes++
-		}
-	}
+	changes, numerals, capitals, length := changesIn(text), count(text, isDigit), count(text, isUpper), count(text, isAlnum)
 	evenlyCased := length >= shortestRandom && !strings.Contains(text, ".") &&
-		capitals*3 >= length && (length-capitals-digits)*5 >= length
-	return digits*3 <= length && !evenlyCased && (changes < 3 || changes*5 < length)
+		capitals*3 >= length && (length-capitals-numerals)*5 >= length
+	return numerals*3 <= length && !evenlyCased && (changes < 3 || changes*5 < length)
 }

@@ -38,12 +38,3 @@ func BenchmarkScan(b *testing.B) {
 		b.SetBytes(int64(total))
 	}
 }
-
-func BenchmarkRedact(b *testing.B) {
-	document, err := snapshot(b, goSource(b, "net/http"), nil).Read("server.go")
-	must(b, err)
-	b.SetBytes(int64(len(document.Text)))
-	for b.Loop() {
-		workspace.Redact(document.Text)
-	}
-}

@@ -41,9 +41,11 @@ func TestExcludeOnlyNarrows(t *testing.T) {
 
 func TestSecretFilesByName(t *testing.T) {
 	secret := strings.Fields(`.env .ENV.local .env.production .env~ a/prod.env .envrc .netrc .npmrc id_rsa id_ed25519_work tls/server.key a.pem
-		a.pem.bak credentials credentials.json config/secrets.prod.yaml client_secret_12.json .aws/config .kube/config a.tfstate.backup`)
+		a.pem.bak credentials credentials.json config/secrets.prod.yaml client_secret_12.json .aws/config .kube/config a.tfstate.backup
+		prod.auto.tfvars.json service-account.json app-firebase-adminsdk-x1.json me_accessKeys.csv k8s/secret.yaml`)
 	ordinary := strings.Fields(`.env.example .env.local.sample example.env .env.d.ts env.go secrets.go credentials.py id_rsa.pub id_rsa_test.go
-		secrets.md secrets.example.yaml secrets/store.go x/credentials/a.json secret.h secrets.ml keys.json .environment kube/config`)
+		secrets.md secrets.example.yaml secrets/store.go x/credentials/a.json secret.h secrets.ml keys.json .environment kube/config
+		service-account.yaml locales/de/credentials.json chart/templates/secret.yaml .github/workflows/secrets.yml docs/secrets.txt`)
 	slices.Sort(ordinary)
 	s := workspacetest.Snapshot(t, empty(append(secret, ordinary...)...))
 	wantFiles(t, s, ordinary...)
