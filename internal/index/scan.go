@@ -10,6 +10,7 @@ import (
 
 	"isolate-ls/internal/index/table"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/lang"
 	"isolate-ls/internal/workspace"
 )
 
@@ -37,10 +38,11 @@ type scanner struct {
 
 // A spelling is a distinct word as written, and its stretch of termLists.
 type spelling struct {
-	first    uint32
-	inFile   Posting
-	count    uint16
-	declares bool
+	first  uint32
+	inFile Posting
+	count  uint16
+	// declares is set for a keyword of every language, and mayDeclare for one of any.
+	declares, mayDeclare bool
 }
 
 type entry struct {
@@ -72,7 +74,8 @@ func (s *scanner) add(file workspace.File, content []byte) {
 	}
 	s.grams = appendGramFilter(s.grams, content)
 	r.gramsSize = len(s.grams) - r.gramsStart
-	r.words = s.addText(text, r.role != RoleDocument && r.role != RoleData)
+	language := lang.Of(file.Path)
+	r.words = s.addText(language, language.Authored(text), !r.role.IsProse())
 	folder, name := path.Split(file.Path)
 	s.addPath(folder, PostingInFolder)
 	s.addPath(strings.TrimSuffix(name, path.Ext(name)), PostingInName)
@@ -80,7 +83,7 @@ func (s *scanner) add(file workspace.File, content []byte) {
 	s.records = append(s.records, r)
 }
 
-func (s *scanner) addText(text string, isCode bool) (count int) {
+func (s *scanner) addText(language *lang.Language, text string, isCode bool) (count int) {
 	keywordEnd := 0
 	for batch := range s.reader.Batches(text) {
 		count += len(batch)
@@ -90,7 +93,7 @@ func (s *scanner) addText(text string, isCode bool) (count int) {
 			}
 			spelt := s.meet(text, word)
 			spelt.inFile += postingOnce
-			if spelt.declares {
+			if spelt.declares || spelt.mayDeclare && language.Keywords != nil && language.Declares(text[word.Start:word.End]) {
 				keywordEnd = word.End
 			} else if isCode && !spelt.inFile.Has(PostingDeclared) && words.LooksDeclared(text, word, keywordEnd) {
 				spelt.inFile |= PostingDeclared
@@ -121,7 +124,8 @@ func (s *scanner) meet(text string, word words.Word) *spelling {
 func (s *scanner) analyze(written string) spelling {
 	s.scratch = s.analyzer.AppendTerms(s.scratch[:0], written)
 	terms := s.scratch[:min(len(s.scratch), maxTermsPerWord)]
-	spelt := spelling{first: uint32(len(s.termLists)), count: uint16(len(terms)), declares: words.Declares(written)}
+	spelt := spelling{first: uint32(len(s.termLists)), count: uint16(len(terms))}
+	spelt.declares, spelt.mayDeclare = lang.Keyword(written)
 	for _, term := range terms {
 		number, known := s.numbers.At(uint64(term))
 		if !known {

@@ -123,7 +123,7 @@ const maxHeadRunes = 240
 
 // Head returns the definition's signature on one line, redacted.
 func (d Definition) Head() string {
-	head := strings.Join(strings.Fields(d.Source.Redacted()[d.Signature.Start:d.Signature.End]), " ")
+	head := strings.Join(strings.Fields(d.Source.Lang().Readable(d.Source.Redacted()[d.Signature.Start:d.Signature.End])), " ")
 	head = strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(head)
 	if runes := []rune(head); len(runes) > maxHeadRunes {
 		return string(runes[:maxHeadRunes]) + "…"

@@ -7,7 +7,7 @@ import (
 )
 
 // All lists every language.
-var All = slices.Concat(documents, parsed)
+var All = slices.Concat(documents, parsed, outlined, indented, schemas, configs, embedders)
 
 var byName, byFile = func() (byName, byFile map[string]*Language) {
 	byName, byFile = map[string]*Language{}, map[string]*Language{}
@@ -16,11 +16,14 @@ var byName, byFile = func() (byName, byFile map[string]*Language) {
 		for _, file := range l.Files {
 			byFile[file] = l
 		}
+		for _, id := range l.EditorIDs {
+			byName[id] = l
+		}
 	}
 	return byName, byFile
 }()
 
-// Named returns the language with this name, or else plain text.
+// Named returns the language with this name or editor's ID, or else plain text.
 func Named(name string) *Language { return cmp.Or(byName[name], plainText) }
 
 // Of returns the language of a file by its extension or well-known name, or else plain text.
@@ -33,6 +36,7 @@ func Of(path string) *Language {
 		if l := byFile[strings.ToLower(base[dot:])]; l != nil {
 			return l
 		}
+		return cmp.Or(byFile[base[:strings.IndexByte(base, '.')]+".*"], plainText)
 	}
 	return plainText
 }
@@ -75,6 +79,9 @@ func headerLanguage(path, text string) string {
 		return "c"
 	}
 	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "@interface ") || strings.HasPrefix(line, "@protocol ") {
+			return "objective-c"
+		}
 		line = strings.TrimSpace(line)
 		for _, head := range cppLineHeads {
 			// The check of the line's end keeps out the prose of comments.

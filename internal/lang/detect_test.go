@@ -32,7 +32,7 @@ func TestLanguageOf(t *testing.T) {
 	for path, want := range map[string]string{
 		"net/pool.go": "go", `src\Pool.CS`: "csharp", "types.d.ts": "typescript", "lib/Rakefile": "ruby",
 		"home/.bashrc": "bash", "config.h.in": "c", "README.md": "markdown",
-		"go.d/notes": "text", "Makefile": "text", "pool.go.orig": "text", "": "text",
+		"go.d/notes": "text", "Makefile": "make", "Dockerfile.dev": "dockerfile", "Makefile.py": "python", "Gemfile.lock": "text", "pool.go.orig": "text", "": "text",
 	} {
 		if got := Of(path).Name; got != want {
 			t.Errorf("Of(%q) = %q, want %q", path, got, want)
@@ -53,6 +53,8 @@ func TestContentRefinesTheLanguage(t *testing.T) {
 		{"run.rb", "#!/bin/sh\n", "ruby"},
 		{"a.h", "/*\nclass of errors that we report\n*/\nint f(void);\n", "c"},
 		{"a.h", "class Pool {\n};\n", "cpp"},
+		{"a.h", "@interface Pool : NSObject\n@end\n", "objective-c"},
+		{"a.m", "% Pools.\nfunction f()\n", "matlab"},
 		{"a.c", "class Pool {\n};\n", "c"},
 	} {
 		if got := Detect(c.path, c.text).Name; got != c.want {

@@ -16,6 +16,7 @@ type Class uint8
 // The classes.
 const (
 	Code Class = iota
+	Config
 	Document
 	Text // of no known language
 )
@@ -28,14 +29,21 @@ type Language struct {
 	// name. It is Name unless a record says otherwise.
 	Family string
 
-	// Files holds extensions in lower case, and whole file names.
+	// Files holds extensions in lower case, and whole file names, which may end in ".*".
 	Files []string
 	// Interpreters are the programs in a shebang, without their version.
 	Interpreters []string
+	// EditorIDs are what editors call the language, if not by its name.
+	EditorIDs []string
 	// Refine names the language of a file whose extension serves several.
 	Refine func(path, text string) string
 
 	Syntax
+	// Keywords are the words that a new name follows, besides those that many languages have.
+	Keywords []string
+
+	// Embeds finds the code in a file that holds some in another language.
+	Embeds func(text string) Embedded
 
 	// Grammar parses the language, and Queries name the files in queries/ that
 	// find its definitions, in order of precedence.
@@ -44,6 +52,9 @@ type Language struct {
 	// Repair is a regular expression for syntax that is newer than the grammar.
 	// If a parse has errors, the group that matches is blanked for a second try.
 	Repair string
+	// Layout outlines a language that has no grammar. Beside a grammar, it finds
+	// the definitions that a syntax error has cost.
+	Layout Layout
 
 	// Clauses says that neighbouring functions of one name are one function.
 	Clauses bool

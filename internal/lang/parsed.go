@@ -21,8 +21,9 @@ import (
 )
 
 const (
-	kotlinRepair     = `\b(fun) interface\b|\bclass \w+(?:<.*>)?(\n)(?:\s*@.*\n)*\s*(?:@?\w+ )*constructor\(`
-	typeScriptRepair = `(?m)(?:^|[<,])\s*(in out|in|out) [A-Z]|export (type) \*`
+	kotlinRepair = `\b(fun) interface\b|\bclass \w+(?:<.*>)?(\n)(?:\s*@.*\n)*\s*(?:@?\w+ )*constructor\(|` +
+		`\b(context\([^()]*\))\s|(\$+)"[^\s)+,]|\.\.(<)|(?m:^\s*(?:!?is|!?in|else)\b.*?( if .*?) ->)`
+	typeScriptRepair = `(?m)(?:^|[<,])\s*(in out|in|out) [A-Z]|export (type) \*|import (defer) \*`
 	swiftRepair      = `\bthrows(\([\w. ]+\))|[:,&] *(~)[A-Z]|\b(consuming sending|sending|consuming|borrowing|unsafe|nonisolated\(\w+\)) \w|try\? (await) |\((\(\))\)|(#)(?:expect|require|[A-Z_])`
 )
 
@@ -36,40 +37,40 @@ var parsed = []*Language{
 	{
 		Name: "go", Files: list(".go"),
 		Syntax:  slashes(slashStar, double, single, Quote{Open: "`", Multiline: true, Raw: true}),
-		Grammar: golang.GetLanguage, Queries: list("go"),
+		Grammar: golang.GetLanguage, Queries: list("go"), Layout: goLayout,
 		Tests:   Tests{Prefixes: list("Test Benchmark Fuzz Example"), Files: list("_test.go")},
 		Imports: GoImports, ExplicitSelf: true,
 	},
 	{
 		Name: "python", Files: list(".py .pyi .pyw SConstruct SConscript"), Interpreters: list("python pypy"),
 		Syntax:  pythonSyntax,
-		Grammar: python.GetLanguage, Queries: list("python"),
+		Grammar: python.GetLanguage, Queries: list("python"), Layout: pythonLayout,
 		Stubs:   []string{"pass", "...", "raise NotImplementedError"},
 		Tests:   Tests{Supers: list("TestCase"), Prefixes: list("test Test"), Files: list("test_ _test. tests.")},
 		Imports: PythonImports, LastWins: true, ExplicitSelf: true, Decorators: true,
 	},
 	{
-		Name: "javascript", Files: list(".js .jsx .mjs .cjs"), Interpreters: list("node nodejs"),
+		Name: "javascript", EditorIDs: list("javascriptreact"), Files: list(".js .jsx .mjs .cjs"), Interpreters: list("node nodejs"),
 		Syntax:  scriptSyntax,
-		Grammar: javascript.GetLanguage, Queries: list("javascript ecmascript"), Silent: scriptQualifiers,
+		Grammar: javascript.GetLanguage, Queries: list("javascript ecmascript"), Layout: scriptLayout, Silent: scriptQualifiers,
 		Imports: ScriptImports, LastWins: true, ExplicitSelf: true, Decorators: true,
 	},
 	{
 		Name: "typescript", Family: "javascript", Files: list(".ts .mts .cts"), Interpreters: list("deno bun tsx ts-node"),
 		Syntax:  scriptSyntax,
-		Grammar: typescript.GetLanguage, Queries: list("typescript ecmascript"), Repair: typeScriptRepair, Silent: scriptQualifiers,
+		Grammar: typescript.GetLanguage, Queries: list("typescript ecmascript"), Layout: scriptLayout, Repair: typeScriptRepair, Silent: scriptQualifiers,
 		Imports: ScriptImports, ExplicitSelf: true, Decorators: true,
 	},
 	{
-		Name: "tsx", Family: "javascript", Files: list(".tsx"),
+		Name: "tsx", EditorIDs: list("typescriptreact"), Family: "javascript", Files: list(".tsx"),
 		Syntax:  scriptSyntax,
-		Grammar: tsx.GetLanguage, Queries: list("typescript ecmascript"), Repair: typeScriptRepair, Silent: scriptQualifiers,
+		Grammar: tsx.GetLanguage, Queries: list("typescript ecmascript"), Layout: scriptLayout, Repair: typeScriptRepair, Silent: scriptQualifiers,
 		Imports: ScriptImports, ExplicitSelf: true, Decorators: true,
 	},
 	{
 		Name: "rust", Files: list(".rs"),
 		Syntax:  slashes(nestedSlashStar, hashQuoted.after("r br cr"), double.multiline().raw().after("r br cr"), double.multiline(), character),
-		Grammar: rust.GetLanguage, Queries: list("rust"),
+		Grammar: rust.GetLanguage, Queries: list("rust"), Layout: rustLayout,
 		Stubs:   list("unimplemented todo"),
 		Tests:   Tests{Attributes: list("test bench rstest")},
 		Imports: RustImports, ExplicitSelf: true,
@@ -77,13 +78,13 @@ var parsed = []*Language{
 	{
 		Name: "java", Files: list(".java"),
 		Syntax:  slashes(slashStar, triple, double, single),
-		Grammar: java.GetLanguage, Queries: list("java"),
+		Grammar: java.GetLanguage, Queries: list("java"), Layout: javaLayout,
 		Tests: junit, Namespaced: true,
 	},
 	{
 		Name: "kotlin", Family: "java", Files: list(".kt .kts"),
 		Syntax:  slashes(nestedSlashStar, triple.raw().withCode("${"), double.withCode("${"), single),
-		Grammar: kotlin.GetLanguage, Queries: list("kotlin"), Repair: kotlinRepair,
+		Grammar: kotlin.GetLanguage, Queries: list("kotlin"), Layout: kotlinLayout, Repair: kotlinRepair,
 		Tests: junit, Namespaced: true,
 	},
 	{
@@ -104,7 +105,7 @@ var parsed = []*Language{
 			Quote{Open: `$"""`, Close: `"""`, Multiline: true, Raw: true, Code: "{"}, triple.raw(),
 			Quote{Open: `$@"`, Close: `"`, Multiline: true, Raw: true, Code: "{"}, Quote{Open: `@$"`, Close: `"`, Multiline: true, Raw: true, Code: "{"},
 			Quote{Open: `$"`, Close: `"`, Code: "{"}, Quote{Open: `@"`, Close: `"`, Multiline: true, Raw: true}, double, single),
-		Grammar: csharp.GetLanguage, Queries: list("csharp"), Repair: `[(,] *(params) `,
+		Grammar: csharp.GetLanguage, Queries: list("csharp"), Layout: csharpLayout, Repair: `[(,] *(params) `,
 		Stubs:      []string{"throw new NotImplementedException"},
 		Tests:      Tests{Attributes: list("Test TestCase TestFixture TestMethod TestClass Fact Theory")},
 		Namespaced: true,
@@ -123,13 +124,13 @@ var parsed = []*Language{
 	{
 		Name: "php", Files: list(".php .phtml"), Interpreters: list("php"),
 		Syntax:  Syntax{LineComments: list("// #"), NotComments: list("#["), BlockComments: slashStar, Quotes: []Quote{double, single, heredoc}},
-		Grammar: php.GetLanguage, Queries: list("php"),
+		Grammar: php.GetLanguage, Queries: list("php"), Layout: phpLayout,
 		Tests: junit, Namespaced: true, ExplicitSelf: true,
 	},
 	{
 		Name: "swift", Files: list(".swift"), Interpreters: list("swift"),
 		Syntax:  slashes(nestedSlashStar, hashQuoted, triple.withCode(`\(`), double.withCode(`\(`)),
-		Grammar: swift.GetLanguage, Queries: list("swift"), Repair: swiftRepair,
+		Grammar: swift.GetLanguage, Queries: list("swift"), Layout: swiftLayout, Repair: swiftRepair,
 		Tests:      Tests{Attributes: list("Test Suite"), Supers: list("XCTestCase")},
 		Namespaced: true,
 	},
@@ -137,7 +138,7 @@ var parsed = []*Language{
 		Name: "scala", Family: "java", Files: list(".scala .sc .sbt"), Interpreters: list("scala"),
 		Syntax: slashes(nestedSlashStar,
 			triple.raw().withCode("${").after("s f raw"), double.withCode("${").after("s f raw"), triple.raw(), double, character),
-		Grammar: scala.GetLanguage, Queries: list("scala"),
+		Grammar: scala.GetLanguage, Queries: list("scala"), Layout: scalaLayout,
 		Stubs:      list("???"),
 		Tests:      Tests{Attributes: junit.Attributes, Supers: list("FunSuite AnyFunSuite AnyFlatSpec AnyWordSpec")},
 		Namespaced: true,
@@ -149,7 +150,8 @@ var parsed = []*Language{
 		Namespaced: true,
 	},
 	{
-		Name: "bash", Files: list(".sh .bash .zsh .ksh .bashrc .bash_profile .zshrc .profile PKGBUILD"), Interpreters: list("sh bash dash ksh zsh"),
+		Name: "bash", EditorIDs: list("sh shellscript zsh"),
+		Files: list(".sh .bash .zsh .ksh .bashrc .bash_profile .zshrc .profile PKGBUILD"), Interpreters: list("sh bash dash ksh zsh"),
 		Syntax:  Syntax{LineComments: list("#"), SpacedComments: true, Quotes: []Quote{double.withCode("$("), single.raw(), heredoc}},
 		Grammar: bash.GetLanguage, Queries: list("bash"),
 		Namespaced: true, LastWins: true,

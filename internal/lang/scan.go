@@ -204,10 +204,13 @@ func (sc *scanner) quoted(q *Quote, start, at int, closer string) (end int, clos
 	if q.Doc {
 		kind = Docstring
 	}
+	if closer == "" {
+		return sc.add(start, at, kind), true
+	}
 	for ; at < len(text) && (q.Multiline || text[at] != '\n'); at++ {
 		switch rest := text[at:]; {
 		case rest[0] == closer[0] && strings.HasPrefix(rest, closer):
-			return sc.add(start, at+len(closer), kind), true
+			return sc.add(start, at+len(strings.TrimSuffix(closer, "\n")), kind), true
 		case q.Code == "{" && strings.HasPrefix(rest, "{{"):
 			at++
 		case q.Code != "" && rest[0] == q.Code[0] && strings.HasPrefix(rest, q.Code):
@@ -248,7 +251,7 @@ func (sc *scanner) heredocText(start int) int {
 	for line := range strings.Lines(sc.text[start:]) {
 		at += len(line)
 		if rest, found := strings.CutPrefix(strings.TrimLeft(line, " \t"), tag); found && (rest == "" || !isWordByte(rest[0])) {
-			return sc.add(start, at-len(rest), String)
+			return sc.add(start-1, at-len(rest), String)
 		}
 	}
 	sc.reread += at - start

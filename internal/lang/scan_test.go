@@ -32,7 +32,7 @@ func TestScan(t *testing.T) {
 		{"python", `f‹"{{a}} {›b(‹'c'›)!r:#x‹} d"› + ‹"{e}"› «# f»`},
 		{"python", "‹'''a\n# b'''› // c"},
 		{"rust", `fn f<'a>(x: &'a T) { g(‹'"'›, r‹#"a"b"#›, r‹"\"›) } «/* a /* b */ c */» d`},
-		{"ruby", "f(<<~SQL, a)\n‹  it's # b\n  SQL›\n‹\"#{›c‹}\"› «# d»\n«=begin\ne\n=end»\nx << MAX"},
+		{"ruby", "f(<<~SQL, a)‹\n  it's # b\n  SQL›\n‹\"#{›c‹}\"› «# d»\n«=begin\ne\n=end»\nx << MAX"},
 		{"swift", `‹"a \(›f(b)‹) c"›`},
 		{"csharp", `‹@"a\"› + ‹$"{›b‹}"›`},
 		{"php", "#[Route]\n«# a»"},

@@ -37,6 +37,7 @@ type Quote struct {
 	// Prefixes, if any, lists the words of which one must stand right before Open.
 	Prefixes []string
 	// Tagged, if set, must match where Open stands. Its group replaces $1 in Close.
+	// If that leaves nothing to close it, the match is the whole string.
 	Tagged *regexp.Regexp
 	// Multiline lets it span lines, and Raw keeps a backslash from escaping its end.
 	Multiline, Raw bool

@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/lang"
 )
 
 // FuzzFraming checks that any bytes are read to their end, and that all that is
@@ -97,7 +98,7 @@ func FuzzSubject(f *testing.F) {
 	f.Add(mainSource, uint(30), uint(0), uint(0))
 	f.Add("\uFEFF--[[ a ]] '\\' \"\"\" é <!-- # \r", uint(5), uint(9), uint(4))
 	f.Fuzz(func(t *testing.T, text string, start, length, language uint) {
-		style := append([]commentStyle{slashComments}, commentStyles[language%uint(len(commentStyles))].style)[min(language, 1)]
+		style := commentStyle{lang.All[language%uint(len(lang.All))]}
 		from := int(start % uint(len(text)+1))
 		subject := subjectAt(text, syntax.Span{Start: from, End: from + int(length%uint(len(text)-from+1))}, style)
 		for word := range strings.FieldsSeq(subject) {

@@ -48,6 +48,8 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 
 var symbolKinds = map[syntax.Kind]protocol.SymbolKind{
 	syntax.Function:  protocol.SymbolKindFunction,
+	syntax.Route:     protocol.SymbolKindFunction,
+	syntax.Key:       protocol.SymbolKindProperty,
 	syntax.Macro:     protocol.SymbolKindFunction,
 	syntax.Method:    protocol.SymbolKindMethod,
 	syntax.Interface: protocol.SymbolKindInterface,

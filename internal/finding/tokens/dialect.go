@@ -66,6 +66,9 @@ func dialectOf(language, file string) dialect {
 	if known, ok := dialects[language]; ok {
 		return known
 	}
+	if language == "objective-c" && strings.EqualFold(path.Ext(file), ".h") {
+		return cLike // as all headers were read when digests were first stored
+	}
 	if strings.EqualFold(path.Ext(file), ".txt") && !strings.EqualFold(path.Base(file), "CMakeLists.txt") {
 		return dialect{layout: prose}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/lang"
 )
 
 const (
@@ -57,6 +58,12 @@ func (m *Map) outlineCode(s *survey, source *index.Source) {
 	members := map[string][]ranked{}
 	for at := range source.Symbols {
 		d := source.Definition(at)
+		if d.Kind.Callable() && d.Owner == "" && d.Parent >= 0 && !d.Test {
+			// Routes, and the functions in an object, belong to what holds them.
+			if holder := outermost(d); d.Kind == syntax.Route || isValue(holder) {
+				members[holder.Name] = append(members[holder.Name], ranked{d, 0})
+			}
+		}
 		if !d.Kind.Callable() || d.Owner == "" || d.Test || slices.ContainsFunc(definitions, func(top ranked) bool { return top.Definition == d }) {
 			continue
 		}
@@ -71,7 +78,7 @@ func (m *Map) outlineCode(s *survey, source *index.Source) {
 	for _, d := range definitions {
 		part := &Part{
 			Name: fmt.Sprintf("%s:%d", f.Path, itemOf(d.Definition, "").line), title: clip(d.Head(), maxTitleBytes),
-			about: commentSentence(source.Redacted()[d.Doc.Start:d.Doc.End]), label: d.Qualified, inOrder: true,
+			about: commentSentence(source.Lang().Readable(source.Redacted()[d.Doc.Start:d.Doc.End])), label: d.Qualified, inOrder: true,
 		}
 		slices.SortStableFunc(members[d.Name], byUsage)
 		for _, member := range members[d.Name] {
@@ -81,12 +88,23 @@ func (m *Map) outlineCode(s *survey, source *index.Source) {
 	}
 }
 
+// outermost returns the definition around d that is in nothing but namespaces.
+func outermost(d index.Definition) index.Definition {
+	for d.Parent >= 0 && d.Source.Symbols[d.Parent].Kind != syntax.Module {
+		d = d.Source.Definition(d.Parent)
+	}
+	return d
+}
+
 func (m *Map) outlineDocument(source *index.Source) {
 	m.noun, m.legend = "sections", "Sections, with their subsections:"
+	if source.Lang().Class == lang.Config {
+		m.noun, m.legend = "keys", "Keys, with those inside them:"
+	}
 	sections := unwrap(sectionsOf(source, -1))
 	for at := range source.Symbols {
 		// The last match is the innermost.
-		if d := source.Definition(at); m.Line > 0 && d.Kind == syntax.Section {
+		if d := source.Definition(at); m.Line > 0 && isHeading(d) {
 			if start, end := d.Lines(); start <= m.Line && m.Line <= end {
 				m.whole, sections = sectionPart(section{d, at}), sectionsOf(source, at)
 				m.whole.items = nil
@@ -105,10 +123,14 @@ func sectionPart(s section) *Part {
 	if len(below) > 0 {
 		ownEnd = below[0].Range.Start
 	}
+	about := commentSentence(d.Source.Redacted()[d.Doc.Start:d.Doc.End])
+	if d.Kind == syntax.Section {
+		about = firstSentence(d.Source.Redacted()[d.Signature.End:ownEnd])
+	}
 	return &Part{
 		items: headingItems(below),
 		Name:  fmt.Sprintf("%s:%d", d.Source.Path, start), Section: d, Digest: xxhash.Sum64String(d.Source.Text[d.Range.Start:d.Range.End]), inOrder: true,
-		title: headingOf(d), size: counted(end-start+1, "lines"), about: firstSentence(d.Source.Redacted()[d.Signature.End:ownEnd]),
+		title: headingOf(d), size: counted(end-start+1, "lines"), about: about,
 	}
 }
 
@@ -118,10 +140,12 @@ type section struct {
 	number int
 }
 
+func isHeading(d index.Definition) bool { return d.Kind == syntax.Section || d.Kind == syntax.Key }
+
 // sectionsOf returns the sections right below the symbol parent, or with -1 those at the top.
 func sectionsOf(source *index.Source, parent int) (sections []section) {
 	for at := parent + 1; at < len(source.Symbols) && source.Symbols[at].Parent >= parent; at++ {
-		if d := source.Definition(at); d.Kind == syntax.Section && d.Parent == parent {
+		if d := source.Definition(at); isHeading(d) && d.Parent == parent {
 			sections = append(sections, section{d, at})
 		}
 	}
@@ -141,6 +165,9 @@ func unwrap(sections []section) []section {
 }
 
 func headingOf(d index.Definition) string {
+	if d.Kind == syntax.Key {
+		return clip(d.Source.Redacted()[d.NameAt.Start:d.NameAt.End], maxTitleBytes)
+	}
 	return clip(syntax.Unmarked(d.Source.Redacted()[d.NameAt.Start:d.NameAt.End]), maxTitleBytes)
 }
 

@@ -45,15 +45,21 @@ func (f *file) scan(text []byte, own *scratch) {
 		own.seen = map[uint64]struct{}{}
 	}
 	isScript := family == "go" && buildTag.Match(text[:max(0, bytes.Index(text, []byte("\npackage ")))])
+	language := f.language
+	if language.Embeds != nil && family != "javascript" { // a component's template uses names, where a notebook's prose does not
+		var code string
+		language, code = language.Extract(string(text))
+		text = []byte(code)
+	}
 	// Imports are read from text, which keeps its strings, and names from own.code, which does not.
 	own.code = append(own.code[:0], text...)
-	for region := range f.language.Scan(string(text)) {
+	for region := range language.Scan(string(text)) {
 		if lang.Blank(own.code[region.Start:region.End]); region.Kind != lang.String {
 			lang.Blank(text[region.Start:region.End])
 		}
 	}
 	// Only some files can be a program, whatever their strings and tests hold.
-	canRun := family != "go" && family != "bash" && (family != "rust" || stem(f.Path) == "main" || path.Base(f.folder) == "bin")
+	canRun := f.language.Embeds == nil && family != "go" && family != "bash" && (family != "rust" || stem(f.Path) == "main" || path.Base(f.folder) == "bin")
 	at, number, conditions, inImport := 0, 0, 0, false
 	for line := range bytes.Lines(text) {
 		code := bytes.TrimLeft(line, " \t")
@@ -100,7 +106,7 @@ func (f *file) noteNames(code []byte, topLevel bool, seen map[uint64]struct{}) {
 			note(word.Hash)
 		}
 		if topLevel && len(f.declared) < maxDeclared {
-			if words.Declares(string(code[word.Start:word.End])) {
+			if f.language.Declares(string(code[word.Start:word.End])) {
 				keywordEnd = word.End
 			} else if f.declares(code, word, keywordEnd) {
 				f.declared = append(f.declared, word.Hash)

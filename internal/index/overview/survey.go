@@ -69,6 +69,7 @@ func takeSurvey(ctx context.Context, view *index.View, scope string, own []index
 }
 
 // possibleUsers asks the word index for the source outside scope that names it, as an import must.
+// Its neighbours may need no import.
 func possibleUsers(view *index.View, scope string) []index.File {
 	if scope == "" {
 		return nil
@@ -80,7 +81,7 @@ func possibleUsers(view *index.View, scope string) []index.File {
 		}
 	}
 	return slices.DeleteFunc(view.Files(nil), func(f index.File) bool {
-		return !naming[f.Path] || f.Role != index.RoleSource || !isCode(f.Path) || index.Scope{scope}.Contains(f.Path)
+		return !naming[f.Path] && path.Dir(f.Path) != path.Dir(scope) || f.Role != index.RoleSource || !isCode(f.Path) || index.Scope{scope}.Contains(f.Path)
 	})
 }
 

@@ -57,7 +57,7 @@ type fileEvidence struct {
 func (m *measurer) measureFile(source *index.Source, listed shortlisted) []*candidate {
 	q := m.question
 	file := fileEvidence{shortlisted: listed}
-	file.matches, file.phrases = m.scan(source.Text)
+	file.matches, file.phrases = m.scan(source.Lang().Authored(source.Text))
 	file.phrases = slices.DeleteFunc(file.phrases, func(p phraseMatch) bool { return source.RegionAt(p.Start) != lang.String })
 	file.pathSenses = m.sensesIn(path.Dir(source.Path) + "/" + fileStem(source.Path))
 	file.signals[signalPath] = m.tally.add(file.pathSenses...).presence(q)

@@ -118,7 +118,7 @@ func (a *assembler) add(d definition) {
 	scope := a.scopeAround(d.span)
 	local := !scope.empty() && (parent == nil || parent.Range.contains(scope)) ||
 		parent != nil && (parent.Kind.Callable() || parent.Kind.isValue())
-	if local && d.kind.isValue() || len(a.open) >= maxSymbolDepth || !symbol.Range.contains(d.name) {
+	if local && (d.kind.isValue() || d.outermost && a.inFunction(scope)) || d.kind == Route && a.inTest() || len(a.open) >= maxSymbolDepth || !symbol.Range.contains(d.name) {
 		return
 	}
 	if !a.name(&symbol, d, local) || len(symbol.Qualified) > maxQualifiedBytes || a.merge(&symbol, d) {
@@ -127,6 +127,14 @@ func (a *assembler) add(d definition) {
 	a.open = append(a.open, len(a.symbols))
 	a.symbols = append(a.symbols, symbol)
 	a.sources = append(a.sources, d)
+}
+
+func (a *assembler) inFunction(scope Span) bool {
+	return !scope.empty() || slices.ContainsFunc(a.open, func(i int) bool { return a.symbols[i].Kind.Callable() })
+}
+
+func (a *assembler) inTest() bool {
+	return slices.ContainsFunc(a.open, func(i int) bool { return a.sources[i].test })
 }
 
 // isAlias reports whether d is a second name for symbol i, as the tag is in
@@ -145,7 +153,7 @@ func (a *assembler) merge(s *Symbol, d definition) bool {
 		return false
 	}
 	last := &a.symbols[len(a.symbols)-1]
-	if last.Name != s.Name || last.Parent != s.Parent || last.Kind != s.Kind || d.body.empty() {
+	if last.Name != s.Name || last.Parent != s.Parent || last.Kind != s.Kind || d.body.empty() && !d.bodiless || s.Kind == Impl {
 		return false
 	}
 	last.Range.End = s.Range.End

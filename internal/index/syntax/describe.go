@@ -17,12 +17,12 @@ func (a *assembler) describe(i int) {
 	if body.empty() {
 		body = Span{}
 	}
-	s.Signature = a.signature(s, body)
+	s.Signature = a.signature(s, body, a.sources[i].bodiless)
 	s.Doc = a.doc(s, body)
 	if s.Doc.empty() && a.isAlias(s.Parent, a.sources[i]) {
 		s.Doc = a.symbols[s.Parent].Doc
 	}
-	if s.Kind.Callable() && (body.empty() || a.isStub(body)) {
+	if s.Kind.Callable() && (body.empty() && !a.sources[i].bodiless || !body.empty() && a.isStub(body)) {
 		s.Declaration = true
 	}
 	s.Deprecated = saysDeprecated(s.Doc.of(a.text))
@@ -42,8 +42,8 @@ func (a *assembler) describe(i int) {
 }
 
 // signature runs from after the leading attributes to the body. A definition
-// without one shows all of itself if it is callable, and else its first line.
-func (a *assembler) signature(s *Symbol, body Span) Span {
+// without one shows all of itself if it is a prototype, and else its first line.
+func (a *assembler) signature(s *Symbol, body Span, bodiless bool) Span {
 	head := Span{a.skipOver(s.Range.Start, a.attributes, a.comments), s.Range.End}
 	if head.Start > s.NameAt.Start {
 		head.Start = s.Range.Start
@@ -51,7 +51,7 @@ func (a *assembler) signature(s *Symbol, body Span) Span {
 	head.End = runeStart(a.text, max(s.NameAt.End, min(head.End, head.Start+maxSignatureBytes)))
 	if body.Start >= s.NameAt.End {
 		head.End = min(head.End, body.Start)
-	} else if !s.Kind.Callable() {
+	} else if !s.Kind.Callable() || bodiless {
 		head.End = lineEnd(a.text[:head.End], s.NameAt.End)
 	}
 	for {
@@ -122,6 +122,8 @@ func (a *assembler) isStub(body Span) bool {
 	at := body.Start
 	if a.text[at] == '{' {
 		at++
+	} else if strings.HasPrefix(a.text[at:], "=>") && a.lang.Grammar == nil {
+		at += len("=>")
 	}
 	at = a.skipOver(at, a.docstrings, a.comments)
 	return at >= body.End ||

@@ -20,8 +20,12 @@ type facts struct {
 type definition struct {
 	kind                    Kind
 	span, name, owner, body Span
-	rank                    int  // among definitions of one name node, the lowest wins
-	titled                  bool // the name is free text, not a qualified identifier
+	rank                    int    // among definitions of one name node, the lowest wins
+	titled                  bool   // the name is free text, not a qualified identifier
+	whole                   bool   // its dots qualify nothing
+	prefix                  string // goes before the name, as a route's method does
+	bodiless                bool   // it may have no body and still be no declaration
+	outermost               bool   // it does not count inside a function
 	test                    bool
 	declaration             bool
 	skip                    bool // it only outranks other readings of its name
@@ -45,8 +49,8 @@ func (f *facts) firstErrors() []int {
 		return slices.ContainsFunc(f.unchecked, func(s Span) bool { return s.contains(Span{at, at}) })
 	})
 	slices.Sort(f.errors)
-	distinct := slices.Compact(f.errors)
-	return slices.Clone(distinct[:min(len(distinct), maxErrors)])
+	f.errors = slices.Compact(f.errors)
+	return slices.Clone(f.errors[:min(len(f.errors), maxErrors)])
 }
 
 func (f *facts) conditionAt(offset int) string {

@@ -18,7 +18,7 @@ func (a *assembler) name(s *Symbol, d definition, local bool) bool {
 	}
 	var qualifiers []string
 	switch {
-	case d.titled || unquote(a.text, d.name) != d.name:
+	case d.titled || d.whole || unquote(a.text, d.name) != d.name:
 		s.NameAt = unquote(a.text, d.name)
 	case d.kind == Impl:
 		if s.NameAt = typeName(a.text, d.name); s.NameAt.empty() {
@@ -31,13 +31,14 @@ func (a *assembler) name(s *Symbol, d definition, local bool) bool {
 	if s.Name == "" || s.Name == "_" {
 		return false
 	}
-	if owner := typeName(a.text, d.owner); !owner.empty() {
+	s.Name = d.prefix + s.Name
+	if owner := typeName(a.text, unquote(a.text, d.owner)); !owner.empty() {
 		qualifiers = append(qualifiers, owner.of(a.text))
 	}
 	qualifiers = slices.DeleteFunc(qualifiers, func(q string) bool { return slices.Contains(a.lang.Silent, q) })
 
 	switch member := s.Kind.Callable() || s.Kind.isValue(); {
-	case len(qualifiers) > 0 && member:
+	case len(qualifiers) > 0 && member && !d.whole:
 		s.Owner = strings.Clone(qualifiers[len(qualifiers)-1])
 	case parent == nil || parent.Kind.Callable() || d.titled:
 	case parent.Kind.hasMembers() && !local, s.Kind == Method:

@@ -1,12 +1,15 @@
 // Package syntax turns the text of one file into its outline: the definitions
-// of source code, the sections of a document, or windows of any other text.
+// of source code, the sections of a document, the keys of a configuration file,
+// or windows of any other text.
 //
 // Text must be UTF-8 with \n line ends, and every position is a byte offset into it.
 package syntax
 
+import "slices"
+
 // Version is part of the parse cache's key. Raise it whenever the same text
 // could get a different outline.
-const Version = 2
+const Version = 3
 
 // Span is a range of byte offsets. End is exclusive.
 type Span struct{ Start, End int }
@@ -34,11 +37,15 @@ const (
 	Macro
 	Section
 	Window
+	Route // a handler that has no name but its method and path
+	Block // of Terraform, or another thing that is declared and has no code
+	Table // also a view
+	Key   // of a configuration file; also a stage or a target
 )
 
 var kindNames = [...]string{
 	"function", "method", "class", "struct", "interface", "enum", "type",
-	"module", "impl", "constant", "variable", "macro", "section", "window",
+	"module", "impl", "constant", "variable", "macro", "section", "window", "route", "block", "table", "key",
 }
 
 func (k Kind) String() string {
@@ -48,11 +55,16 @@ func (k Kind) String() string {
 	return kindNames[k]
 }
 
-// Callable reports whether k is a function or a method.
-func (k Kind) Callable() bool { return k == Function || k == Method }
+func kindNamed(name string) (Kind, bool) {
+	kind := slices.Index(kindNames[:], name)
+	return Kind(kind), kind >= 0
+}
+
+// Callable reports whether k is a function, a method or a route's handler.
+func (k Kind) Callable() bool { return k == Function || k == Method || k == Route }
 
 // Prose reports whether k is a piece of text rather than a definition.
-func (k Kind) Prose() bool { return k == Section || k == Window }
+func (k Kind) Prose() bool { return k == Section || k == Window || k == Key }
 
 func (k Kind) isValue() bool { return k == Constant || k == Variable }
 

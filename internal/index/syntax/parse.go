@@ -13,7 +13,8 @@ import (
 // every machine. The time bound is for what they miss.
 const (
 	maxCodeBytes   = 4 << 20
-	maxTokens      = 500_000 // a tree takes up to 300 bytes for each
+	maxConfigBytes = 256 << 10 // a larger one is data
+	maxTokens      = 500_000   // a tree takes up to 300 bytes for each
 	maxNesting     = 500
 	maxSymbols     = 50_000
 	maxProseLines  = 100_000 // each may be a section
@@ -41,11 +42,12 @@ func parseWithin(ctx context.Context, timeout time.Duration, path, text string) 
 	}
 	l := lang.Detect(path, text)
 	outline := &Outline{Language: l.Name}
-	if !l.IsCode() {
+	inner, code := l.Extract(text)
+	if l.Class == lang.Document || l.Class == lang.Text {
 		outline.Symbols = readProse(l, path, text)
 		outline.AsText = len(outline.Symbols) == 0 && skipSpace(text, 0) < len(text)
-	} else if found, err := read(ctx, l, timeout, text); err == nil {
-		outline.Symbols, outline.ErrorAt = assemble(l, path, text, found), found.firstErrors()
+	} else if found, err := read(ctx, inner, timeout, code); err == nil {
+		outline.Symbols, outline.ErrorAt = assemble(inner, path, code, found), found.firstErrors()
 	} else if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else {
@@ -72,7 +74,7 @@ func readProse(l *lang.Language, path, text string) []Symbol {
 
 // read gathers the facts of a source file, unless it is beyond the bounds.
 func read(ctx context.Context, l *lang.Language, timeout time.Duration, text string) (*facts, error) {
-	if len(text) > maxCodeBytes || isMinified(text) || nestsTooDeep(text) {
+	if len(text) > maxCodeBytes || l.Class == lang.Config && len(text) > maxConfigBytes || isMinified(text) || nestsTooDeep(text) {
 		return nil, errBeyondBounds
 	}
 	found := &facts{}
@@ -80,25 +82,34 @@ func read(ctx context.Context, l *lang.Language, timeout time.Duration, text str
 	if prepass := prepasses[l.Name]; prepass != nil {
 		prepass(text, source, found)
 	}
-	if l.Grammar != nil {
-		if countTokens(source) > maxTokens {
-			return nil, errBeyondBounds
-		}
-		// Compiling comes first, so that a language's first files are not charged for it.
-		q, err := queries[l]()
-		if err != nil {
-			return nil, err
-		}
-		ctx, cancel := context.WithTimeout(ctx, timeout)
-		defer cancel()
+	if l.Grammar != nil && countTokens(source) > maxTokens {
+		return nil, errBeyondBounds
+	}
+	// Compiling comes first, so that a language's first files are not charged for it.
+	q, err := queries[l]()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	switch {
+	case q != nil:
 		if err := q.run(ctx, source, found); err != nil {
 			return nil, err
 		}
+		if l.Layout.Rules != nil && len(found.firstErrors()) > 0 {
+			recoverDefinitions(ctx, l, text, found)
+		}
+	case l.Layout.Rules != nil:
+		outlineByRules(ctx, l, text, found)
+	}
+	if l.IsCode() {
+		findRoutes(l, text, found)
 	}
 	if len(found.definitions) > maxSymbols {
 		return nil, errBeyondBounds
 	}
-	return found, nil
+	return found, ctx.Err()
 }
 
 // countTokens counts words and signs, those in comments and strings too.
@@ -118,7 +129,7 @@ func isMinified(text string) bool {
 	long := 0
 	for line := range strings.Lines(text) {
 		if len(line) > longLine {
-			long += len(line)
+			long += len(strings.TrimSpace(line)) // what was blanked around embedded code does not count
 		}
 	}
 	return long > minifiedBytes && long > len(text)/10*9

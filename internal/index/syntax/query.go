@@ -39,6 +39,7 @@ var vocabulary = map[string]capture{
 	"body":        func(_ *facts, m *match, node Span) { m.body = node },
 	"test":        func(_ *facts, m *match, _ Span) { m.test = true },
 	"declaration": func(_ *facts, m *match, _ Span) { m.declaration = true },
+	"outermost":   func(_ *facts, m *match, _ Span) { m.outermost = true },
 	"skip":        func(_ *facts, m *match, node Span) { m.span, m.skip = node, true },
 	"wrapped":     func(_ *facts, m *match, node Span) { m.wrapped = node },
 	"wrapper":     func(_ *facts, m *match, node Span) { m.wrapper = node },
@@ -50,13 +51,18 @@ var vocabulary = map[string]capture{
 	"word":        func(*facts, *match, Span) {},
 }
 
-// filter is an #any-of? predicate, the only one that queries may use.
+// filter is an #any-of? or #not-any-of? predicate, the only ones that queries may use.
 type filter struct {
 	capture uint32
 	words   []string
+	negated bool
 }
 
+// compileQuery returns nil for a language that has no grammar.
 func compileQuery(l *lang.Language) (*query, error) {
+	if l.Grammar == nil {
+		return nil, nil
+	}
 	source, err := l.Query()
 	if err != nil {
 		return nil, err
@@ -90,10 +96,8 @@ func compileQuery(l *lang.Language) (*query, error) {
 }
 
 func captureNamed(name string) capture {
-	for kind := Function; kind <= Macro; kind++ {
-		if kind.String() == name {
-			return func(_ *facts, m *match, node Span) { m.kind, m.span = kind, node }
-		}
+	if kind, known := kindNamed(name); known {
+		return func(_ *facts, m *match, node Span) { m.kind, m.span = kind, node }
 	}
 	return vocabulary[name]
 }
@@ -101,10 +105,11 @@ func captureNamed(name string) capture {
 func filtersOf(compiled *sitter.Query, pattern uint32) ([]filter, error) {
 	var filters []filter
 	for _, steps := range compiled.PredicatesForPattern(pattern) {
-		if name := compiled.StringValueForId(steps[0].ValueId); name != "any-of?" || len(steps) < 4 {
+		name := compiled.StringValueForId(steps[0].ValueId)
+		if name != "any-of?" && name != "not-any-of?" || len(steps) < 4 {
 			return nil, fmt.Errorf("predicate #%s is not #any-of? with a capture and words", name)
 		}
-		f := filter{capture: steps[1].ValueId}
+		f := filter{capture: steps[1].ValueId, negated: name != "any-of?"}
 		for _, step := range steps[2 : len(steps)-1] {
 			f.words = append(f.words, compiled.StringValueForId(step.ValueId))
 		}
@@ -179,7 +184,7 @@ func (q *query) accepts(m *sitter.QueryMatch, source []byte) bool {
 			if c.Index != f.capture {
 				continue
 			}
-			if s := spanOf(c.Node); !slices.Contains(f.words, string(source[s.Start:s.End])) {
+			if s := spanOf(c.Node); slices.Contains(f.words, string(source[s.Start:s.End])) == f.negated {
 				return false
 			}
 		}

@@ -13,16 +13,17 @@ var sectionReaders = map[string]func(text string) []Symbol{"markdown": markdownS
 // finds what the grammar cannot, and may blank out in source, a copy of text,
 // what would break it.
 var prepasses = map[string]func(text string, source []byte, found *facts){
-	"go": scanGo, "rust": openItemMacros, "c": scanC, "cpp": scanC, "csharp": scanConditionals, "swift": scanConditionals, "lua": scanLua,
+	"go": scanGo, "rust": openItemMacros, "c": scanC, "cpp": scanC, "csharp": scanCSharp, "swift": scanConditionals, "lua": scanLua,
 }
 
-// queries compiles each language's query on first use.
-var queries = func() map[*lang.Language]func() (*query, error) {
-	queries := map[*lang.Language]func() (*query, error){}
+// Each language's query and rules are compiled on first use.
+var queries, layouts = func() (map[*lang.Language]func() (*query, error), map[*lang.Language]func() *layout) {
+	queries, layouts := map[*lang.Language]func() (*query, error){}, map[*lang.Language]func() *layout{}
 	for _, l := range lang.All {
 		queries[l] = sync.OnceValues(func() (*query, error) { return compileQuery(l) })
+		layouts[l] = sync.OnceValue(func() *layout { return compileLayout(&l.Layout) })
 	}
-	return queries
+	return queries, layouts
 }()
 
 // Lang returns the record of the outline's language.

@@ -99,3 +99,10 @@ func oneLine(text string) string {
 }
 
 func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+func skipWordBack(text string, at int) int {
+	for at > 0 && isWordByte(text[at-1]) {
+		at--
+	}
+	return at
+}

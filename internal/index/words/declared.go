@@ -1,22 +1,20 @@
 package words
 
-import "strings"
+import (
+	"strings"
+
+	"isolate-ls/internal/lang"
+)
 
 // maxHeadBytes bounds the look around a word, so a minified line stays cheap.
 const maxHeadBytes = 200
 
-var declaringKeywords = Set(`class def defmacro defmodule defp defprotocol define enum fn fun func function
-	interface macro_rules module namespace object protocol record struct trait type typealias union`)
-
 var statementKeywords = Set(`assert await case catch defer elif else for foreach go guard if match new
 	raise return select switch throw try unless until when while with yield`)
 
-// Declares reports whether word is a keyword that a new name follows.
-func Declares(word string) bool { return declaringKeywords[word] }
-
 // LooksDeclared guesses, without a parser, whether word is being defined where
 // it stands. It only has to steer which files get parsed. keywordEnd is where
-// the last word that Declares ended.
+// the last keyword ended that a name follows.
 func LooksDeclared(text string, word Word, keywordEnd int) bool {
 	if keywordEnd > 0 && word.Start-keywordEnd <= 2 && text[word.Start-1] == ' ' && text[keywordEnd] != ',' {
 		return true
@@ -49,10 +47,11 @@ func isNamedValue(before, after string) bool {
 func isFunctionHead(before, after string) bool {
 	opensBody := strings.HasSuffix(after, "{")
 	first, _ := Next(before, 0)
-	switch keyword := before[first.Start:first.End]; {
+	keyword := before[first.Start:first.End]
+	switch declares, _ := lang.Keyword(keyword); {
 	case statementKeywords[keyword]:
 		return false
-	case declaringKeywords[keyword]:
+	case declares:
 		// A receiver or a table may stand between the keyword and the name.
 		return strings.Count(before, "(") == strings.Count(before, ")")
 	case strings.ContainsAny(before, "(=.\"'#/"):

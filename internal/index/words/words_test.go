@@ -9,6 +9,8 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+
+	"isolate-ls/internal/lang"
 )
 
 func TestSplit(t *testing.T) {
@@ -69,7 +71,7 @@ func TestLooksDeclared(t *testing.T) {
 	} {
 		text, keywordEnd, got := "\n"+line+"\n", 0, false
 		for word, ok := Next(text, 0); ok; word, ok = Next(text, word.End) {
-			if written := text[word.Start:word.End]; Declares(written) {
+			if written := text[word.Start:word.End]; lang.Named("go").Declares(written) {
 				keywordEnd = word.End
 			} else if written == "target" {
 				got = LooksDeclared(text, word, keywordEnd)

@@ -24,12 +24,27 @@
     (function_expression body: (_) @body)
     (assignment_expression right: (function_expression body: (_) @body))
   ]) @function
-(variable_declarator
-  name: (identifier) @name
-  value: (call_expression
+
+; A name for the result of a call that is given a function, as in save = debounce(() => …).
+; Inside a function most such results are values, so there only known wrappers count.
+(_
+  [(identifier) (property_identifier) (private_property_identifier) (member_expression)] @name . ["=" ":"] .
+  (call_expression
     function: [(identifier) @word (member_expression property: (_) @word)]
-    arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
-  (#any-of? @word "memo" "forwardRef" "useCallback" "debounce" "throttle" "once" "memoize")) @function
+    arguments: (arguments [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
+  (#any-of? @word "memo" "forwardRef" "useCallback" "debounce" "throttle" "once" "memoize" "query" "mutation" "subscription")) @function
+(_
+  [(identifier) (property_identifier) (private_property_identifier) (member_expression)] @name . ["=" ":"] .
+  (call_expression
+    function: [(identifier) @word (member_expression property: (_) @word) (call_expression)]
+    arguments: (arguments [
+      (arrow_function body: (_) @body)
+      (function_expression body: (_) @body)
+      (call_expression function: (identifier) @word arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
+    ]))
+  (#not-any-of? @word "map" "flatMap" "filter" "reduce" "find" "findIndex" "findLast" "some" "every" "sort" "toSorted" "sortBy" "groupBy" "from"
+    "fromEntries" "replace" "replaceAll" "then" "catch" "finally" "setTimeout" "setInterval" "listen" "on" "lazy" "refine" "superRefine" "transform"
+    "default" "defaultFn" "$defaultFn" "references" "fn" "useMemo" "useState")) @function @outermost
 
 (call_expression
   function: (identifier) @word @test

@@ -14,6 +14,7 @@
 (singleton_method name: (_) @name "end" @body) @method
 (_ method: (identifier) @word arguments: (argument_list . (simple_symbol) @name) block: (_) @body
   (#any-of? @word "define_method")) @method
+(_ method: (identifier) @word arguments: (argument_list . (simple_symbol) @name (lambda) @body) (#any-of? @word "scope")) @method
 (_ arguments: (argument_list . [(method) (singleton_method)] @wrapped)) @wrapper
 
 (_ method: (identifier) @word @test arguments: (argument_list . (string) @title) block: (_) @body

@@ -1,0 +1,37 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestInlineHandlersAreNamedByMethodAndPath(t *testing.T) {
+	for _, c := range []struct{ path, text, want string }{
+		{"a.js", "router.post('/a/:id', auth, async (req, res) => {\n  save()\n});\nrouter.get('/b', named);", "POST /a/:id 1-3"},
+		{"a.js", "app.route('/a')\n  .get((req) => list())\n  .put(function (req) { get(1) })", "GET|PUT /a 1-3"},
+		{"a.ts", "export default (app) => {\n  app.delete(\n    `/a`,\n    wrap(async (c) => c),\n  )\n}", "DELETE /a 2-5"},
+		{"a.js", "cache.get('a', () => 1)\nhttp.get('/a', (res) => {})\napi.get('/a').then((r) => r)\n// app.get('/a', () => {})", ""},
+		{"a.js", "it('answers', () => {\n  app.get('/a', () => {})\n})", ""},
+		{"a.go", "package a\nfunc f() {\n\tmux.HandleFunc(\"GET /a\", func(w W) {\n\t})\n\tr.POST(\"/b\", func(c C) {})\n\tif m.Get(\"/c\") {\n\t}\n}", "GET /a 3-4, POST /b 5-5"},
+		{"a.rb", "get '/a' do\n  if x\n  end\nend\npost('/b') { 1 }\nget '/c'", "GET /a 1-4, POST /b 5-5"},
+		{"a.php", "<?php\nRoute::get('users', function () {\n});\n$app->put('/b', fn ($r) => 1);", "GET users 2-3, PUT /b 4-4"},
+		{"a.kt", "fun f() {\n  route(\"/a\") {\n    get(\"/b\") {\n    }\n  }\n}", "/a 2-5, GET /b 3-4"},
+		{"a.cs", "app.MapPost(\"/a\", (Item i) =>\n{\n});", "POST /a 1-3"},
+		{"a.java", "class A { void f() {\n  app.get(\"/a\", ctx -> ctx.end());\n} }", "GET /a 2-2"},
+		{"a.rs", "fn f() {\n  Router::new()\n    .route(\"/a\", get(|| async { 1 }))\n    .route(\"/b\", get(named))\n}", "GET /a 3-3"},
+		{"a.ex", "defmodule A do\n  get \"/a\" do\n    1\n  end\nend", "GET /a 2-4"},
+		{"a.swift", "func f() {\n  app.get(\"a\") { req in\n  }\n}", "GET a 2-3"},
+		{"a.py", "@app.get('/a')\ndef named(): pass", ""},
+	} {
+		var routes []string
+		for _, s := range mustParse(t, c.path, c.text).Symbols {
+			if s.Kind == Route {
+				routes = append(routes, fmt.Sprintf("%s %d-%d", s.Name, lineOf(c.text, s.Range.Start), lineOf(c.text, s.Range.End)))
+			}
+		}
+		if got := strings.Join(routes, ", "); got != c.want {
+			t.Errorf("%s:\n%s\ngot %q, want %q", c.path, c.text, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,7 @@
+<script>
+  let size = $state(0);
+
+  const grow = () => size++;
+</script>
+
+{#if size < 3}<button onclick={grow}>More</button>{/if}
