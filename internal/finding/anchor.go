@@ -210,7 +210,8 @@ func (a *Anchor) candidatesIn(source *index.Source) (units []index.Definition) {
 	}
 	for at := range source.Symbols {
 		d := source.Definition(at)
-		if d.Name != "" && strings.HasSuffix(a.Unit, d.Name) || d.Kind == syntax.Section && d.Label() == a.Unit {
+		// A key means something else under another parent, where a function is still itself.
+		if d.Name != "" && d.Kind != syntax.Key && strings.HasSuffix(a.Unit, d.Name) || d.Name != "" && d.Kind.Prose() && d.Label() == a.Unit {
 			units = append(units, d)
 		}
 	}

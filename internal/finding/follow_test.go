@@ -54,8 +54,10 @@ func TestFollow(t *testing.T) {
 		{"a repeated line shifted", files{"a.py": twice}, files{"a.py": "import os\n" + twice}, "flush(job)", true, "a.py:4"},
 		{"a line of a long string", files{"a.py": "def f():\n    '''One.\n    Two.\n    '''\n"}, files{"a.py": "\ndef f():\n    '''One.\n    Two.\n    '''\n    g()\n"}, "Two.", true, "a.py:4"},
 		{"a section refilled", files{"a.md": "# Use\n\nRun it twice daily.\n"}, files{"a.md": "Hi.\n\n# Use\n\nRun it\ntwice daily.\n"}, "twice", false, "a.md:3"},
-		{"a window shifted", files{"a.yml": "retry:\n  limit: 3\n"}, files{"a.yml": "name: x\nretry:\n  limit: 3\n"}, "limit", false, "a.yml:2"},
-		{"a window unnested", files{"a.yml": "retry:\n  limit: 3\n"}, files{"a.yml": "retry:\nlimit: 3\n"}, "limit", false, stale},
+		{"a window shifted", files{"a.conf": "retry:\n  limit: 3\n"}, files{"a.conf": "name: x\nretry:\n  limit: 3\n"}, "limit", false, "a.conf:2"},
+		{"a window unnested", files{"a.conf": "retry:\n  limit: 3\n"}, files{"a.conf": "retry:\nlimit: 3\n"}, "limit", false, stale},
+		{"a key shifted", files{"a.yml": "retry:\n  limit: 3\n"}, files{"a.yml": "name: x\nretry:\n  limit: 3\n"}, "limit", false, "a.yml:3"},
+		{"a key unnested", files{"a.yml": "retry:\n  limit: 3\n"}, files{"a.yml": "retry:\nlimit: 3\n"}, "limit", false, stale},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			before := viewOf(t, c.before)

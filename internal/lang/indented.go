@@ -100,7 +100,7 @@ var indented = []*Language{
 		Syntax: Syntax{LineComments: list("%"), BlockComments: []Block{{Open: "%{", Close: "%}"}}, Quotes: []Quote{double.raw(), single.raw()}},
 		Layout: Layout{BareBodies: true, IndentOnly: true, Continues: `end\b`, Rules: []Rule{
 			{Kind: "class", Pattern: `classdef +(?:\([^)]*\) *)?` + name + `(?: *< *(?<super>[\w.& ]+))?`},
-			{Kind: "function", Until: `function\b`, Pattern: `function +(?:(?:\[[^\]]*\]|\w+) *= *)?(?:[gs]et\.)?` + name},
+			{Kind: "function", In: Anywhere, Until: `function\b`, Pattern: `function +(?:(?:\[[^\]]*\]|\w+) *= *)?(?:[gs]et\.)?` + name},
 		}},
 		ExplicitSelf: true,
 	},

@@ -66,7 +66,7 @@ const (
 	// generics goes three levels deep.
 	generics = `(?:<(?:[^<>;{}]|<(?:[^<>;{}]|<[^<>;{}]*>)*>)*>)?`
 	// typeName is a type as it stands before a name in C's descendants.
-	typeName = `[\w.]+` + generics + `[?*\[\],]*`
+	typeName = `[\w$.]+` + generics + `[?*\[\],]*`
 	// modifiers is whatever words stand before a keyword.
 	modifiers = `(?:[a-z]+(?:\(\w+\))? +)*?`
 	// statementWord starts what looks like a declaration, but is none.

@@ -30,7 +30,7 @@ var schemas = []*Language{
 			{Kind: "function", Until: sqlNext, Through: sqlRoutineEnd, Pattern: sqlCreate + `(?:function|procedure|proc|trigger|macro|event)` + sqlName},
 			{Kind: "function", Until: sqlNext, Pattern: `(?i)alter\s+(?:function|procedure|proc)` + sqlName + `(?:\s+as\b|[\s(]*@)`},
 			{Kind: "class", Until: sqlNext, Pattern: sqlCreate + `(?:package(?:\s+body)?|type\s+body)` + sqlName},
-			{Kind: "function", In: InType, Until: `(?i)(?:function|procedure)\s`, Pattern: `(?i)(?:member\s+)?(?:function|procedure)` + sqlName},
+			{Kind: "function", In: InType | InFunction, Until: `(?i)(?:function|procedure)\s`, Pattern: `(?i)(?:member\s+)?(?:function|procedure)` + sqlName},
 			{Kind: "table", Leaf: true, Pattern: sqlCreate + `(?:table|view)` + sqlName},
 			{Kind: "type", Leaf: true, Pattern: sqlCreate + `(?:type|domain)` + sqlName},
 			{Kind: Skip, Pattern: sqlCreate + `index\s+(?:concurrently\s+)?on\s`},

@@ -100,7 +100,7 @@ func routeAt(m *mask, start int, method, path Span, bracketed bool) (definition,
 		d.body.Start = end + len(block) - 1
 		if end = m.after(d.body.Start); m.bare[d.body.Start] != '{' {
 			d.body.Start--
-			end = (&outliner{layout: blockLayout, mask: m}).statement(&blockLayout.rules[0], start, len(m.bare)).End
+			end = (&outliner{layout: blockLayout, mask: m}).statement(&blockLayout.rules[0], Span{start, start}, len(m.bare)).End
 		}
 	case sign != nil:
 		// The signature takes in the handler's parameters, up to a brace or the line's end.

@@ -84,7 +84,7 @@ func (o *outliner) block(ctx context.Context, block Span, in lang.Scope, depth i
 			at = lineEnd(bare, at)
 			continue
 		}
-		s := o.statement(r, at, block.End)
+		s := o.statement(r, Span{at, at + slices.Max(append(groups[2:], 0))}, block.End) // up to its name
 		at = s.End
 		lines := strings.Count(s.of(o.code), "\n") + 1
 		if r.Kind == lang.Skip || r.kind == Key && lines == 1 && omitsShortKeys {

@@ -12,8 +12,9 @@ type statement struct {
 	body, inside Span
 }
 
-// statement measures the statement that starts at an offset, within limit.
-func (o *outliner) statement(r *rule, start, limit int) statement {
+// statement measures the statement that begins with head, within limit.
+func (o *outliner) statement(r *rule, head Span, limit int) statement {
+	start := head.Start
 	bare, indent := o.bare[:limit], o.indentAt(start)
 	// brace is the last pair of braces, as a return type or a default may have some too.
 	var brace Span
@@ -26,7 +27,7 @@ func (o *outliner) statement(r *rule, start, limit int) statement {
 			}
 			next := skipSpace(bare, at)
 			closed = closed || !o.IndentOnly && brace.End == skipSpaceBack(bare, at)
-			if next == limit || r.until == nil && closed || !o.goesOn(r, next, indent) {
+			if next == limit || next >= head.End && (r.until == nil && closed || !o.goesOn(r, next, indent)) {
 				break
 			}
 			closed = o.indentAt(next) == indent && (bare[next] == '}' || hasWordPrefix(bare[next:], "end"))

@@ -29,7 +29,7 @@ static NSInteger backoff(NSInteger attempt)
 
 /// Dials again.
 - (void)redial:(NSString *)host
-    completion:(void (^)(NSError *))completion
+completion:(void (^)(NSError *))completion
 {
     [self log:@"}"];
 }

@@ -5,7 +5,9 @@ CREATE TABLE IF NOT EXISTS net.connections (
 
 create unique index by_host on net.connections (host);
 
-CREATE MATERIALIZED VIEW "Idle" AS
+CREATE OR REPLACE
+  ALGORITHM = MERGE
+VIEW "Idle" AS
 SELECT *
 FROM net.connections;
 
