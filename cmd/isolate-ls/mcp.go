@@ -23,7 +23,7 @@ func declareMCP(flags *flagSet) action {
 		defer release()
 		// A client may start all its servers in the home folder. Unless the
 		// root was named, that is an error for a call and not for the start.
-		if _, err := open(); err != nil && flags.Changed("root") {
+		if _, err := open(""); err != nil && flags.Changed("root") {
 			return terminal.Fail(err)
 		}
 		if err := mcp.Serve(ctx, terminal.In, terminal.Out, mcp.Options{Version: terminal.Version, Engine: open, Log: terminal.Warn}); err != nil {

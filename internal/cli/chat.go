@@ -22,7 +22,7 @@ import (
 // A talk is a chat session on a terminal.
 type talk struct {
 	Terminal
-	open    func() (*engine.Engine, error)
+	open    func(root string) (*engine.Engine, error)
 	engine  *engine.Engine // as of the latest turn
 	session *chat.Session
 }
@@ -32,7 +32,7 @@ type talk struct {
 func (t Terminal) Chat(ctx context.Context, options Options, chosen chat.Options, message []string) int {
 	open, release := t.KeepEngine(options)
 	defer release()
-	e, err := open()
+	e, err := open("")
 	if err != nil {
 		return t.Fail(err)
 	}
@@ -61,7 +61,7 @@ func (t Terminal) Chat(ctx context.Context, options Options, chosen chat.Options
 
 // send runs one turn, which a signal ends.
 func (k *talk) send(ctx context.Context, input chat.Input) int {
-	e, err := k.open()
+	e, err := k.open("")
 	if err != nil {
 		return k.Fail(err)
 	}

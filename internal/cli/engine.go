@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"isolate-ls/internal/config"
@@ -36,16 +37,16 @@ func (t Terminal) openEngine(options Options) (*engine.Engine, error) {
 }
 
 // KeepEngine is for a command that runs long. open gives the engine for each
-// job, under the settings as they are then.
-func (t Terminal) KeepEngine(options Options) (open func() (*engine.Engine, error), release func()) {
+// job, under the settings as they are then. An empty root is the command line's.
+func (t Terminal) KeepEngine(options Options) (open func(root string) (*engine.Engine, error), release func()) {
 	where, rootErr := t.engineOptions(options)
 	pool := engine.NewPool(where)
 	var latest atomic.Pointer[engine.Engine]
-	return func() (*engine.Engine, error) {
-		if rootErr != nil {
+	return func(root string) (*engine.Engine, error) {
+		if root == "" && rootErr != nil {
 			return nil, rootErr
 		}
-		e, err := pool.Get(where.Root)
+		e, err := pool.Get(cmp.Or(root, where.Root))
 		if err == nil && latest.Swap(e) != e {
 			t.warnOfSettings(e)
 		}

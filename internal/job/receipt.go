@@ -72,11 +72,9 @@ func costOf(usage model.Usage, prices config.Settings) *float64 {
 	if prices.PriceInput == 0 && prices.PriceOutput == 0 || usage.Input == nil || usage.Output == nil {
 		return nil
 	}
-	cached := 0
-	if usage.Cached != nil {
-		cached = min(*usage.Cached, *usage.Input)
-	}
-	perMillion := float64(*usage.Input-cached)*prices.PriceInput +
+	cached := min(*cmp.Or(usage.Cached, new(0)), *usage.Input)
+	written := min(*cmp.Or(usage.CacheWrite, new(0)), *usage.Input-cached)
+	perMillion := float64(*usage.Input-cached-written)*prices.PriceInput + float64(written)*prices.CacheWritePrice() +
 		float64(cached)*cmp.Or(prices.PriceCachedInput, prices.PriceInput) + float64(*usage.Output)*prices.PriceOutput
 	return new(perMillion / 1e6)
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -30,6 +31,7 @@ type object = map[string]any
 // A client is the SDK's, connected to Serve by pipes.
 type client struct {
 	*sdk.ClientSession
+	sdk   *sdk.Client
 	t     *testing.T
 	root  string
 	model *modeltest.Server
@@ -50,8 +52,8 @@ func connect(t *testing.T, options Options, script func(modeltest.Request) model
 	}
 	options.Log = func(line string) { t.Log(line) }
 	if options.Engine == nil {
-		options.Engine = func() (*engine.Engine, error) {
-			return engine.New(engine.Options{Root: c.root, Getenv: func(name string) string { return env[name] }})
+		options.Engine = func(root string) (*engine.Engine, error) {
+			return engine.New(engine.Options{Root: cmp.Or(root, c.root), Getenv: func(name string) string { return env[name] }})
 		}
 	}
 	in, toServer := io.Pipe()
@@ -66,9 +68,10 @@ func connect(t *testing.T, options Options, script func(modeltest.Request) model
 	t.Cleanup(func() { _ = toServer.Close(); <-c.ended })
 	var err error
 	c.hangUp = toServer.Close
-	c.ClientSession, err = sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{
+	c.sdk = sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, told *sdk.ProgressNotificationClientRequest) { c.steps <- told.Params.Message },
-	}).Connect(t.Context(), &sdk.IOTransport{Reader: fromServer, Writer: toServer}, nil)
+	})
+	c.ClientSession, err = c.sdk.Connect(t.Context(), &sdk.IOTransport{Reader: fromServer, Writer: toServer}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

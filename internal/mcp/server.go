@@ -34,7 +34,8 @@ const (
 type Options struct {
 	Version string
 	// Engine is asked for each call, so that a change of settings holds from the next.
-	Engine func() (*engine.Engine, error)
+	// An empty root is the one that the server was started with.
+	Engine func(root string) (*engine.Engine, error)
 	// Log takes what is for the person: receipts and warnings. It is called from any goroutine.
 	Log func(string)
 
@@ -77,7 +78,20 @@ func (unclosed) Close() error { return nil }
 // call answers with text alone: given structured content too, some clients
 // show their model only that, and others both.
 func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-	text, err := s.answer(ctx, request)
+	var text string
+	err := parallel.Catch(func() error {
+		e, err := s.engineFor(request)
+		if err == nil {
+			text, err = s.answer(ctx, request, e)
+		}
+		return err
+	})
+	if crash, ok := errors.AsType[*parallel.Panic](err); ok {
+		s.Log(fmt.Sprintf("%v\n%s", crash, crash.Stack))
+	}
+	if errors.Is(err, errAskForRoots) {
+		return askForRoots(), nil
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
@@ -86,13 +100,13 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.C
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
 }
 
-func (s *server) answer(ctx context.Context, request *sdk.CallToolRequest) (string, error) {
+func (s *server) answer(ctx context.Context, request *sdk.CallToolRequest, e *engine.Engine) (string, error) {
 	call, err := toolcall.New(request.Params.Name, request.Params.Arguments)
 	if err != nil {
 		return "", err
 	}
-	j := s.tasks.join(call.Key(), func(ctx context.Context, progress func(string)) (string, error) {
-		return s.run(ctx, call, func(step string) { progress(redact.Text(step)) })
+	j := s.tasks.join(e.Workspace().Root()+call.Key(), func(ctx context.Context, progress func(string)) (string, error) {
+		return s.run(ctx, call, job.Env{Engine: e, Progress: func(step string) { progress(redact.Text(step)) }})
 	})
 	willReturn := false
 	defer func() { s.tasks.leave(j, willReturn) }()
@@ -118,24 +132,14 @@ func (s *server) answer(ctx context.Context, request *sdk.CallToolRequest) (stri
 	}
 }
 
-func (s *server) run(ctx context.Context, call *toolcall.Call, progress func(string)) (text string, err error) {
-	err = parallel.Catch(func() error {
-		e, err := s.Engine()
-		if err != nil {
-			return err
-		}
-		var res *result.Result
-		if res, text, err = call.Run(ctx, job.Env{Engine: e, Progress: progress}); err != nil {
-			return err
-		}
-		for _, warning := range res.Warnings {
-			s.Log("warning: " + warning)
-		}
-		s.Log(call.Name + ": " + render.Receipt(res.Receipt))
-		return nil
-	})
-	if crash, ok := errors.AsType[*parallel.Panic](err); ok {
-		s.Log(fmt.Sprintf("%v\n%s", crash, crash.Stack))
+func (s *server) run(ctx context.Context, call *toolcall.Call, env job.Env) (text string, err error) {
+	var res *result.Result
+	if err := parallel.Catch(func() error { res, text, err = call.Run(ctx, env); return err }); err != nil {
+		return "", err
 	}
-	return text, err
+	for _, warning := range res.Warnings {
+		s.Log("warning: " + warning)
+	}
+	s.Log(call.Name + ": " + render.Receipt(res.Receipt))
+	return text, nil
 }

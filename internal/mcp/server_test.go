@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/job"
@@ -57,6 +59,7 @@ func TestToolsWithNoModel(t *testing.T) {
 	}{
 		{"find", object{"query": vague}, []string{"Hypothesis", "Not found", "call again with hints"}},
 		{"find", object{"query": vague, "hints": []string{"redial delay"}, "path": nil}, []string{"Hypothesis", "net/pool.go:3-6 Pool.redial ["}},
+		{"find", object{"query": "redial", "wait_for_previous": true}, []string{"Pool.redial"}},
 		{"find", object{"query": "redial", "path": "ui"}, []string{"Not found"}},
 		{"find", object{"query": "uploadToken"}, []string{`uploadToken = "****`}},
 		{"ask", object{"question": "who calls redial?"}, []string{"No model answered", "net/pool.go:", "read the code yourself"}},
@@ -95,8 +98,18 @@ func TestToolsWithAModel(t *testing.T) {
 	c.expect(c.call("check", ids), "1 checked, 1 stale", ", stale, id ")
 }
 
+//nolint:staticcheck // Clients still send roots.
+func TestTheClientsRootsStandInForAFolderThatIsNoProject(t *testing.T) {
+	c := connect(t, Options{}, nil)
+	project := c.root
+	c.root = filepath.VolumeName(project) + string(filepath.Separator)
+	c.expect(c.call("map", nil), "error: ", "root of a file system", "--root DIR")
+	c.sdk.AddRoots(&sdk.Root{URI: string(uri.File(c.root))}, &sdk.Root{URI: string(uri.File(project))})
+	c.expect(c.call("find", object{"query": "redial"}), "Pool.redial")
+}
+
 func TestAPanicEndsOneCall(t *testing.T) {
-	c := connect(t, Options{Engine: func() (*engine.Engine, error) { panic("broken") }}, nil)
+	c := connect(t, Options{Engine: func(string) (*engine.Engine, error) { panic("broken") }}, nil)
 	c.expect(c.call("map", nil)+c.call("check", nil), "error: internal error: brokenerror: internal error: broken")
 }
 

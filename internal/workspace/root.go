@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +16,9 @@ var (
 	// systemFolders are refused at the top of a file system.
 	systemFolders = set("proc sys dev usr var Volumes System Library Windows")
 )
+
+// ErrNoProject refuses a root such as the home folder.
+var ErrNoProject = errors.New("name a project's folder instead")
 
 // refuseRoot says why a folder, with its links resolved, is never searched.
 func refuseRoot(dir string, env environment) error {
@@ -46,7 +50,7 @@ func refuseVastRoot(dir string, env environment) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("root %q %s: name a project's folder instead", dir, what)
+	return fmt.Errorf("root %q %s: %w", dir, what, ErrNoProject)
 }
 
 func isSameFolder(a, b string) bool {

@@ -30,7 +30,8 @@ var layers = [][]string{
 
 // only maps a library to the folders that may import it.
 var only = map[string][]string{
-	"go.lsp.dev":                        {"internal/lsp"},
+	"go.lsp.dev/jsonrpc2":               {"internal/lsp"},
+	"go.lsp.dev/protocol":               {"internal/lsp"},
 	"github.com/sashabaranov/go-openai": {"internal/model"},
 	"github.com/smacker/go-tree-sitter": {"internal/index", "internal/lang"},
 	"github.com/sourcegraph/go-diff":    {"internal/review"},
