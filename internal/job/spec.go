@@ -44,7 +44,7 @@ type Command struct {
 	Title            string
 	// Argument is the parameter that the user types, after seeing Prompt.
 	Argument, Prompt string
-	// AtCursor has the editor send its cursor's position.
+	// AtCursor has the editor send its cursor's position, if nothing is typed.
 	AtCursor bool
 	// New replaces the Spec's.
 	New func() Request

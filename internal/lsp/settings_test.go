@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"isolate-ls/internal/config"
+	"isolate-ls/internal/model/modeltest"
 	"isolate-ls/internal/workspace/workspacetest"
 )
 
@@ -65,14 +66,20 @@ func TestBadSettingsAreNamedAndCanBeMended(t *testing.T) {
 }
 
 func TestRunningFindKeepsItsSettings(t *testing.T) {
-	root, model := project(t), holdModel(t, searchThenReport)
+	root, model, next := project(t), holdModel(t, searchThenReport), modeltest.NewServer(t, searchThenReport)
 	e := start(t, withModel(model.Server, root))
 	e.command(object{"query": vague})
 	<-model.asked
-	e.notify("workspace/didChangeConfiguration", object{"settings": object{"isolate": object{"top": 1}}})
+	e.notify("workspace/didChangeConfiguration", object{"settings": object{"isolate": modelSettings(next)}})
 	e.call("workspace/symbol", object{"query": "?flushQueue"}, nil) // runs on the new engine
 	model.letGo()
 	e.jumped(fileURI(root, "retry.go"), atNextDelay)
+	if old, now := len(model.Requests()), len(next.Requests()); old != 2 || now != 0 {
+		t.Errorf("its own model got %d requests, and the new one %d", old, now)
+	}
+	if e.find(object{"query": vague}); len(next.Requests()) != 2 {
+		t.Errorf("the next find sent the new model %d requests", len(next.Requests()))
+	}
 }
 
 func TestEditedSettingsFileAppliesWithoutARestart(t *testing.T) {

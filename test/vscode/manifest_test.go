@@ -19,6 +19,7 @@ var update = flag.Bool("update", false, "rewrite what the extension's manifest t
 
 const (
 	manifestPath = "../../editors/vscode/package.json"
+	jobsPath     = "../../editors/vscode/src/jobs.json"
 	wiringPath   = "../../editors/vscode/src/extension.ts"
 	manualPath   = "../../docs/editors.md"
 )
@@ -176,7 +177,10 @@ func TestManifestServerAndManualAgreeOnCommands(t *testing.T) {
 	for _, entry := range regexp.MustCompile(`(?m)^ +"(isolate\.\w+)":`).FindAllStringSubmatch(read(t, wiringPath), -1) {
 		handled = append(handled, entry[1])
 	}
-	slices.Sort(handled)
+	for _, job := range decode[[]struct{ Command string }](t, read(t, jobsPath)) {
+		handled = append(handled, job.Command)
+	}
+	handled = slices.Compact(slices.Sorted(slices.Values(handled)))
 	if names := slices.Sorted(maps.Keys(declared)); !slices.Equal(handled, names) {
 		t.Errorf("the extension handles\n%v\nand its manifest declares\n%v", handled, names)
 	}

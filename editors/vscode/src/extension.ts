@@ -43,12 +43,12 @@ export function activate(context: vscode.ExtensionContext): void {
     await (id && act(id));
   };
   const commands: Record<string, Handler> = {
+    ...jobs.declaredCommands(server),
     "isolate.find": (argument) => jobs.find(server, argument, onAnswer),
     "isolate.findAtCursor": () => jobs.findAtCursor(server),
     "isolate.review": (argument) => jobs.review(server, argument),
     "isolate.reviewSelection": () => jobs.reviewSelection(server),
     "isolate.reviewChanges": (argument) => jobs.reviewChanges(server, argument),
-    "isolate.ask": (argument) => pages.ask(server, argument),
     "isolate.askAgent": () => pages.askAgent(server),
     "isolate.map": (argument) => pages.map(server, argument),
     "isolate.run": () => pages.run(server),

@@ -1,7 +1,8 @@
 // Turns what a menu, the palette or a code action gives a command into the server's argument.
 import * as vscode from "vscode";
 import { pickAndFind } from "./find-picker";
-import { activeFile } from "./locations";
+import declared from "./jobs.json";
+import { activeFile, editorInView, here } from "./locations";
 import { command, Problem } from "./messages";
 import type { Answer, FindParams, ReviewParams } from "./protocol";
 import type { Server } from "./server";
@@ -10,6 +11,27 @@ import { requireTrust, requireTrustToDelegate } from "./trust";
 /** Code actions and key bindings pass the server's own object. Menus pass one of VS Code's. */
 export function ownArgument(argument: unknown): object | undefined {
   return argument instanceof Object && Object.getPrototypeOf(argument) === Object.prototype ? argument : undefined;
+}
+
+/** A handler for each of the server's jobs, from its declaration. One of the extension's own replaces it. */
+export function declaredCommands(server: Server): Record<string, (argument: unknown) => Promise<void>> {
+  return Object.fromEntries(declared.map((job) => [job.command, (argument: unknown) => start(server, job, argument)]));
+}
+
+async function start(server: Server, job: (typeof declared)[number], argument: unknown): Promise<void> {
+  if (job.asks_model) {
+    requireTrust(`the command ${job.title}`);
+  }
+  const cursor = job.at_cursor ? editorInView()?.selection.active : undefined;
+  const own = ownArgument(argument);
+  const given: Record<string, unknown> = { ...here(), ...(own ?? (cursor && { position: { line: cursor.line, character: cursor.character } })) };
+  if (job.argument && !(job.argument in given) && !("position" in given)) {
+    given[job.argument] = await vscode.window.showInputBox({ title: job.title, prompt: job.prompt });
+    if (!given[job.argument]) {
+      return;
+    }
+  }
+  await server.execute(job.command, given);
 }
 
 function isFind(argument: unknown): argument is FindParams {

@@ -13,15 +13,6 @@ import { requireTrust } from "./trust";
 /** What the user last typed. It lives only in memory, where no workspace can put one. */
 let lastCommand = "";
 
-export async function ask(server: Server, argument: unknown): Promise<void> {
-  requireTrust("a question");
-  const given = { ...here(), ...ownArgument(argument) };
-  const question = "question" in given ? given.question : await vscode.window.showInputBox({ title: "Ask a question", prompt: "Start with @NAME to choose an agent." });
-  if (question) {
-    await server.execute("isolate.ask", { ...given, question });
-  }
-}
-
 export async function askAgent(server: Server): Promise<void> {
   requireTrust("an agent");
   const { agents, problems } = await (await server.ready()).sendRequest(agentsRequest, here());
@@ -30,7 +21,7 @@ export async function askAgent(server: Server): Promise<void> {
   }
   const rows = agents.map(({ name, description, source }) => ({ name, label: plain(name), description: plain(source), detail: plain(description) }));
   const chosen = await vscode.window.showQuickPick(rows, { title: "Ask an agent", matchOnDetail: true });
-  await (chosen && ask(server, { agent: chosen.name }));
+  await (chosen && vscode.commands.executeCommand("isolate.ask", { agent: chosen.name }));
 }
 
 export async function map(server: Server, argument: unknown): Promise<void> {

@@ -19,7 +19,7 @@ import (
 var Spec = &job.Spec{
 	Name: "find", Summary: "Find where something is implemented.", New: func() job.Request { return &Request{} },
 	Formats: []render.Format{render.Text, render.JSON, render.Vimgrep}, AsksModel: true, Saves: true, Slash: "QUERY",
-	Commands: []job.Command{{Name: "find", Title: "Find where something is implemented"}},
+	Commands: []job.Command{{Name: "find", Title: "Find where something is implemented", Argument: "query"}},
 	Tool: &job.Tool{
 		Title: "Find code",
 		Description: "Find where something is implemented in this repository. Returns a few ranked definitions with line ranges, in under 300 tokens. " +

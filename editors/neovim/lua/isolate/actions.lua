@@ -97,22 +97,9 @@ function M.changes(call, command)
   client.execute(command, argument)
 end
 
-function M.ask(call, command)
-  with_text(call.text, "Ask: ", function(question)
-    client.execute(command, { question = question, uri = client.uri() })
-  end)
-end
-
 function M.map(call, command)
   local path = call.text ~= "" and call.text or client.uri() and "%:p:h" or "."
   client.execute(command, { path = absolute(path), uri = client.uri() })
-end
-
----The command is never taken from a buffer, a range or an option.
-function M.run(call, command)
-  with_text(call.text, "Run: ", function(line)
-    client.execute(command, { line = line, uri = client.uri() })
-  end)
 end
 
 function M.fleet(call, command)
@@ -197,6 +184,30 @@ end
 
 function M.build()
   require("isolate.binary").build()
+end
+
+---The action that a job's declaration gives. It takes its text only from the
+---user: never from a buffer, a range or an option.
+---@param subcommand isolate.Subcommand
+---@return fun(call: isolate.Call, command: string)
+local function declared(subcommand)
+  return function(call, command)
+    local uri = client.uri()
+    if subcommand.at_cursor and call.text == "" and uri then
+      local position = vim.lsp.util.make_position_params(0, "utf-16").position
+      client.execute(command, { uri = uri, position = position })
+    elseif subcommand.argument == "" then
+      client.execute(command, { uri = uri })
+    else
+      with_text(call.text, subcommand.name:gsub("^%l", string.upper) .. ": ", function(text)
+        client.execute(command, { [subcommand.argument] = text, uri = uri })
+      end)
+    end
+  end
+end
+
+for _, subcommand in ipairs(require("isolate.commands").list) do
+  M[subcommand.name] = M[subcommand.name] or declared(subcommand)
 end
 
 return M

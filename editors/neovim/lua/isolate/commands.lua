@@ -8,6 +8,8 @@
 ---@field name string Also its function in isolate.actions.
 ---@field title string
 ---@field command? string The server's command that it runs.
+---@field argument? string The member that the typed text goes in.
+---@field at_cursor? boolean Whether the cursor stands in for that text.
 ---@field ranged? boolean
 ---@field complete? fun(lead: string): string[]
 
@@ -26,43 +28,39 @@ local function files(lead)
   return vim.fn.getcompletion(lead, "file")
 end
 
----@type isolate.Subcommand[]
-M.list = {
-  {
-    name = "find",
-    title = "Find where something is implemented",
-    command = "isolate.find",
+---What the declarations of the server's jobs leave to this plugin.
+---@type table<string, { ranged?: boolean, complete?: fun(lead: string): string[] }>
+local extras = {
+  find = {
     ranged = true,
     complete = function()
       return { "--depth=index", "--depth=quick", "--depth=deep", "--stakes=high" }
     end,
   },
-  {
-    name = "review",
-    title = "Review this module",
-    command = "isolate.review",
-    ranged = true,
-    complete = files,
-  },
-  {
-    name = "changes",
-    title = "Review my changes",
-    command = "isolate.reviewChanges",
+  review = { ranged = true, complete = files },
+  changes = {
     complete = function()
       return { "--staged", "--base=", "HEAD^!" }
     end,
   },
-  {
-    name = "ask",
-    title = "Ask a question",
-    command = "isolate.ask",
+  ask = {
     complete = function()
       return require("isolate.client").agents()
     end,
   },
-  { name = "map", title = "Map this module", command = "isolate.map", complete = files },
-  { name = "run", title = "Run a command", command = "isolate.run", complete = files },
-  { name = "fleet", title = "Ask each line as a fleet", command = "isolate.fleet", ranged = true },
+  map = { complete = files },
+  run = { complete = files },
+  fleet = { ranged = true },
+}
+
+local jobs_file = vim.fs.joinpath(vim.fs.dirname(debug.getinfo(1, "S").source:sub(2)), "jobs.json")
+
+---@type isolate.Subcommand[]
+M.list = vim.tbl_map(function(job)
+  return vim.tbl_extend("error", job, { name = job.subcommand }, extras[job.subcommand] or {})
+end, vim.json.decode(table.concat(vim.fn.readfile(jobs_file), "\n")))
+
+vim.list_extend(M.list, {
   {
     name = "save",
     title = "Save the last result as a note",
@@ -95,7 +93,7 @@ M.list = {
   { name = "cancel", title = "Cancel the running jobs" },
   { name = "log", title = "Show recent answers, receipts and messages" },
   { name = "build", title = "Build the server" },
-}
+})
 
 ---@param name string
 ---@return isolate.Subcommand?
