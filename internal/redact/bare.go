@@ -11,13 +11,13 @@ func (r *redactor) maskBare(n name, operator string, start int) (isData bool) {
 	if len(operator) > 1 && operator[1] == '=' && isIn(operator[0], "=!") && r.format != data {
 		return false
 	}
-	isTight := operator == "=" && start == n.end+1
+	isTight := (operator == "=" || n.text == "pass") && start == n.end+1
 	word := r.wordAt(start)
 	switch {
 	case r.format == data && isLineKey(n) && !(isTight && isCapitals(n.text)):
 		return r.maskRestOfLine(start, n.weight)
 	case r.format == data && (isTight || operator == ":" && hasSuffixIn(strings.TrimRight(n.lead, blanks+quotes), "{,")), isTight && r.isSetting(n, start+len(word)):
-		if hasPrefixIn(word, "${<") {
+		if hasPrefixIn(word, "$<") || strings.HasPrefix(word, "{{") {
 			word = r.restOfLine(start)
 		}
 		return (r.format == data || !strings.ContainsAny(word, "([") || isScrambled(word)) && r.maskWord(start, word, n.weight)

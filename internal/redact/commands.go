@@ -27,8 +27,9 @@ var commands = []command{
 	{"snmp", "-c", false, medium},
 	{"-u ,-U ,--user", "-p", false, medium},
 	{"-u ,-U ,--user", "-P", false, medium},
-	{"htpasswd ,rabbitmqctl ,net use,mc alias ,mc config ,wpa_passphrase ,ConvertTo-SecureString ,mysqladmin ,openssl passwd ,sudo -S ,snmp-server community ", "", false, medium},
-	{"login ", "", false, weak},
+	{"htpasswd ,rabbitmqctl ,net use,mc alias ,mc config ,wpa_passphrase ,ConvertTo-SecureString ,mysqladmin ,openssl passwd ,sudo -S ,snmp-server community ,rocommunity ,rwcommunity ", "", false, medium},
+	{"login ,login: ", "", false, weak},
+	{"/u:,/u ,/user:,signtool ", "/p", false, medium},
 }
 
 // mask is the command's rule.
@@ -44,9 +45,9 @@ func (c command) mask(r *redactor, start, end int) int {
 		case isNext && !hasPrefixIn(argument, "-"), c.option == "" && !hasPrefixIn(argument, "-/("):
 			r.maskValue(at, at+len(argument), c.weight)
 			isNext = false
-		case hasOption && c.option != "" && value != "" && (c.attached || weighValue(strings.Trim(value, quotes+"=")) >= medium):
-			from := r.skip(at+len(c.option), quotes+"=")
-			r.maskValue(from, from+len(strings.Trim(value, quotes+"=")), c.weight)
+		case hasOption && c.option != "" && value != "" && (c.attached || weighValue(strings.Trim(value, quotes+"=:")) >= medium):
+			from := r.skip(at+len(c.option), quotes+"=:")
+			r.maskValue(from, from+len(strings.Trim(value, quotes+"=:")), c.weight)
 		default:
 			isNext = argument == c.option && !c.attached
 		}

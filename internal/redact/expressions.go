@@ -106,30 +106,6 @@ func (r *redactor) maskExpression(start int, w weight) {
 	})
 }
 
-// maskArguments masks the literals among a call's arguments. The first of
-// several is more often a user, a host or a key's name.
-func (r *redactor) maskArguments(start int, w weight) {
-	isFirst := true
-	r.eachLiteral(start, true, func(quote int, l literal) {
-		lead := r.text[max(start, quote-reach/4):quote]
-		switch isOnly := hasPrefixIn(r.text[l.after:], ")"); {
-		case hasPrefixIn(r.text[l.after:], ":"):
-		case isFirst && quote == start && isOnly && hasWordIn(suffixOf(r.lineBefore(start-1), isWordByte), getters):
-			r.maskValue(l.start, l.end, weak)
-		case isFirst && quote == start && isOnly:
-			r.maskValue(l.start, l.end, w)
-		case isFirst && quote == start && w < strong:
-			r.maskValue(l.start, l.end, weak)
-		default:
-			r.maskValue(l.start, l.end, weightUnder(lead, medium))
-		}
-		isFirst = false
-	})
-}
-
-// getters take the name of a credential.
-var getters = set("get read load fetch find lookup delete remove has prompt ask require")
-
 // weightUnder lowers a weight for a literal that has a label of its own, as in
 // {user: "…"}. If the label is telling, it gets its own turn.
 func weightUnder(lead string, w weight) weight {
@@ -203,12 +179,4 @@ func (r *redactor) eachLiteral(start int, arguments bool, visit func(quote int, 
 			last = b
 		}
 	}
-}
-
-// maskAfterUser masks the password of ("admin", "…") and {"admin": "…"}.
-func (r *redactor) maskAfterUser(_, end int) int {
-	if at := r.skip(end, ",: "); at > end && hasPrefixIn(r.text[at:], quotes) {
-		r.maskLiteral(at, medium)
-	}
-	return end
 }

@@ -30,7 +30,7 @@ func (r *redactor) maskNamed(start, end int) int {
 	case n.weight != none:
 		r.maskGiven(n)
 	}
-	if n.weight == strong {
+	if n.weight == strong || n.weight == medium && r.format == source && hasPrefixIn(r.text[n.end:], " ") && hasPrefixIn(r.text[n.end+1:], quotes) {
 		r.maskNeighbours(n)
 	}
 	return n.end
@@ -62,7 +62,8 @@ func (r *redactor) maskNeighbours(n name) {
 		if start+match[0] < n.start {
 			w = weak
 		}
-		if !hasPrefixIn(line[match[1]:], ":") && !strings.HasPrefix(line[match[1]:], " =>") {
+		holdsName := start+match[0] < n.start && n.start < start+match[1]
+		if !holdsName && !hasPrefixIn(line[match[1]:], ":") && !strings.HasPrefix(line[match[1]:], " =>") {
 			r.maskValue(start+match[0]+1, start+match[1]-1, weightUnder(line[:match[0]], w))
 		}
 	}
@@ -101,6 +102,10 @@ func (r *redactor) nameAround(start, end int) name {
 		n.weight = min(n.weight, medium)
 	case n.text == "PASS" && strings.HasPrefix(r.text[n.end:], ":"): // a test's verdict
 		n.weight = none
+	case r.format == data && n.weight == medium && strings.HasSuffix(lower, "_pass") && hasPrefixIn(r.text[r.skip(n.end, blanks):], ":="):
+		n.weight = strong
+	case n.weight == medium && (strings.HasSuffix(lower, "_pwd") || strings.HasSuffix(lower, "_pw")), lower == "pass" && strings.Contains(n.lead, " -pass"): // OpenSSL's
+		n.weight = strong
 	case (lower == "pass" || lower == "pwd" || lower == "pw") && hasWordIn(r.text[max(0, start-reach/4):n.start], userWords):
 		n.weight = strong
 	}
@@ -151,7 +156,7 @@ func (r *redactor) maskGiven(n name) {
 	switch {
 	case hasPrefixIn(r.text[at:], "(") && !n.quoted:
 		r.maskArguments(at+1, n.weight)
-	case hasPrefixIn(rest, ",") && (n.quoted || hasSuffixIn(n.lead, ":{") || isCapitals(n.text)):
+	case hasPrefixIn(rest, ",") && (n.quoted || hasSuffixIn(n.lead, ":{") || isCapitals(suffixOf(n.text, isWordByte))):
 		r.maskPaired(n, next+1)
 	case next > at && !n.quoted, hasPrefixIn(n.text, "-"):
 		r.maskAfterBlank(n, at)
@@ -163,7 +168,7 @@ func (r *redactor) maskGiven(n name) {
 	}
 	if match := fallback.FindStringSubmatch(r.ahead(at)); match != nil {
 		w := n.weight
-		if hasPrefixIn(match[1], "{/") || hasPrefixIn(match[1], ".") && !isDirect(match[1]) {
+		if hasPrefixIn(match[1], "{/") && !hasPrefixIn(r.text[at:], "{") || hasPrefixIn(match[1], ".") && !isDirect(match[1]) {
 			w = min(w, medium)
 		}
 		r.maskLiteral(at+len(match[0])-1, w)
@@ -243,6 +248,11 @@ var setters = set("define set setenv put putenv getenv env environ default prope
 // name says that it is a value, it may as well be the next of a list of names.
 func (r *redactor) maskPaired(n name, at int) {
 	start := r.skip(at, whitespace)
+	if hasPrefixIn(r.text[start:], quotes) {
+		if l, closed := r.literalAt(start); closed && hasPrefixIn(r.text[l.after:], ":") { // the next member of an object
+			return
+		}
+	}
 	call, isFirst := strings.CutSuffix(strings.TrimRight(r.text[max(0, n.start-reach/2):n.start], quotes+whitespace+":"), "(")
 	callee := suffixOf(call, isNameByte)
 	isSetter := isFirst && (hasWordIn(callee, setters) || callee != "" && n.quoted && isCapitals(n.text)) && !hasPrefixIn(n.text, "-")

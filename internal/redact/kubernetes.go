@@ -104,3 +104,14 @@ func (r *redactor) maskUnlessTemplate(start, end int) {
 		r.mask(start, end)
 	}
 }
+
+// maskLiterals masks the values that Kustomize makes a Secret of.
+func (r *redactor) maskLiterals(start, end int) int {
+	for at, line := range r.linesBelow(end, len(r.lineBefore(start))) {
+		if key, value, ok := strings.Cut(line, "="); ok && strings.HasPrefix(key, "- ") && !strings.Contains(value, "/") {
+			r.maskUnlessTemplate(at+len(key)+1, at+len(key)+1+len(strings.TrimRight(value, quotes)))
+		}
+		end = at
+	}
+	return end
+}

@@ -22,10 +22,10 @@ const enough = strong + weak
 var stems = map[string]weight{
 	"password": strong, "passwd": strong, "passphrase": strong, "passcode": strong, "secret": strong, "pswd": strong,
 	"passwort": strong, "kennwort": strong, "contrasena": strong, "senha": strong, "wachtwoord": strong, "motdepasse": strong,
-	"pass": medium, "pwd": medium, "pw": medium, "psk": medium, "token": medium, "auth": medium, "authorization": medium,
+	"pass": medium, "pwd": medium, "pw": medium, "psk": strong, "psw": medium, "hmac": medium, "token": medium, "auth": medium, "authorization": medium,
 	"credential": medium, "cred": medium, "mnemonic": medium, "pepper": medium,
-	"key": weak, "salt": weak, "cookie": weak, "session": weak, "sessid": weak, "bearer": weak, "hmac": weak, "jwt": weak,
-	"sig": weak, "signature": weak, "license": weak, "webhook": weak, "pat": weak,
+	"key": weak, "salt": weak, "cookie": weak, "session": weak, "sessid": weak, "bearer": weak, "login": weak, "jwt": weak,
+	"sig": weak, "signature": weak, "license": weak, "webhook": weak, "pat": weak, "pin": weak,
 }
 
 // owners are the words before a stem that leave no doubt of its sense.
@@ -36,6 +36,7 @@ var owners = map[string]map[string]bool{
 	"key":   set("api secret access"),
 	"token": set("api auth access secret bot refresh bearer admin"),
 	"auth":  set("master"),
+	"pin":   set("admin user sim card hsm token security"),
 }
 
 var accounts = set(`db database sql mysql pg postgres redis mongo smtp mail email imap ftp ssh ldap bind wifi mqtt vpn
@@ -59,9 +60,9 @@ var (
 		field input label title prompt hint help message msg error description placeholder header prefix suffix param
 		length len size min max count limit ttl timeout expiry expires expiration lifetime at pattern regex regexp
 		policy format encoding encoder algorithm alg method mode scheme provider class version env var arn
-		chars characters charset alphabet fingerprint digest checksum stdin command cmd`)
+		chars characters charset alphabet fingerprint digest checksum md stdin command cmd`)
 	// loginCalls end the names of functions that take a credential among their arguments.
-	loginCalls = set("login logon signin authenticate connect connection bind mysqli pdo sign encrypt decrypt fernet bcrypt aes cipher jwt")
+	loginCalls = set("login logon signin authenticate connect connection bind mysqli pdo sign encrypt decrypt fernet bcrypt aes cipher jwt store")
 )
 
 // weighName weighs a name by its last telling word, and the words around that.
@@ -102,7 +103,7 @@ func weighWord(word string, before []string) weight {
 		return none
 	case owners[stem][owner]:
 		w = strong
-	case stem == "key" && keyKinds[owner]:
+	case (stem == "key" || stem == "salt") && keyKinds[owner]:
 		w = medium
 	case isJoined && (w == weak || stem == "cred" || owner == "by" || owner == "com"): // monkey, sacred, bypass
 		return none

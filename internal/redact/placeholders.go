@@ -14,13 +14,13 @@ var placeholderWords = set(`true false null none nil yes no undefined optional s
 var (
 	// blankWords are found in what the reader is meant to replace.
 	blankWords = set("your yours here placeholder insert replace xxx xxxx xxxxx")
-	artifact   = regexp.MustCompile(`^([~^<>=v ]*|[@a-z/-]+@)\d+\.[\dx]+(\.[\dx]+)?([-+/][\w./+-]+)?$|^sha(1|256|384|512)[-:]|^[\w./-]+\.(txt|json|ya?ml|pem|key|crt|jks|p12|html?|css|php|[jt]sx?|md|png|svg)$`)
+	artifact   = regexp.MustCompile(`^([~^<>=v ]*|[@a-z/-]+@)\d+\.[\dx]+(\.[\dx]+)?([-+/][\w./+-]+|\(.*)?$|^sha(1|256|384|512)[-:]|^[\w./-]+\.(txt|json|ya?ml|pem|key|crt|jks|p12|html?|css|php|[jt]sx?|md|png|svg)$`)
 )
 
 // isPlaceholder recognises a keyword, or a blank to be filled in.
 func isPlaceholder(value string) bool {
 	lower := strings.ToLower(value)
-	return placeholderWords[strings.TrimSuffix(lower, "!")] || stems[lower] == strong || strings.Trim(lower, "x*.-_|>•") == "" || strings.HasSuffix(value, "...") ||
+	return placeholderWords[strings.TrimRight(lower, "!*")] || stems[lower] == strong || strings.Trim(lower, "x*.-_|>•") == "" || strings.HasSuffix(value, "...") ||
 		count(value, isDigit) == 0 && (strings.HasPrefix(lower, "your") || hasWordIn(value, blankWords))
 }
 

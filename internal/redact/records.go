@@ -155,6 +155,17 @@ func (r *redactor) maskRecordValue(n name, start int) {
 	}
 }
 
+var isSensitive = regexp.MustCompile(`^ *= *true\b`)
+
+// maskSensitive masks the default of a Terraform variable that is marked as sensitive.
+func (r *redactor) maskSensitive(start, end int) int {
+	from := max(0, start-recordReach)
+	if head := strings.LastIndex(r.text[from:start], "variable "); head >= 0 && isSensitive.MatchString(r.ahead(end)) && !strings.Contains(r.text[from+head:start], "\n}") {
+		r.maskRecord(name{text: "variable", weight: strong}, from+head+len("variable"), true)
+	}
+	return end
+}
+
 // maskValueAbove deals with a record whose value comes before its name.
 func (r *redactor) maskValueAbove(n name) bool {
 	from := max(0, n.start-reach)
@@ -182,8 +193,10 @@ func (r *redactor) maskElement(n name) bool {
 		return false
 	case nextElement.MatchString(rest):
 		at += len(nextElement.FindString(rest))
-	case n.quoted && isLabelled(n.lead): // <string name="api_key">, which may as well hold a label
-		at, w = at+1, min(w, medium)
+	case n.quoted && isLabelled(n.lead):
+		if at++; strings.Contains(n.lead, "<string ") { // Android's, which may as well hold a label
+			w = min(w, medium)
+		}
 	default:
 		return false
 	}

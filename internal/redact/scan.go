@@ -36,6 +36,9 @@ var clues = sync.OnceValue(func() *clueTable {
 	t.add((*redactor).maskIdentifiedBy, true, "identified ")
 	t.add((*redactor).maskUserArgument, false, "-u ", "-U ", "--user", "--proxy-user", "--auth ")
 	t.add((*redactor).maskReply, false, "send ", "sendline(")
+	t.add((*redactor).maskUnnamed, false, `, "`, `, '`, `,"`, `,'`, `("`, `('`)
+	t.add((*redactor).maskLiterals, false, "secretGenerator:")
+	t.add((*redactor).maskSensitive, false, "sensitive ")
 	t.add((*redactor).maskPiped, false, "echo ", "printf ")
 	t.add((*redactor).maskAfterUser, false, `"admin"`, `'admin'`, `"root"`, `'root'`, `"sa"`, `'sa'`)
 	t.add((*redactor).maskNamed, true, slices.Concat(slices.Sorted(maps.Keys(stems)), slices.Sorted(maps.Keys(loginCalls)))...)
@@ -75,6 +78,9 @@ func (r *redactor) scan() {
 		hash = roll(hash, text[i])
 		if text[i] == '@' {
 			r.maskLoginBefore(i)
+		}
+		if text[i] == '@' || text[i] == '!' {
+			r.maskAroundSign(i)
 		}
 		if t.byHash[hash] == 0 || i < 2 {
 			continue

@@ -117,7 +117,8 @@ func (r *redactor) hasRandomNear(n name) bool {
 	}
 	for i := 0; i < len(text); i++ {
 		length := spanOf(text[i:], isVisible)
-		if length >= shortestRandom && changesIn(text[i:i+length]) >= 3 {
+		if word := text[i : i+length]; length >= shortestPlain && strings.ContainsAny(word, digits) && (changesIn(word) >= 3 || strings.ContainsAny(word, "!@#$")) ||
+			length >= shortestRandom && changesIn(word) >= 3 {
 			return true
 		}
 		i += length

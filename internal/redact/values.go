@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,6 +10,7 @@ import (
 const (
 	shortestWord     = 4
 	shortestPassword = 6
+	shortestPlain    = 8
 	shortestRandom   = 16
 )
 
@@ -18,15 +20,19 @@ func weighValue(value string) weight {
 	switch {
 	case len(value) < shortestWord, isPattern(value), isArtifact(value):
 		return none
-	case isNoise(value), isRandom(value):
+	case isAlgorithm(value):
+		return none
+	case isNoise(value), isRandom(value), isPlainlyPassword(value[strings.LastIndexByte(value, '/')+1:]) && strings.Count(value, "/") < 2:
 		return strong
 	case changesIn(value) >= max(4, len(value)*2/5) && !isTemplate(value) && consistsOf(value, isVisible) && !isTimestamp(value):
 		return medium // whatever signs a generator has put in
+	case strings.Contains(value, "{") && isPasswordLike(strings.Trim(unbraced.ReplaceAllString(value, ""), "$")), isBracedPassword(value):
+		return medium
 	case isReference(value), isPlaceholder(value):
 		return none
 	case strings.ContainsAny(value, whitespace):
 		return weighPhrase(value)
-	case isPasswordLike(value):
+	case isPasswordLike(value), strings.Count(value, ":") == 1 && isPasswordLike(value[strings.IndexByte(value, ':')+1:]): // or user:password
 		return medium
 	case isLabel(value):
 		return none
@@ -43,11 +49,13 @@ var messageWords = set(`password passwords passphrase token key must should cann
 func weighPhrase(value string) weight {
 	fields := strings.Fields(value)
 	switch {
-	case hasPrefixIn(value, whitespace+",)+.;"), hasSuffixIn(value, whitespace+".:?,("), strings.ContainsAny(value, brackets+"=|"):
+	case hasPrefixIn(value, whitespace+",)+.;"), hasSuffixIn(value, whitespace+".:?,("), strings.ContainsAny(value, brackets+"=|/"):
 		return none
 	case len(fields) == 2 && consistsOf(fields[0], isLetter) && isRandom(fields[1]): // "Token 9944b0…"
 		return strong
 	case len(fields) >= shortestMnemonic && !slices.ContainsFunc(fields, isUnlikeMnemonic):
+		return medium
+	case isLower(value[0]) && hasWordIn(value, boasts) && strings.Contains(value, "secret"):
 		return medium
 	case hasWordIn(value, messageWords), !isASCII(value), strings.Contains(value, "-") && count(value, isDigit) > 0 && len(fields) > 2:
 		return none
@@ -87,7 +95,7 @@ var boasts = set("my super very top dev insecure secure strong")
 
 // technicalWords take a number without becoming a password.
 var technicalWords = set(`sha md utf ucs iso latin cp windows base int uint float bytes vec array aes des rsa ed ec ecdsa secp p x hs rs es ps
-	argon pbkdf pkcs blake chacha hmac scram oauth xoauth auth saml krb ntlm tls tlsv ssl http ipv socks v rfc win python sqlite
+	argon pbkdf pkcs blake chacha hmac scram oauth xoauth auth saml krb ntlm tls tlsv ssl http ipv socks v rfc win python sqlite mysql postgres redis
 	user username client server host localhost db node service app field key token item value arg param name id col text`)
 
 // isPasswordLike recognises the mixtures of letters, digits and signs that
@@ -97,7 +105,7 @@ func isPasswordLike(value string) bool {
 	switch {
 	case len(value) < shortestPassword, len(all) == 0, isAddress(value), hasPrefixIn(value, ",);."):
 		return false
-	case isScrambled(value):
+	case isScrambled(value) && !(len(all[0]) > 2 && technicalWords[all[0]]):
 		return true
 	case strings.ContainsAny(value, brackets+`/\:=|,`), technicalWords[all[0]], strings.HasPrefix(value, "0x"):
 		return false
@@ -108,6 +116,42 @@ func isPasswordLike(value string) bool {
 			slices.ContainsFunc(strings.FieldsFunc(value, isSeparator), isLeet))
 	}
 	return numerals > 0 && isAlnum(value[0]) && count(value, isLetter) >= 3 && !slices.ContainsFunc(all, func(word string) bool { return len(word) > 2 && technicalWords[word] })
+}
+
+// unbraced matches a marker before or after a password, as in Spring's {noop}.
+var unbraced = regexp.MustCompile(`^\{[a-z]+\}|\{[a-z]+\}$`)
+
+// isBracedPassword recognises ODBC's way to quote a password.
+func isBracedPassword(value string) bool {
+	inner := strings.TrimSuffix(strings.TrimPrefix(value, "{"), "}")
+	return len(inner) == len(value)-2 && !strings.ContainsAny(inner, "_. ") && isPasswordLike(inner)
+}
+
+func isPasswordByte(b byte) bool { return isAlnum(b) || isIn(b, "!@#$%&*_-") }
+
+// isPlainlyPassword recognises a password that needs no name: a short one from a
+// generator, or one that a person has made to satisfy a policy.
+func isPlainlyPassword(value string) bool {
+	const shortestGenerated = 10
+	return hasHumanSigns(value) || len(value) >= shortestGenerated && consistsOf(value, isAlnum) && count(value, isDigit) > 0 && isByChance(value) && isScrambled(value)
+}
+
+// hasHumanSigns recognises Winter!2024 and P@ssw0rd, and not react@18 or Foo#bar2.
+func hasHumanSigns(value string) bool {
+	if len(value) < shortestPlain || !isLetter(value[0]) || !consistsOf(value, isPasswordByte) || count(value, isDigit) == 0 || count(value, isLower) < 3 {
+		return false
+	}
+	stem := strings.TrimRight(value, digits)
+	return strings.Contains(value, "!") || hasSuffixIn(stem, "@#$") && len(value)-len(stem) >= 3 || hasSuffixIn(value, "@#$") || isUpper(value[0]) && value[1] == '@'
+}
+
+// isAlgorithm recognises a name such as PBKDF2WithHmacSHA256.
+func isAlgorithm(value string) bool {
+	if !isUpper(value[0]) {
+		return false
+	}
+	all := words(value)
+	return len(all) > 1 && len(all[0]) > 2 && technicalWords[all[0]] && slices.ContainsFunc(all[1:], func(word string) bool { return len(word) > 2 && technicalWords[word] })
 }
 
 func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
