@@ -13,7 +13,7 @@ import (
 	"time"
 	"unicode"
 
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 func (d Setting) value(s *Settings) reflect.Value { return reflect.ValueOf(d.field(s)).Elem() }
@@ -62,7 +62,7 @@ func (d Setting) parse(raw any) (any, error) {
 }
 
 // quote makes a user's text safe for a one-line message.
-func quote(text string) string { return fmt.Sprintf("%.60q", workspace.Redact(text)) }
+func quote(text string) string { return fmt.Sprintf("%.60q", redact.Text(text)) }
 
 func (d Setting) convert(raw any) (any, error) {
 	switch d.Kind {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"isolate-ls/internal/index"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 // Effort is how much of the workspace an examination may read. It is counted
@@ -53,7 +53,7 @@ func (e Effort) Examine(ctx context.Context, view *index.View, f *Finding) error
 		x.findOtherVersions()
 	}
 	if f.CheckIsDerived() || f.State == Stale {
-		f.Check = workspace.Redact(x.checkLine())
+		f.Check = redact.Text(x.checkLine())
 		f.derivedCheck = f.Check
 	}
 	return x.err

@@ -10,7 +10,7 @@ import (
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 // A quote only has to pin the place down; more would be the search coming back.
@@ -62,7 +62,7 @@ func FromHit(question string, hit search.Hit) Finding {
 	if hit.Implements {
 		f.Why = "It extends or implements the type named."
 	} else if len(hit.Matched) > 0 {
-		f.Why = "Has the words " + workspace.Redact(strings.Join(hit.Matched[:min(len(hit.Matched), maxWordsNamed)], ", ")) + "."
+		f.Why = "Has the words " + redact.Text(strings.Join(hit.Matched[:min(len(hit.Matched), maxWordsNamed)], ", ")) + "."
 	}
 	return f
 }

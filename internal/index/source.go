@@ -12,6 +12,7 @@ import (
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/lang"
 	"isolate-ls/internal/parallel"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/workspace"
 )
 
@@ -132,7 +133,7 @@ func (d Definition) Head() string {
 }
 
 // Label returns the qualified name, redacted: a heading or a test's title is free text.
-func (d Definition) Label() string { return workspace.Redact(d.Qualified) }
+func (d Definition) Label() string { return redact.Text(d.Qualified) }
 
 // IsTest reports whether the definition is a test, or lives among them.
 func (d Definition) IsTest() bool { return d.Test || d.Source.Role == RoleTest }

@@ -1,6 +1,7 @@
 package redact_test
 
 import (
+	"hash/crc32"
 	"math/rand/v2"
 	"regexp"
 	"strconv"
@@ -23,9 +24,9 @@ func readSamples(t testing.TB, name string, seed uint64) (samples []sample) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	source := rand.New(rand.NewPCG(seed, 0))
 	for _, file := range archive.Files {
 		for line := range strings.Lines(strings.ReplaceAll(string(file.Data), "\n| ", "⏎")) {
+			source := rand.New(rand.NewPCG(seed, uint64(crc32.ChecksumIEEE([]byte(line)))))
 			line = slot.ReplaceAllStringFunc(strings.ReplaceAll(line, "⏎", "\n"), func(name string) string { return fill(source, name) })
 			text, masked := unmark(line)
 			samples = append(samples, sample{file.Name, text, masked})

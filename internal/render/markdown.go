@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/result"
 	"isolate-ls/internal/workspace"
 )
@@ -57,7 +58,7 @@ func (n *note) code(text string) {
 }
 
 func (n *note) result(level, question string, r *result.Result) {
-	question = workspace.Redact(strings.TrimSpace(question))
+	question = redact.Text(strings.TrimSpace(question))
 	title := Headline(question)
 	n.add("%s %s", level, cmp.Or(escaped(title), "Result"))
 	if title != question {

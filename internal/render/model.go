@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/result"
 	"isolate-ls/internal/subagent/tools"
 	"isolate-ls/internal/workspace"
@@ -112,7 +113,7 @@ ranks:
 
 // add keeps text on one line, so that it cannot pass for another of ours. It adds nothing for no text.
 func (d *digest) add(rank rank, label, text string, maxBytes int) {
-	text = strings.Join(strings.Fields(workspace.Printable(workspace.Redact(text))), " ")
+	text = strings.Join(strings.Fields(workspace.Printable(redact.Text(text))), " ")
 	if maxBytes > 0 && len(text) > maxBytes {
 		text = strings.ToValidUTF8(text[:maxBytes], "") + "…"
 	}
@@ -144,7 +145,7 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		d.add(theAnswer, "", name+": "+r.Fields[name], 0)
 	}
-	if text := strings.TrimRight(workspace.Printable(workspace.Redact(r.Text)), "\n"); text != "" {
+	if text := strings.TrimRight(workspace.Printable(redact.Text(r.Text)), "\n"); text != "" {
 		*d = append(*d, rankedLine{theAnswer, text})
 	}
 	d.add(essential, "Saved in ", r.Saved, 0)
@@ -187,7 +188,7 @@ func (d *digest) details(rank rank, f finding.Finding) {
 	d.add(rank, "  why: ", f.Why, 0)
 	d.add(rank, "  check: ", f.Check, 0)
 	if f.Replacement != nil {
-		d.add(rank, "  fix: ", fmt.Sprintf("%q", workspace.Redact(*f.Replacement)), 0)
+		d.add(rank, "  fix: ", fmt.Sprintf("%q", redact.Text(*f.Replacement)), 0)
 	}
 	for _, caller := range f.Callers {
 		d.add(rank, "  caller: ", placeOnOneLine(caller), 0)

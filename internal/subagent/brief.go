@@ -9,8 +9,8 @@ import (
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/subagent/tools"
-	"isolate-ls/internal/workspace"
 )
 
 // Brief is all that a subagent is told.
@@ -75,16 +75,16 @@ func candidateBytes(pageBytes int) int {
 
 // writeRequest adds the caller's own words. A pasted log may hold a key too.
 func (b Brief) writeRequest(page *tools.Page) {
-	page.Note("Goal: %s", workspace.Redact(b.Goal))
+	page.Note("Goal: %s", redact.Text(b.Goal))
 	if b.Sufficient != "" {
-		page.Note("Enough is: %s", workspace.Redact(b.Sufficient))
+		page.Note("Enough is: %s", redact.Text(b.Sufficient))
 	}
 	for _, list := range []struct {
 		title string
 		items []string
 	}{{"Known already", b.Facts}, {"Suggested searches", b.Hints}, {"Files", b.Files}, {"Fields to report", b.Contract.Fields}} {
 		if len(list.items) > 0 {
-			page.Note("%s:\n- %s", list.title, workspace.Redact(strings.Join(list.items, "\n- ")))
+			page.Note("%s:\n- %s", list.title, redact.Text(strings.Join(list.items, "\n- ")))
 		}
 	}
 }

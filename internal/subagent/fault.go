@@ -8,7 +8,7 @@ import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 // maxReplacementBytes keeps a quick fix to what a person will read before applying it.
@@ -40,7 +40,7 @@ func (s *session) fault(source *index.Source, spans []syntax.Span, c claim) find
 // has no fix often sends an empty one, and none saw what a mask hides.
 func replacementOf(f finding.Finding, text string) *string {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	masked := f.Quote != f.Document.Text[f.QuoteAt.Start:f.QuoteAt.End] || workspace.Redact(text) != text
+	masked := f.Quote != f.Document.Text[f.QuoteAt.Start:f.QuoteAt.End] || redact.Text(text) != text
 	marked := strings.HasPrefix(text, "```") || numberedLine.MatchString(text)
 	if text == "" || text == f.Quote || len(text) > maxReplacementBytes || masked || marked {
 		return nil

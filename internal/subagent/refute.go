@@ -6,8 +6,8 @@ import (
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/redact"
 	"isolate-ls/internal/subagent/tools"
-	"isolate-ls/internal/workspace"
 )
 
 // Refuter tries to refute a task's Claims.
@@ -22,7 +22,7 @@ func writeClaims(page *tools.Page, claims []finding.Finding) {
 		}
 		page.Shown[f.Path] = append(page.Shown[f.Path], f.QuoteAt)
 		page.Note("\nClaim %d: %s.\npath: %s\nlines: %d-%d %s\nquote: %s\nwhy: %s",
-			at+1, kind, f.Path, f.StartLine, f.EndLine, f.Symbol, f.Quote, workspace.Redact(f.Why))
+			at+1, kind, f.Path, f.StartLine, f.EndLine, f.Symbol, f.Quote, redact.Text(f.Why))
 	}
 }
 

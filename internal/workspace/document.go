@@ -85,6 +85,3 @@ func (d *Document) starts() []int {
 	})
 	return d.lineStarts
 }
-
-// Redact is redact.Text, for the callers that have not moved yet.
-func Redact(text string) string { return redact.Text(text) }

@@ -11,7 +11,7 @@ import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/finding/tokens"
 	"isolate-ls/internal/index"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 const (
@@ -71,7 +71,7 @@ func QuestionKey(question string) string {
 // code, and on neither its line nor its layout.
 func NewRecord(job, question string, f finding.Finding, anchor finding.Anchor) Record {
 	r := Record{
-		State: finding.Hypothesis, Job: job, Question: workspace.Redact(question), Asked: QuestionKey(question),
+		State: finding.Hypothesis, Job: job, Question: redact.Text(question), Asked: QuestionKey(question),
 		Symbol: f.Symbol, Signature: f.Signature, Quote: f.Quote, Why: f.Why, Confidence: f.Confidence,
 		Severity: f.Severity, Challenge: f.Challenge, Replacement: f.Replacement, Anchors: []finding.Anchor{anchor},
 	}

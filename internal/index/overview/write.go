@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 const (
@@ -71,7 +71,7 @@ func (m *Map) String() string {
 	for share := namesShare - 1; share > 0 && fits(layout{best.items, m.Bytes / share, best.terse}); share-- {
 		continue
 	}
-	text := workspace.Redact(m.write(best))
+	text := redact.Text(m.write(best))
 	if notice := "\nCut: raise the budget.\n"; len(text) > m.Bytes {
 		return clip(text, m.Bytes-len(notice)) + notice
 	}

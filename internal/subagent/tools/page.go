@@ -7,7 +7,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
-	"isolate-ls/internal/workspace"
+	"isolate-ls/internal/redact"
 )
 
 // maxLineRunes keeps one minified line from filling a page.
@@ -97,7 +97,7 @@ func (p *Page) Heading(lead string, d index.Definition) {
 	} else if strings.Contains(head, d.Owner) {
 		heading += " " + head
 	} else {
-		heading += " " + head + " (in " + workspace.Redact(d.Owner) + ")"
+		heading += " " + head + " (in " + redact.Text(d.Owner) + ")"
 	}
 	p.Shown[d.Source.Path] = append(p.Shown[d.Source.Path], d.Signature)
 	p.Note("%s", strings.TrimSpace(heading))
