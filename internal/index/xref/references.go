@@ -1,0 +1,226 @@
+package xref
+
+import (
+	"cmp"
+	"context"
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+
+	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/xref/facts"
+	"isolate-ls/internal/index/xref/resolve"
+)
+
+// References returns the calls, implementations and other uses of a definition,
+// and how many files that may hold more were left unread. What is resolved
+// comes before guesses, calls before other uses, and source before tests.
+func (g *Graph) References(ctx context.Context, to index.Definition, options Options) (references []Reference, unread int, err error) {
+	target := g.declOf(ctx, to)
+	if target == nil {
+		return g.spellings(ctx, to, options)
+	}
+	search := referenceSearch{Graph: g, ctx: ctx, options: options, targets: g.resolver(ctx).ResolveDecl(target).Decls}
+	if len(search.targets) == 0 {
+		return nil, 0, ctx.Err()
+	}
+	if target.Kind == facts.Import {
+		target = search.targets[0]
+	}
+	search.target = target
+	references, unread = search.run()
+	implementations, left := g.implementations(ctx, target, options)
+	for _, d := range implementations {
+		references = append(references, g.referenceTo(d, Implementation, Resolved))
+	}
+	slices.SortStableFunc(references, func(a, b Reference) int { return cmp.Compare(rank(a), rank(b)) })
+	return references, max(unread, left), ctx.Err()
+}
+
+func rank(reference Reference) int {
+	order := 2 * slices.Index([]Relation{Call, Dispatch, Implementation, Use}, reference.Relation)
+	if reference.Test {
+		order++
+	}
+	if reference.Basis == ByName {
+		order += 8
+	}
+	return order
+}
+
+// reachOf returns the part of scope from which a declaration can be named.
+func (g *Graph) reachOf(d *facts.Decl, scope index.Scope) index.Scope {
+	file := d.File()
+	reach := file.Path
+	switch {
+	case d.IsLocal() && !d.IsType() && !file.Rules.Dynamic || d.Kind == facts.Param || d.Has(facts.Private) && d.Members == nil:
+	case file.Rules.Modules == facts.GoPackages && !token.IsExported(d.Name) && d.Kind != facts.Namespace && strings.Contains(file.Path, "/"):
+		reach = path.Dir(file.Path)
+	default:
+		return scope
+	}
+	if scope.Contains(reach) {
+		return index.Scope{reach}
+	}
+	return scope
+}
+
+// A referenceSearch reads each file that spells the target's name, or a name that an import gives it.
+type referenceSearch struct {
+	*Graph
+	ctx     context.Context
+	options Options
+	// targets is the target with its prototypes or its bodies.
+	target  *facts.Decl
+	targets []*facts.Decl
+}
+
+// A finding is a reference, or another name for the target.
+type finding struct {
+	Reference
+	alias *facts.Decl
+}
+
+// A spelling is a name to look for, and where.
+type spelling struct {
+	name  string
+	scope index.Scope
+}
+
+func (s *referenceSearch) run() (references []Reference, unread int) {
+	const maxAliases = 24
+	queue := []spelling{{s.target.Name, s.reachOf(s.target, s.options.Scope)}}
+	if owner := s.target.Owner(); s.target.Has(facts.Constructor) && owner != nil && owner.Label() != s.target.Name {
+		s.targets, queue = append(s.targets, owner), append(queue, spelling{owner.Label(), s.options.Scope})
+	}
+	queue = append(queue, s.defaultImports()...)
+	type place struct {
+		path string
+		at   int
+	}
+	seen := map[place]bool{}
+	for at := 0; at < min(len(queue), maxAliases); at++ {
+		next := queue[at]
+		files, left := s.read(s.ctx, s.holders(s.ctx, next.name, s.target.File().Path, next.scope), s.options.MaxFiles, func(text string) bool { return facts.HasWord(text, next.name) })
+		unread += left
+		for _, found := range gather(s.ctx, files, func(file *facts.File) []finding { return s.inFile(file, next.name) }) {
+			if found.alias != nil {
+				queue = s.withAlias(queue, found.alias)
+			} else if here := (place{found.Document.Path, found.At.Start}); !seen[here] && (at == 0 || found.Basis == Resolved) {
+				seen[here], references = true, append(references, found.Reference)
+			}
+		}
+	}
+	return references, unread
+}
+
+// withAlias adds an alias to the names to look for: everywhere if other files can import it, and else in its own.
+func (s *referenceSearch) withAlias(queue []spelling, alias *facts.Decl) []spelling {
+	next := spelling{alias.Name, s.options.Scope}
+	if file := alias.File(); file.Rules.Modules == facts.NodeModules && alias.Scope == file.Top || file.Rules.Overloads {
+		next.scope = index.Scope{file.Path}
+	}
+	if slices.ContainsFunc(queue, func(old spelling) bool { return old.name == next.name && old.scope.Contains(alias.File().Path) }) {
+		return queue
+	}
+	return append(queue, next)
+}
+
+// defaultImports returns the names under which other files import the target, if it is a module's default export.
+func (s *referenceSearch) defaultImports() (queue []spelling) {
+	file, r := s.target.File(), s.resolver(s.ctx)
+	exports := file.Module.Members
+	if !slices.ContainsFunc(slices.Concat(exports.Named(facts.DefaultExport), exports.Named(facts.WholeExport)), func(d *facts.Decl) bool { return s.isMeant(r.ResolveDecl(d)) }) {
+		return nil
+	}
+	stem := file.Module.Name
+	if stem == "index" {
+		stem = path.Base(path.Dir(file.Path))
+	}
+	files, _ := s.read(s.ctx, s.holders(s.ctx, stem, file.Path, s.options.Scope), s.options.MaxFiles, func(text string) bool { return strings.Contains(text, "/"+stem) })
+	for _, importer := range files {
+		for _, d := range importer.Parts[0].Decls {
+			if d.Kind == facts.Import && d.Name != s.target.Name && importsWhole(d.Type) && s.isMeant(r.ResolveDecl(d)) {
+				queue = s.withAlias(queue, d)
+			}
+		}
+	}
+	return queue
+}
+
+func importsWhole(e *facts.Expr) bool {
+	return e != nil && (e.Name == facts.DefaultExport || e.Name == facts.WholeExport || e.Op == facts.Name && importsWhole(e.X))
+}
+
+func (s *referenceSearch) isMeant(meaning resolve.Meaning) bool {
+	return slices.ContainsFunc(meaning.Decls, func(d *facts.Decl) bool {
+		return slices.Contains(s.targets, d) || d.Has(facts.Constructor) && d.Name == s.target.Name && s.target.IsType() && d.Owner().Label() == s.target.Name
+	})
+}
+
+// inFile has a resolver of its own, so that its answers do not depend on the order in which files are read.
+func (s *referenceSearch) inFile(file *facts.File, name string) (found []finding) {
+	r := s.resolver(s.ctx)
+	for part := range file.Mentioning(name, nil) {
+		first := len(found)
+		for _, use := range part.Names {
+			if use.Name != name {
+				continue
+			}
+			if relation, basis, ok := s.relate(r, use); ok {
+				found = append(found, finding{Reference: s.reference(use.Scope, nameSpan(use.At, name), relation, basis)})
+			}
+		}
+		slices.SortStableFunc(found[first:], func(a, b finding) int { return a.At.Start - b.At.Start })
+		for _, d := range part.Decls {
+			if d.Kind == facts.Import && d.Name != name && d.Type.LastName() == name && s.isMeant(r.ResolveDecl(d)) {
+				found = append(found, finding{alias: d})
+			}
+		}
+	}
+	return found
+}
+
+// relate says what a use of the target's spelling is to the target, if anything.
+func (s *referenceSearch) relate(r *resolve.Resolver, use *facts.Expr) (Relation, Basis, bool) {
+	relation := Use
+	if use.Call != nil {
+		relation = Call
+	}
+	switch meaning := r.Resolve(use); {
+	case s.isMeant(meaning):
+		return relation, basisOf(meaning.Guess), use.Call != nil || !s.target.Has(facts.Constructor)
+	case len(meaning.Decls) > 0:
+		isExact := use.X != nil && use.X.Op == facts.Super
+		return Dispatch, basisOf(meaning.Guess), use.Call != nil && !isExact && slices.ContainsFunc(meaning.Decls, func(base *facts.Decl) bool {
+			return canBeOverridden(base) && r.Overrides(s.target, base) && r.MayReceive(use, s.target)
+		})
+	case meaning.Outside != nil:
+		return "", "", false
+	}
+	return relation, ByName, mayMean(use, s.target) && resolve.Takes(s.target, use.Call)
+}
+
+// spellings serves a definition that no front end saw: every place where code spells its name is a guess.
+func (g *Graph) spellings(ctx context.Context, to index.Definition, options Options) ([]Reference, int, error) {
+	if to.Kind.Prose() {
+		return nil, 0, ctx.Err()
+	}
+	files, unread := g.read(ctx, g.holders(ctx, to.Name, to.Source.Path, options.Scope), options.MaxFiles, func(text string) bool { return facts.HasWord(text, to.Name) })
+	return gather(ctx, files, func(file *facts.File) (found []Reference) {
+		r := g.resolver(ctx)
+		for part := range file.Mentioning(to.Name, nil) {
+			for _, use := range part.Names {
+				if use.Name == to.Name && len(r.Resolve(use).Decls) == 0 {
+					relation := Use
+					if use.Call != nil {
+						relation = Call
+					}
+					found = append(found, g.reference(use.Scope, nameSpan(use.At, use.Name), relation, ByName))
+				}
+			}
+		}
+		return found
+	}), unread, ctx.Err()
+}
