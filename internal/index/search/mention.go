@@ -41,6 +41,7 @@ type mention struct {
 func findMentions(texts []string, s shape) []mention {
 	var mentions []mention
 	for _, text := range texts {
+		text = words.Segment(text)
 		for _, at := range anyName.FindAllStringIndex(text, -1) {
 			components := index.NameComponents(text[at[0]:at[1]])
 			if s != shapeName && len(components) == 1 && !looksLikeCode(text, at[0], at[1]) {

@@ -1,10 +1,13 @@
 package search
 
 import (
+	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"isolate-ls/internal/index"
 )
@@ -22,7 +25,7 @@ type place struct {
 
 var (
 	pathPattern = regexp.MustCompile(
-		`((?:[\pL\pN_.@+-]+[/\\])*[\pL\pN_@+-][\pL\pN_.@+-]*\.[A-Za-z]\w{0,9})\b(?:(?::|", line |#L|\()(\d+)(?::\d+)?(?:,? in (\w+)|: in (\w+))?)?`)
+		`((?:[\pL\pN_.@+-]+[/\\])*[\pL\pN_@+-][\pL\pN_.@+-]*\.[A-Za-z]\w{0,9})\b(?:(?::|"?,? (?:on )?line |: ?line |#L|\()(\d+)(?::\d+)?(?:,? in (\w+)|: in (\w+))?)?`)
 	modulePattern = regexp.MustCompile(`\b\w+(?:(?:\.|::)\w+)+`)
 )
 
@@ -47,6 +50,50 @@ func findPlaces(text string) []place {
 	return places
 }
 
+// oddCharacter is one that a path may hold, but that in a query mostly ends one.
+var oddCharacter = regexp.MustCompile(`[^\pL\pN_.@+/-]`)
+
+// plainPath spells a path so that pathPattern takes all of it.
+func plainPath(file string) string {
+	if !strings.ContainsFunc(file, func(r rune) bool { return r < '+' || r == ',' || r > '9' && r != '_' && !unicode.IsLetter(r) }) {
+		return file
+	}
+	return oddCharacter.ReplaceAllString(file, "_")
+}
+
+// findOddPlaces reads the query's places again if it spells the end of a path
+// with spaces, brackets or the like. Only the workspace can tell where such a path begins.
+func (v searcher) findOddPlaces(q *question, text string) {
+	if !strings.Contains(text, ".") {
+		return
+	}
+	if unescaped, err := url.PathUnescape(text); err == nil && strings.Contains(text, "://") {
+		text = unescaped
+	}
+	text = strings.ReplaceAll(strings.TrimSpace(text), `\`, "/")
+	var endings []string
+	for at := range v.FileCount() {
+		file := v.Path(at)
+		if plainPath(file) == file || !strings.Contains(text, path.Base(file)) {
+			continue
+		}
+		for !strings.Contains(text, file) {
+			_, file, _ = strings.Cut(file, "/")
+		}
+		if plainPath(file) != file {
+			endings = append(endings, file)
+		}
+	}
+	if len(endings) == 0 {
+		return
+	}
+	slices.SortFunc(endings, func(a, b string) int { return len(b) - len(a) })
+	for _, ending := range endings {
+		text = strings.ReplaceAll(text, ending, plainPath(ending))
+	}
+	q.places = findPlaces(text)
+}
+
 // A pointer is a place matched to a file of the workspace.
 type pointer struct {
 	place
@@ -65,7 +112,8 @@ func (v searcher) resolvePlaces(places []place, scope index.Scope) map[int][]poi
 	}
 	for at := range v.FileCount() {
 		file := v.Path(at)
-		for _, name := range [...]string{path.Base(file), fileStem(file)} {
+		base := plainPath(path.Base(file))
+		for _, name := range [...]string{base, fileStem(base)} {
 			if files, ok := wanted[name]; ok && v.IsSearchable(at) && scope.Contains(file) {
 				wanted[name] = append(files, at)
 			}
@@ -79,7 +127,7 @@ func (v searcher) resolvePlaces(places []place, scope index.Scope) map[int][]poi
 			longest = 2
 		}
 		for _, file := range wanted[p.components[len(p.components)-1]] {
-			switch shared := p.sharedEnding(v.Path(file)); {
+			switch shared := p.sharedEnding(plainPath(v.Path(file))); {
 			case shared > longest:
 				best, longest = []int{file}, shared
 			case shared == longest:

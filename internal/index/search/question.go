@@ -135,7 +135,7 @@ func parseQuestion(text string, hints []string) *question {
 
 func shapeOf(text string) shape {
 	switch {
-	case wholeName.MatchString(text):
+	case wholeName.MatchString(text) && !words.HasUnspaced(text):
 		return shapeName
 	case len(strings.Fields(text)) >= reportWords || strings.Count(text, "\n") >= 3:
 		return shapeReport
@@ -167,6 +167,7 @@ func (q *question) addText(text string, weight float64) {
 }
 
 func (q *question) addWords(text string, weight float64, keepStopWords bool) {
+	text = words.Segment(text)
 	previous, previousWord := -1, ""
 	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
 		written := text[word.Start:word.End]

@@ -92,6 +92,8 @@ func Rank(ctx context.Context, view *index.View, query Query) (*Ranking, error) 
 func (v searcher) rank(ctx context.Context, query Query) (*Ranking, error) {
 	q := parseQuestion(query.Text, query.Hints)
 	v.correctTypos(q)
+	v.markStraddlingPairs(q)
+	v.findOddPlaces(q, query.Text)
 	implementers, files, err := v.implementersAskedFor(ctx, q, query.Scope)
 	if err != nil {
 		return nil, err

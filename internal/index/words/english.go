@@ -25,7 +25,7 @@ var stopWords = Set(`a about actually after again against all already also am an
 	won would you your`)
 
 // IsStopWord reports whether a lower-case word says nothing about what is sought.
-func IsStopWord(word string) bool { return stopWords[word] }
+func IsStopWord(word string) bool { return stopWords[word] || russianStopWords[word] }
 
 // everyday is general English, chiefly verbs, and the words in which people
 // talk about any code. That a code base lacks one says nothing of what it does.

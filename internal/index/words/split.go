@@ -32,7 +32,7 @@ func classOf(r rune) class {
 
 func classify(r rune) class {
 	switch {
-	case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+	case isUnspaced(r):
 		return unspaced
 	case unicode.IsLower(r):
 		return lower
@@ -67,6 +67,9 @@ func appendParts(folded []byte, ends []int, text string) ([]byte, []int) {
 		case now == unspaced && before == unspaced:
 			folded = utf8.AppendRune(utf8.AppendRune(folded, previous), r)
 			ends, kept = append(ends, len(folded)), len(folded)
+		case now == unspaced && !startsUnspaced(text[at+size:]):
+			folded = utf8.AppendRune(folded, r) // it stands alone
+			ends, kept = append(ends, len(folded)), len(folded)
 		case now != separator && now != unspaced:
 			if start < 0 {
 				start = at
@@ -80,6 +83,11 @@ func appendParts(folded []byte, ends []int, text string) ([]byte, []int) {
 		at, previous, before = at+size, r, now
 	}
 	return folded, ends
+}
+
+func startsUnspaced(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return isUnspaced(r)
 }
 
 // endsAcronym reports whether the capital before rest begins a word, as R does

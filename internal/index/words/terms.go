@@ -6,6 +6,7 @@ import (
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Term is the hash of a stem or a folded identifier. The index holds no
@@ -17,13 +18,16 @@ func TermOf(text string) Term { return Term(xxhash.Sum64String(text)) }
 
 // mayHaveSuffix spares the stemmer the words that it would leave as they are.
 func mayHaveSuffix[T string | []byte](part T) bool {
-	return len(part) > 3 && strings.IndexByte("cdegilmnrsty", part[len(part)-1]) >= 0
+	return len(part) > 3 && (strings.IndexByte("cdegilmnrsty", part[len(part)-1]) >= 0 || isCyrillic(part))
 }
 
-// Stem returns the English stem of a lower-case part.
+// Stem returns the English or Russian stem of a lower-case part.
 func Stem(part string) string {
 	if !mayHaveSuffix(part) {
 		return part
+	}
+	if isCyrillic(part) {
+		return stemRussian(part)
 	}
 	env := snowballstem.NewEnv(part)
 	english.Stem(env)
@@ -46,6 +50,10 @@ type Analyzer struct {
 func (a *Analyzer) AppendTerms(terms []Term, word string) []Term {
 	if word == "" || IsNoise(word) {
 		return terms
+	}
+	if !isASCII(word) {
+		word = norm.NFKC.String(word)
+		terms = appendSingles(terms, word)
 	}
 	a.folded, a.ends = appendParts(a.folded[:0], a.ends[:0], word)
 	start := 0

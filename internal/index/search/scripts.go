@@ -1,0 +1,27 @@
+package search
+
+import (
+	"isolate-ls/internal/index/words"
+)
+
+// markStraddlingPairs finds the words of a Chinese, Japanese or Korean question
+// by the workspace's own vocabulary. A pair of characters that occurs nowhere,
+// but overlaps one that does, only straddles two words, and is not missing.
+func (v searcher) markStraddlingPairs(q *question) {
+	starts, ends := map[rune]bool{}, map[rune]bool{}
+	var unknown []*concept
+	for at := range q.concepts {
+		c := &q.concepts[at]
+		switch letters := []rune(c.word); {
+		case c.joined || !words.HasUnspaced(c.word):
+		case v.statsOf(words.TermOf(c.word)).files > 0:
+			starts[letters[0]], ends[letters[len(letters)-1]] = true, true
+		default:
+			unknown = append(unknown, c)
+		}
+	}
+	for _, c := range unknown {
+		letters := []rune(c.word)
+		c.joined = ends[letters[0]] || starts[letters[len(letters)-1]]
+	}
+}
