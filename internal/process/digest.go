@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"isolate-ls/internal/redact"
@@ -18,6 +17,8 @@ const (
 
 	failureBytes, tailBytes = 20 << 10, 8 << 10
 	linesBefore, linesAfter = 6, 12
+	// maxMessageGap is how many other lines in a row end a message.
+	maxMessageGap = 2
 	// lineBytes is how much of a longer line is looked at and shown.
 	lineBytes = 1 << 10
 	// marginBytes are read around an excerpt, to know a secret that it cuts through.
@@ -69,7 +70,9 @@ func (l Log) Failure(ctx context.Context) (string, error) {
 // worthReading reads the log once, in constant memory.
 func (l Log) worthReading(ctx context.Context) ([]stretch, error) {
 	const gapBytes = 64 // what the note of a gap costs
-	var chosen, recent []stretch
+	var chosen []stretch
+	var recent recentLines
+	inMessage := false
 	room, following, tailStart := int64(failureBytes), 0, l.Size()-tailBytes
 	choose := func(s stretch) {
 		room -= s.end - s.start
@@ -92,15 +95,20 @@ func (l Log) worthReading(ctx context.Context) ([]stretch, error) {
 		switch {
 		case room <= 0:
 		case hasFailure(text):
-			for _, s := range append(recent, line) {
+			for _, s := range append(recent.within(room), line) {
 				choose(s)
 			}
-			recent, following = recent[:0], linesAfter
+			recent, following, inMessage = recentLines{}, linesAfter, true
 		case following > 0:
+			// The lines that follow are counted from the end of the failure's message.
 			choose(line)
-			following--
+			if inMessage = inMessage && !otherTest.Match(text); inMessage && continuesMessage(text) {
+				following = linesAfter
+			} else {
+				following--
+			}
 		default:
-			recent = append(slices.Delete(recent, 0, max(0, len(recent)+1-linesBefore)), line)
+			recent.add(line, continuesMessage(text))
 		}
 		return next <= tailStart
 	})
@@ -109,6 +117,34 @@ func (l Log) worthReading(ctx context.Context) ([]stretch, error) {
 	}
 	choose(tail)
 	return chosen, err
+}
+
+// recentLines holds what would go before a failure: a few lines, and all of a
+// message that ends among them, as go test -v prints one before its verdict.
+type recentLines struct {
+	lines []stretch
+	// sinceMessage counts the lines since the last that was part of a message.
+	sinceMessage int
+	inMessage    bool
+}
+
+func (r *recentLines) add(line stretch, isMessage bool) {
+	if r.sinceMessage++; isMessage {
+		r.sinceMessage, r.inMessage = 0, true
+	}
+	if r.inMessage = r.inMessage && r.sinceMessage < maxMessageGap; !r.inMessage {
+		r.lines = r.lines[max(0, len(r.lines)+1-linesBefore):]
+	}
+	r.lines = append(r.within(failureBytes), line)
+}
+
+// within returns the last of the lines that fit so many bytes.
+func (r *recentLines) within(room int64) []stretch {
+	lines := r.lines
+	for len(lines) > 0 && lines[len(lines)-1].end-lines[0].start > room {
+		lines = lines[1:]
+	}
+	return lines
 }
 
 // eachLine visits the first lineBytes of each line, until visit returns false.

@@ -31,8 +31,29 @@ var signs = []sign{
 	newSign("Traceback", `^\s*Traceback `),
 	newSign("not ok", `^\s*not ok\b`),
 	newSign(".go:", `^\s*\S+\.go:\d+:\d+: `),
+	newSign(" error ", `^\s+\d+:\d+\s+error `),
+	newSign("Failed ", `^\s*Failed \S+.* \[.*s\]$`),
+	newSign("Failure", `^\s*Failure(/Error)?:`),
+	newSign(") ", `^ {0,2}\d+\) \S`),
+	newSign("___ ", `^_{3,} .* _{3,}$`),
+	newSign("E   ", `^E {3}`),
+	newSign("[E]", `\[E\]$`),
+	newSign("not found", `^\S+: (line )?\d+: .*not found$`),
+	newSign("✕", `^\s*✕ `),
 	newSign("●", `^\s*● `),
 	newSign("✖", `^\s*✖ `),
+}
+
+// otherTest starts the output of another test, or reports one that passed.
+var otherTest = regexp.MustCompile(`^\s*(?:--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME)|(?:ok|PASS|Passed)\b|[✓✔√])`)
+
+// continuesMessage reports whether a line looks like part of a longer message:
+// it is indented, or a line of a diff.
+func continuesMessage(line []byte) bool {
+	if bytes.IndexByte(line, '\x1b') >= 0 {
+		line = []byte(clean(line))
+	}
+	return len(line) > 1 && bytes.IndexByte([]byte(" \t+-<>|"), line[0]) >= 0 && !otherTest.Match(line)
 }
 
 // hasFailure reports whether any line of output looks like a failure.

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -18,13 +19,24 @@ type Mention struct {
 	Package string
 }
 
-// lineNumber matches what follows a path in a.go:3:1, a.ts(3,1), A.java:[3,1] and File "a.py", line 3.
-var lineNumber = regexp.MustCompile(`(?::\[?|\(|", line )(\d{1,7})(?:[:,]\d+)*[)\]]?:?`)
+var (
+	// lineNumber matches what follows a path, in the forms that TestMentions lists.
+	lineNumber = regexp.MustCompile(`(?::\[?|:? ?\(|"?,? (?:on )?lines? |: ?line |"\},\{line,|#)(\d{1,7})(?:(?::|, ?)\d+)*[)\]]?:?|` +
+		`: (\d{1,7}): |\.\w+( \d{1,7}):\d+`)
+	// toolPrefix is what some tools put before a path.
+	toolPrefix = regexp.MustCompile(`^(?:file://|psql:|webpack://[^/]*/)`)
+	// dartPackage stands for a package's lib folder.
+	dartPackage = regexp.MustCompile(`^package:\w+/`)
+
+	// Linters name a file on a line of its own, with a row for each finding below it.
+	fileHeading = regexp.MustCompile(`^(?:FILE: |\s*Line +|== \[)?([^\s:]+(?::\\)?[^:\t]*\.\w{1,10})(?:\] FAIL)?\s*$`)
+	findingRow  = regexp.MustCompile(`^(?:\s+(\d{1,7})(?::\d+\s+|\s+\|\s+|\s{2,})|L: *(\d{1,7}) \| P: *\d+ \| *)(\S.*)`)
+)
 
 // Mentions lists the places that output names, in its order.
 func Mentions(output string) (mentions []Mention) {
 	lines := strings.Split(output, "\n")
-	unclaimed := 0
+	unclaimed, heading := 0, ""
 	for at, line := range lines {
 		if rest, ok := strings.CutPrefix(line, "FAIL\t"); ok {
 			name, _, _ := strings.Cut(rest, "\t")
@@ -32,8 +44,22 @@ func Mentions(output string) (mentions []Mention) {
 				mentions[unclaimed].Package = name
 			}
 		}
+		if row := findingRow.FindStringSubmatch(line); row != nil && heading != "" {
+			if number, _ := strconv.Atoi(row[1] + row[2]); number > 0 {
+				mentions = append(mentions, Mention{Paths: []string{heading}, Line: number, Message: strings.Join(strings.Fields(row[3]), " ")})
+			}
+			continue
+		}
+		if found := fileHeading.FindStringSubmatch(line); found != nil {
+			heading = found[1]
+		} else if strings.TrimSpace(line) == "" && len(mentions) > 0 && mentions[len(mentions)-1].Paths[0] == heading {
+			heading = ""
+		}
 		for _, match := range lineNumber.FindAllStringSubmatchIndex(line, -1) {
-			number, _ := strconv.Atoi(line[match[2]:match[3]])
+			if match[6] >= 0 { // the extension belongs to the path
+				match[0] = match[6]
+			}
+			number, _ := strconv.Atoi(strings.TrimSpace(line[max(match[2], match[4], match[6]):max(match[3], match[5], match[7])]))
 			if paths := pathsEnding(line[:match[0]]); len(paths) > 0 && number > 0 {
 				mentions = append(mentions, Mention{Paths: paths, Line: number, Message: messageOf(lines, at, match[0], match[1])})
 			}
@@ -43,10 +69,13 @@ func Mentions(output string) (mentions []Mention) {
 }
 
 func pathsEnding(text string) (paths []string) {
-	const maxWords = 6
+	const maxWords = 12
 	for start := len(text); start > 0 && len(paths) < maxWords; start-- {
 		start = strings.LastIndexAny(text[:start], " \t\"'([=") + 1
-		path := strings.TrimPrefix(text[start:], "file://")
+		path := dartPackage.ReplaceAllString(toolPrefix.ReplaceAllString(text[start:], ""), "lib/")
+		if unescaped, err := url.PathUnescape(path); err == nil && strings.HasPrefix(text[start:], "file://") {
+			path = unescaped
+		}
 		if !strings.ContainsFunc(path, unicode.IsLetter) {
 			break
 		}
@@ -64,7 +93,7 @@ func messageOf(lines []string, at, start, end int) string {
 		return strings.TrimSpace(lines[at-1])
 	case strings.Contains(line[:start], "*** ["): // make has its target follow the place
 		return strings.TrimSpace(line)
-	case line[end-1] == ':' && rest != "":
+	case strings.HasSuffix(strings.TrimSpace(line[:end]), ":") && rest != "":
 		return rest
 	case line[end-1] == ':' && at+1 < len(lines) && strings.TrimSpace(lines[at+1]) != "":
 		return strings.TrimSpace(lines[at+1])
