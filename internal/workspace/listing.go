@@ -12,6 +12,8 @@ type folder struct {
 	files   []File
 	folders []*folder
 	skipped []Skip
+	// ignored holds the paths of the subfolders that git ignores, but for installed dependencies.
+	ignored []string
 	err     error
 
 	// A later walk goes by these to tell whether the above still hold.

@@ -38,6 +38,9 @@ type Snapshot struct {
 	files   []File
 	skipped []Skip
 	pinned  sync.Map // path → outcome
+	// tree is what the walk found below realRoot, and nil if the files are not on disk.
+	tree     *folder
+	realRoot string
 }
 
 // An outcome is what the first Read of a file gave.
@@ -54,7 +57,7 @@ func (w *Workspace) Snapshot(ctx context.Context, buffers map[string]string) (*S
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{root: w.root, source: disk{w}, files: found.files, skipped: found.skipped}
+	s := &Snapshot{root: w.root, source: disk{w}, files: found.files, skipped: found.skipped, tree: found.root, realRoot: w.realRoot}
 	for path := range unsaved.texts {
 		if _, ok := s.Lookup(path); ok {
 			s.pinned.Store(path, unsaved.read(path))

@@ -106,6 +106,9 @@ func (w *walker) judge(ctx context.Context, parent *folder, e *entry, oldParent 
 	}
 	rules, visible := parent.rules.admit(path, e.name, e.kind.IsDir())
 	if !visible {
+		if e.kind.IsDir() && !dependencyFolders[e.name] {
+			parent.ignored = append(parent.ignored, path)
+		}
 		return
 	}
 	if reason := refusal(path, e, rules.governed); reason != "" {

@@ -110,6 +110,9 @@ func (s *Search) candidates(ctx context.Context) (*result.Result, error) {
 // conclude makes a result's findings ready to be shown and judged.
 func (s *Search) conclude(ctx context.Context, res *result.Result) (*result.Result, error) {
 	s.applyVerdicts(res)
+	if res.Status == result.NotFound {
+		res.Answer += s.ignoredRepositoryHint()
+	}
 	if err := s.Examine(ctx, res.Findings); err != nil {
 		return nil, err
 	}
