@@ -14,7 +14,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"isolate-ls/internal/cli"
+	"isolate-ls/internal/index/table"
 	"isolate-ls/internal/job"
+	"isolate-ls/internal/parallel"
 )
 
 // A command is one way to start the program.
@@ -61,7 +63,14 @@ func run(ctx context.Context, terminal cli.Terminal, arguments []string) int {
 	case err != nil:
 		return terminal.Fail(fmt.Errorf("%w (see %s --help)", err, strings.TrimSpace("isolate-ls "+chosen.name)))
 	}
-	return act(ctx, terminal, flags.Args())
+	var status int
+	crash := parallel.Catch(func() error { status = act(ctx, terminal, flags.Args()); return nil })
+	if errors.Is(crash, table.ErrChanged) {
+		return terminal.Fail(table.ErrChanged)
+	} else if p, ok := errors.AsType[*parallel.Panic](crash); ok {
+		return terminal.Fail(fmt.Errorf("%w\n\n%s", p, p.Stack))
+	}
+	return status
 }
 
 // choose returns the command that the arguments name, and the rest of them.

@@ -57,7 +57,11 @@ func (b *background) run(ctx context.Context, canSave bool) {
 			return
 		case view := <-b.views:
 			if b.awaitIdle(ctx); canSave && view.SaveError == nil {
-				canSave = view.ParseAhead(ctx, index.Ahead{Yield: func() { b.awaitIdle(ctx) }}) == nil
+				// A panic ends this view's turn only: the next job mends an index that was damaged.
+				_ = parallel.Catch(func() error {
+					canSave = view.ParseAhead(ctx, index.Ahead{Yield: func() { b.awaitIdle(ctx) }}) == nil
+					return nil
+				})
 			}
 		}
 	}

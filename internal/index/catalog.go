@@ -59,7 +59,8 @@ func newCatalog(files []workspace.File) *catalog {
 
 // describes reports whether building a catalog of files would give this one again.
 func (c *catalog) describes(files []workspace.File) bool {
-	return !c.provisional && slices.Equal(c.files, files)
+	isDamaged := func(p part) bool { return !p.segment.table.Intact() }
+	return !c.provisional && slices.Equal(c.files, files) && !slices.ContainsFunc(c.parts, isDamaged)
 }
 
 // unclaimed returns the file that r describes, if no other record does yet.

@@ -23,6 +23,12 @@ type Panic struct { //nolint:errname // It is named for what happened.
 
 func (p *Panic) Error() string { return fmt.Sprintf("internal error: %v", p.Cause) }
 
+// Unwrap returns the cause, if that is an error.
+func (p *Panic) Unwrap() error {
+	err, _ := p.Cause.(error)
+	return err
+}
+
 // relayed is a panic raised again by Wait. If nobody recovers it, the crash
 // report has the first stack too.
 type relayed struct{ first *Panic }

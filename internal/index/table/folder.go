@@ -35,9 +35,11 @@ func NewFolder(dir, suffix string) *Folder {
 func (f *Folder) Tables() []*Table {
 	known := map[string]*Table{}
 	for table, name := range f.names {
-		if name != "" {
+		if name == "" {
+			continue
+		}
+		if delete(f.names, table); table.Intact() {
 			known[name] = table
-			delete(f.names, table)
 		}
 	}
 	entries, _ := os.ReadDir(f.dir) // no folder yet means no tables

@@ -36,6 +36,7 @@ var checksums = crc32.MakeTable(crc32.Castagnoli)
 // unreachable, which is why values are lent to a callback and not returned.
 type Table struct {
 	data, keys, ends []byte
+	footer           uint64
 }
 
 // Builder assembles a Table.
@@ -66,7 +67,7 @@ func (b *Builder) Table() *Table {
 
 func layOut(data []byte, count int) *Table {
 	ends := len(data) - footerBytes - count*endBytes
-	return &Table{data: data, keys: data[ends-count*keyBytes : ends], ends: data[ends : len(data)-footerBytes]}
+	return &Table{data: data, keys: data[ends-count*keyBytes : ends], ends: data[ends : len(data)-footerBytes], footer: footerOf(data)}
 }
 
 // Open maps the table at path and verifies it.
@@ -83,14 +84,11 @@ func Open(path string) (*Table, error) {
 	if err != nil {
 		return nil, fmt.Errorf("map %s: %w", path, err)
 	}
-	footer := data[len(data)-footerBytes:]
-	count := int(binary.LittleEndian.Uint32(footer))
-	whole := binary.LittleEndian.Uint32(footer[4:]) == crc32.Checksum(data[:len(data)-4], checksums)
-	if !whole || count*(keyBytes+endBytes) > len(data)-footerBytes {
+	table := verified(data)
+	if table == nil {
 		_ = data.Unmap()
 		return nil, fmt.Errorf("%s: %w", path, ErrDamaged)
 	}
-	table := layOut(data, count)
 	runtime.AddCleanup(table, func(data mmap.MMap) { _ = data.Unmap() }, data)
 	return table, nil
 }
@@ -106,12 +104,13 @@ func (t *Table) Save(path string) error {
 func (t *Table) Size() int { return len(t.data) }
 
 // Visit lends the value of key to visit, and reports whether there is one.
-func (t *Table) Visit(key uint64, visit func(value []byte)) bool {
-	defer runtime.KeepAlive(t)
-	at, found := t.find(key)
-	if found {
-		visit(t.value(at))
-	}
+func (t *Table) Visit(key uint64, visit func(value []byte)) (found bool) {
+	t.Guard(func() {
+		var at int
+		if at, found = t.find(key); found {
+			visit(t.value(at))
+		}
+	})
 	return found
 }
 
@@ -137,10 +136,11 @@ func (t *Table) find(key uint64) (at int, found bool) {
 
 // Each lends every entry to visit, in key order.
 func (t *Table) Each(visit func(key uint64, value []byte)) {
-	defer runtime.KeepAlive(t)
-	for at := range t.count() {
-		visit(t.key(at), t.value(at))
-	}
+	t.Guard(func() {
+		for at := range t.count() {
+			visit(t.key(at), t.value(at))
+		}
+	})
 }
 
 func (t *Table) count() int { return len(t.keys) / keyBytes }
