@@ -26,7 +26,7 @@ func TestARepositorysAgentCanOnlyNarrow(t *testing.T) {
 		t.Errorf("%s was offered %q", last.Model, last.Tools)
 	}
 	wantParts(t, last.System, "Be terse.", "!hunter2")
-	wantParts(t, last.Messages[0].Text, "at most 5 findings", "!@tight")
+	wantParts(t, last.Messages[0].Text, "at most 12 findings", "!@tight")
 	wantParts(t, last.Messages[2].Text, `there is no tool "read"`, "!attempts")
 }
 

@@ -167,11 +167,11 @@ var Table = []Setting{
 	},
 	{
 		Name: "top", Kind: Integer, Default: 5, Minimum: 1, Repository: MayLower, field: func(s *Settings) any { return &s.Top },
-		Doc: "The most findings in a result.",
+		Doc: "The most findings in a result. Unset, `ask` allows 12 and a trace 15.",
 	},
 	{
 		Name: "max_words", Kind: Integer, Default: 120, Minimum: 1, Repository: MayLower, field: func(s *Settings) any { return &s.MaxWords },
-		Doc: "The most words in all the model's prose together.",
+		Doc: "The most words in all the model's prose together. Unset, `ask` allows 250 and a trace 400.",
 	},
 	{
 		Name: "review_max_words", Kind: Integer, Default: 400, Minimum: 1, Repository: MayLower, field: func(s *Settings) any { return &s.ReviewMaxWords },
@@ -197,10 +197,15 @@ func Defaults() Settings {
 		if d.Default != nil {
 			d.set(&s, d.Default)
 		}
-		s.Origin[d.Name] = "default"
+		s.Origin[d.Name] = defaultOrigin
 	}
 	return s
 }
+
+// IsDefault says whether nothing has set the setting of this name.
+func (s Settings) IsDefault(name string) bool { return s.Origin[name] == defaultOrigin }
+
+const defaultOrigin = "default"
 
 // CacheWritePrice is the price of a million tokens written to a provider's cache.
 func (s Settings) CacheWritePrice() float64 {

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"isolate-ls/internal/git"
@@ -84,6 +86,8 @@ type Log struct {
 	End     End
 	// Dirty says that the definition has changes that are in no commit.
 	Dirty bool
+	// ReadBytes is the size of the old files that were parsed.
+	ReadBytes int
 }
 
 // Caveats says in sentences what the log does not show.
@@ -102,7 +106,7 @@ var endCaveats = map[End]string{
 	Uncommitted: "It is in no commit yet.",
 	Shallow:     "This is a shallow clone, so older commits are missing: git fetch --unshallow gets them.",
 	Partial:     "This clone lacks old files, as a partial clone does, so older commits are missing.",
-	Limit:       "Older commits are not listed.",
+	Limit:       "There are older commits too.",
 	Bound:       "The search stopped at its bound on time and work, so older commits may be missing.",
 	Lost:        "It could not be followed further back: an older version cannot be read, or is not recognised.",
 }
@@ -115,10 +119,18 @@ type Query struct {
 	In *workspace.Snapshot
 	// Limit is the most commits to return.
 	Limit int
-	// Until, if set, is the start of the ID of the last commit that is wanted.
-	Until string
 	// Scope holds the files that it may be followed into.
 	Scope index.Scope
+
+	only string
+}
+
+// Only narrows a query to the commit whose ID starts with prefix, unless that is empty.
+func (q Query) Only(prefix string) Query {
+	if q.only = strings.ToLower(strings.TrimSpace(prefix)); q.only != "" {
+		q.Limit = maxVersions
+	}
+	return q
 }
 
 // A Reader reads the history of a workspace. It is safe for concurrent use.
@@ -127,8 +139,11 @@ type Reader struct{ workspace *workspace.Workspace }
 // NewReader runs nothing until it is asked for a log.
 func NewReader(w *workspace.Workspace) *Reader { return &Reader{w} }
 
-// ErrUnavailable is wrapped by the error for a workspace that has no history to read.
-var ErrUnavailable = errors.New("there is no history")
+// Errors wrap these for a workspace without a history, and for a commit that is not in the log.
+var (
+	ErrUnavailable  = errors.New("there is no history")
+	ErrNoSuchCommit = errors.New("no commit that is known to have changed it has the ID")
+)
 
 // Log answers a query. A search that meets a bound returns what it has found.
 func (r *Reader) Log(ctx context.Context, query Query) (*Log, error) {
@@ -156,6 +171,12 @@ func (r *Reader) Log(ctx context.Context, query Query) (*Log, error) {
 		w.log.End = Uncommitted
 	case err != nil:
 		return nil, err
+	}
+	if w.log.ReadBytes = w.parsedBytes; query.only != "" {
+		w.log.Commits = slices.DeleteFunc(w.log.Commits, func(commit Commit) bool { return !strings.HasPrefix(commit.ID, query.only) })
+		if len(w.log.Commits) == 0 {
+			return nil, fmt.Errorf("%w %.40q", ErrNoSuchCommit, query.only)
+		}
 	}
 	return w.log, nil
 }

@@ -71,7 +71,7 @@ func (w *walker) walkFile(ctx context.Context, start git.Side) (end End, parent 
 			return Complete, "", nil
 		case entry.Change == Oldest:
 			return Shallow, "", nil
-		case w.Until != "" && strings.HasPrefix(entry.ID, w.Until):
+		case w.only != "" && strings.HasPrefix(entry.ID, w.only):
 			return Limit, "", nil
 		case entry.Change == Moved:
 			return "", parent, nil

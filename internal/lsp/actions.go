@@ -24,10 +24,11 @@ var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kin
 
 // actionArgument is what a code action hands to a job's command.
 type actionArgument struct {
-	Query string          `json:"query,omitzero"`
-	Path  string          `json:"path,omitzero"`
-	URI   uri.URI         `json:"uri,omitzero"`
-	Range *protocol.Range `json:"range,omitzero"`
+	Query  string          `json:"query,omitzero"`
+	Path   string          `json:"path,omitzero"`
+	Target string          `json:"target,omitzero"`
+	URI    uri.URI         `json:"uri,omitzero"`
+	Range  *protocol.Range `json:"range,omitzero"`
 }
 
 // codeActions reads only the buffer and the markers, so the menu never waits.
@@ -105,6 +106,10 @@ func (s *server) markerActions(address uri.URI, doc document, at protocol.Range,
 		}
 		for _, name := range append([]string{commandCheck}, m.verdicts()...) {
 			actions = append(actions, commandAction(kindMarker, markerVerbs[name]+" "+m.label(), name, m.params()))
+		}
+		if !automatic {
+			title := fmt.Sprintf("Show the history of `%s`", render.Clip(render.Name(m.Place), render.TitleLength))
+			actions = append(actions, commandAction(kindMarker, title, commandHistory, actionArgument{Target: m.ID, URI: address}))
 		}
 	}
 	return actions

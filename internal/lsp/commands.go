@@ -28,6 +28,7 @@ const (
 	commandReview        = "isolate.review"
 	commandReviewChanges = "isolate.reviewChanges"
 	commandMap           = "isolate.map"
+	commandHistory       = "isolate.history"
 	commandCheck         = "isolate.check"
 	commandConfirm       = "isolate.confirm"
 	commandReject        = "isolate.reject"

@@ -21,6 +21,8 @@ type jobParams struct {
 	// URI is the file that the user is looking at, and Range the part of it that is meant.
 	URI   uri.URI         `json:"uri,omitzero"`
 	Range *protocol.Range `json:"range,omitzero"`
+	// Position is the cursor, for a job that starts from there.
+	Position *protocol.Position `json:"position,omitzero"`
 	// These are for a request alone: a command outlives its token, and always marks.
 	WorkDoneToken protocol.ProgressToken `json:"workDoneToken,omitzero"`
 	Preview       bool                   `json:"preview,omitzero"`
@@ -40,6 +42,9 @@ func (s *server) newJob(spec *job.Spec, request job.Request, raw []byte) (*sessi
 	if params.Range != nil {
 		first, last := linesOf(*params.Range)
 		at.StartLine, at.EndLine = int(first)+1, int(last)+1
+	}
+	if params.Position != nil {
+		at.Line = int(params.Position.Line) + 1
 	}
 	j, err := s.session.NewJob(spec, request, at)
 	if err == nil && spec == find.Spec && params.Range != nil {

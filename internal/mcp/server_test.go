@@ -39,7 +39,7 @@ func TestTheToolListIsShortReadOnlyAndDocumented(t *testing.T) {
 			c.expect(row, "`"+argument)
 		}
 	}
-	if !slices.Equal(names, []string{"ask", "check", "find", "map", "review"}) {
+	if !slices.Equal(names, []string{"ask", "check", "find", "history", "map", "review"}) {
 		t.Errorf("the tools are %q", names)
 	}
 	// docs/benchmarks.md has the count of a real tokenizer, which this bound is scaled to.

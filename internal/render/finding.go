@@ -49,6 +49,9 @@ func (s *sheet) findings(res *result.Result) {
 	if !endsInBlank {
 		s.line()
 	}
+	for _, footnote := range footnotes(res) {
+		s.line(s.Paint(Dim, Inert(footnote)), "\n")
+	}
 	if len(res.PassedOver) > 0 {
 		s.line(s.Paint(Dim, "The model passed over the index's:"))
 		for _, place := range res.PassedOver {

@@ -75,7 +75,9 @@ func (n *note) result(level, question string, r *result.Result) {
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		n.paragraph(name, r.Fields[name])
 	}
+	n.code(strings.Join(commitLines(r), "\n"))
 	n.code(r.Text)
+	n.paragraph("", strings.Join(footnotes(r), " "))
 	if r.Run != nil && r.Run.Log != "" {
 		n.add("**Log:** %s", codeSpan(r.Run.Log))
 	}

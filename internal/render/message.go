@@ -24,13 +24,17 @@ func paragraphsOf(question string, res *result.Result) []string {
 		fields = append(fields, OneLine(name+": "+res.Fields[name]))
 	}
 	for _, f := range res.Findings {
+		if res.Kind == result.History {
+			break // the answer names it
+		}
 		places = append(places, OneLine(fmt.Sprintf("%s:%d %s (%s) %s", f.Path, f.StartLine, f.Symbol, f.State, f.Why)))
 	}
 	verdict := StatusLabel(res.Status) + res.Answer
 	if res.Error != "" {
 		return []string{OneLine(question), OneLine("Error: " + res.Error)}
 	}
-	paragraphs := []string{OneLine(question), OneLine(verdict), strings.Join(fields, "\n"), strings.Join(places, "\n"), Lines(res.Text)}
+	paragraphs := []string{OneLine(question), OneLine(verdict), strings.Join(fields, "\n"), strings.Join(places, "\n")}
+	paragraphs = append(paragraphs, strings.Join(commitLines(res), "\n"), Lines(res.Text), strings.Join(footnotes(res), "\n"))
 	if res.Run != nil {
 		paragraphs = append(paragraphs, "Log: "+res.Run.Log)
 	}

@@ -126,7 +126,7 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 	isUnchecked := func(f finding.Finding) bool { return f.State == finding.Hypothesis }
 	if r.Line > 0 {
 		d.add(essential, fmt.Sprintf("Brief %d: ", r.Line), r.Question, 0)
-	} else if r.Run == nil && (len(r.Findings) == 0 || slices.ContainsFunc(r.Findings, isUnchecked)) {
+	} else if r.Run == nil && r.Commits == nil && (len(r.Findings) == 0 || slices.ContainsFunc(r.Findings, isUnchecked)) {
 		d.add(essential, "", hypothesisLead, 0)
 	}
 	if r.Status == result.Partial {
@@ -145,10 +145,15 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		d.add(theAnswer, "", name+": "+r.Fields[name], 0)
 	}
+	for _, line := range slices.Concat(commitLines(r), footnotes(r)) {
+		d.add(theAnswer, "", line, 0)
+	}
 	if text := strings.TrimRight(workspace.Printable(redact.Text(r.Text)), "\n"); text != "" {
 		*d = append(*d, rankedLine{theAnswer, text})
 	}
-	d.add(essential, "Saved in ", r.Saved, 0)
+	if d.add(essential, "Saved in ", r.Saved, 0); r.Commits != nil {
+		return // the answer names the definition
+	}
 	for at, f := range r.Findings {
 		place, details := otherPlaces, otherDetails
 		if at == 0 {

@@ -31,6 +31,8 @@ func (s *sheet) text(res *result.Result) {
 		s.run(res)
 	case result.Check, result.CheckAll:
 		s.check(res)
+	case result.History:
+		s.history(res)
 	case result.Verdict:
 		s.heading(res.Findings[0])
 		s.line(indent, Inert(res.Answer))
@@ -136,4 +138,15 @@ func (s *sheet) check(res *result.Result) {
 		}
 	}
 	s.line(s.Paint(Dim, res.Answer))
+}
+
+// footnotes say what a result leaves out, and what an absence rests on.
+func footnotes(res *result.Result) (lines []string) {
+	if res.Omitted > 0 {
+		lines = append(lines, fmt.Sprintf("The list was cut: the model reported %d more than top allows.", res.Omitted))
+	}
+	if len(res.Searched) > 0 {
+		lines = append(lines, OneLine("Searched: "+strings.Join(res.Searched, "; ")))
+	}
+	return lines
 }

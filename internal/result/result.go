@@ -3,7 +3,9 @@ package result
 
 import (
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/history"
 	"isolate-ls/internal/review"
+	"isolate-ls/internal/subagent"
 )
 
 // Schema is the version of Result's JSON. Fields are only ever added.
@@ -53,6 +55,8 @@ const (
 	CheckAll
 	// Verdict has the one finding that was judged.
 	Verdict
+	// History has Commits, the definition for a finding, and one commit's change for Text.
+	History
 )
 
 // Result is what every job returns to every front end.
@@ -77,6 +81,13 @@ type Result struct {
 	Run *RunInfo `json:"run,omitempty"`
 	// PassedOver is the index's best matches that a model saw and did not report.
 	PassedOver []finding.Place `json:"passed_over,omitempty"`
+	// Omitted counts the findings that a model reported beyond the limit.
+	Omitted int `json:"omitted,omitempty"`
+	// Searched lists the searches behind a model's "not found".
+	Searched []string `json:"searched,omitempty"`
+	// Commits are a history's, newest first, and HistoryEnd says why there are no older ones.
+	Commits    []history.Commit `json:"commits,omitzero"`
+	HistoryEnd history.End      `json:"history_end,omitempty"`
 	// Review says what a review covered.
 	Review  *review.Coverage `json:"review,omitempty"`
 	Receipt Receipt          `json:"receipt"`
@@ -97,6 +108,14 @@ func New(kind Kind, status Status, cause Cause, reason string) *Result {
 	return &Result{
 		Schema: Schema, Kind: kind, Status: status, Findings: []finding.Finding{},
 		Receipt: Receipt{Depth: DepthIndex, Cause: cause, Reason: reason, Sent: []string{}, Skipped: map[string]int{}},
+	}
+}
+
+// Cite adds what a subagent's run says of its own extent. The status must be final.
+func (r *Result) Cite(outcome *subagent.Outcome) {
+	const maxCited = 6
+	if r.Omitted = outcome.Omitted; r.Status == NotFound {
+		r.Searched = outcome.Searched[:min(len(outcome.Searched), maxCited)]
 	}
 }
 

@@ -28,6 +28,12 @@ func (r *Result) tokens() int {
 	for _, place := range r.PassedOver {
 		size += placeBytes + len(place.Path) + len(place.Symbol)
 	}
+	for _, search := range r.Searched {
+		size += len(search)
+	}
+	for _, commit := range r.Commits {
+		size += len(commit.ShortID()) + len(commit.Day()) + len(commit.Subject) + len(commit.From)
+	}
 	tokens := subagent.EstimateTokens(size)
 	for _, each := range r.Results {
 		tokens += each.tokens()

@@ -42,6 +42,9 @@ func NewAnswer(in *Folder, kind, question string, res *result.Result) *Answer {
 // model passed over, so that a wrong answer does not hide the index's.
 func newAnswer(in *Folder, kind, question string, res *result.Result, folderOf func(finding.Finding) *Folder) *Answer {
 	a := &Answer{Result: res, Job: kind, Question: question, Folder: in}
+	if res.Kind == result.History {
+		return a // its definition was asked about, and is no hypothesis to mark
+	}
 	for _, each := range append([]*result.Result{res}, res.Results...) {
 		for _, f := range each.Findings {
 			f.Job, f.Question, f.Rivals = kind, cmp.Or(each.Question, question), slices.Clone(f.Rivals)

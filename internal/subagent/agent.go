@@ -13,6 +13,8 @@ type Agent struct {
 	Reviews bool
 	// Withheld names the read-only tools that it does not have.
 	Withheld []string
+	// Usual is the size of its report unless the user sets one. Zero leaves it to the settings.
+	Usual Contract
 	// These lower a run's limits, unless they are 0.
 	MaxTurns, MaxWords, Top int
 	// Ignored names what its file asks for and never gets, such as hooks.
@@ -26,7 +28,7 @@ var builtInFiles embed.FS
 // answers any question, and Reviewer looks for faults in its brief's material.
 var (
 	Finder   = builtIn("find")
-	Asker    = builtIn("ask")
+	Asker    = sized(builtIn("ask"), Contract{Findings: 12, Words: 250})
 	Reviewer = reviewing(builtIn("review"))
 
 	searchesPrompt = builtIn("searches").Prompt
@@ -45,6 +47,11 @@ func builtIn(name string) Agent {
 	return agent
 }
 
+func sized(agent Agent, usual Contract) Agent {
+	agent.Usual = usual
+	return agent
+}
+
 func reviewing(agent Agent) Agent {
 	agent.Reviews = true
 	return agent
@@ -53,6 +60,7 @@ func reviewing(agent Agent) Agent {
 // Instructed returns a custom agent ready to run. Its file was written for
 // another program, and says nothing of our tools or of the report.
 func (a Agent) Instructed() Agent {
+	a.Usual = Asker.Usual
 	a.Prompt = Asker.Prompt + "\nYour role follows. Keep to it as far as your tools and the report allow.\n\n" + a.Prompt
 	return a
 }

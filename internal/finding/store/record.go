@@ -22,10 +22,11 @@ const (
 
 // The jobs that findings are stored under.
 const (
-	FindJob   = "find"
-	AskJob    = "ask"
-	ReviewJob = "review"
-	RunJob    = "run"
+	FindJob    = "find"
+	AskJob     = "ask"
+	ReviewJob  = "review"
+	RunJob     = "run"
+	HistoryJob = "history"
 )
 
 var wellFormedID = regexp.MustCompile(`^[0-9a-f]{8,24}$`)

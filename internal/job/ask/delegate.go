@@ -42,6 +42,13 @@ func (q *question) consult(ctx context.Context) (*result.Result, error) {
 func (q *question) runAgent(ctx context.Context, profile model.Profile) (r reply, err error) {
 	brief := q.AgentBrief()
 	brief.Sufficient, brief.Files, brief.Contract.Fields = q.request.Sufficient, q.files, q.request.Fields
+	// A list or a trace needs more room than a find, unless the user has set a size.
+	if usual := q.agent.Usual; usual.Findings > 0 && q.request.topIsUnset {
+		brief.Contract.Findings = job.Lowest(usual.Findings, q.agent.Top)
+	}
+	if usual := q.agent.Usual; usual.Words > 0 && q.request.wordsAreUnset {
+		brief.Contract.Words = job.Lowest(usual.Words, q.agent.MaxWords)
+	}
 	task := q.Task(q.agent.Agent, brief, profile)
 	task.MaxTurns = job.Lowest(task.MaxTurns, q.agent.MaxTurns)
 	// A replay that strays is followed by the real run, whose details are then the last.
@@ -93,6 +100,7 @@ func (q *question) resultOf(r reply) *result.Result {
 		res.Status, res.Answer = result.NotFound, cmp.Or(r.Answer, "The model found no answer in the workspace.")
 		res.PassedOver = q.PassedOver(nil)
 	}
+	res.Cite(r.Outcome)
 	return res
 }
 

@@ -3,6 +3,7 @@ package ask
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"isolate-ls/internal/job"
 	"isolate-ls/internal/job/find"
 	"isolate-ls/internal/render"
+	"isolate-ls/internal/subagent"
 )
 
 const (
@@ -42,17 +44,27 @@ type Request struct {
 	Sufficient string
 	// Fields names the values that are wanted back, and Files those to start from.
 	Fields, Files []string
+
+	// These say that neither the request nor the settings give that limit.
+	topIsUnset, wordsAreUnset bool
 }
 
 // Params implements job.Request.
 func (r *Request) Params() []job.Param {
-	return append([]job.Param{
+	params := append([]job.Param{
 		{Value: &r.Query, Name: "question", Required: true, Tool: "Self-contained"},
 		{Value: &r.Agent, Name: "agent", Flag: "agent", Help: "have the agent `NAME` answer, as does a question that starts with @NAME"},
 		{Value: &r.Sufficient, Name: "sufficient", Flag: "sufficient", Help: "`TEXT` that says what would be a whole answer"},
 		{Value: &r.Fields, Name: "fields", Flag: "field", Help: "a value wanted back under `NAME`; repeatable"},
 		{Value: &r.Files, Name: "files", Flag: "file", Help: "a `FILE` to start from; repeatable"},
 	}, r.Brief.Params(map[string]string{"facts": "What you know already", "hints": "Searches in the code's likely words"})...)
+	usual := map[string]int{"top": subagent.Asker.Usual.Findings, "max-words": subagent.Asker.Usual.Words}
+	for at, p := range params {
+		if help, _, _ := strings.Cut(p.Help, " (default"); usual[p.Flag] > 0 {
+			params[at].Help = fmt.Sprintf("%s (default %d)", help, usual[p.Flag])
+		}
+	}
+	return params
 }
 
 // SetArgs implements job.Request.
@@ -86,6 +98,7 @@ func (r *Request) complete(settings config.Settings) (err error) {
 	if r.Fields, err = fieldNames(r.Fields); err != nil {
 		return err
 	}
+	r.topIsUnset, r.wordsAreUnset = r.Top == 0 && settings.IsDefault("top"), r.MaxWords == 0 && settings.IsDefault("max_words")
 	_, _, err = r.Describe()
 	return cmp.Or(err, job.CheckBriefSize([]string{r.Query, r.Sufficient}, r.Hints, r.Facts, r.Files), r.Complete(settings))
 }

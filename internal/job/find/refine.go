@@ -43,6 +43,7 @@ func (s *Search) delegate(ctx context.Context, reason string) (*result.Result, e
 		}
 	}
 	res.PassedOver = s.PassedOver(res.Findings)
+	res.Cite(outcome)
 	return res, nil
 }
 

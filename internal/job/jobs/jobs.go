@@ -6,6 +6,7 @@ import (
 	"isolate-ls/internal/job/ask"
 	"isolate-ls/internal/job/find"
 	"isolate-ls/internal/job/fleet"
+	"isolate-ls/internal/job/history"
 	"isolate-ls/internal/job/overview"
 	"isolate-ls/internal/job/review"
 	"isolate-ls/internal/job/run"
@@ -16,5 +17,5 @@ import (
 // too, so changing it breaks that agent's prompt cache once.
 var All = []*job.Spec{
 	find.Spec, ask.Spec, fleet.Spec, overview.Spec, review.Spec, run.Spec,
-	verdict.CheckSpec, verdict.ConfirmSpec, verdict.RejectSpec,
+	verdict.CheckSpec, verdict.ConfirmSpec, verdict.RejectSpec, history.Spec,
 }

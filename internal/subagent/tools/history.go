@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ import (
 
 const (
 	listedCommits = 30
-	// searchedCommits is how far back a commit that is asked for is looked for.
-	searchedCommits = 500
 	// A listed commit gets at least leastDetailBytes for its message and change, or only its subject.
 	leastDetailBytes = 250
 )
@@ -44,22 +41,15 @@ func (b *Box) history(ctx context.Context, args arguments, page *Page) error {
 			page.Note("%d definitions have that name. This is the one at line %d; give NAME:LINE for another.", len(definitions), start)
 		}
 	}
-	if query.Until = strings.TrimSpace(args["commit"]); query.Until != "" {
-		query.Limit = searchedCommits
-	}
-	log, err := b.History.Log(ctx, query)
-	if err != nil {
+	log, err := b.History.Log(ctx, query.Only(args["commit"]))
+	switch {
+	case err != nil:
 		return err
-	}
-	if query.Until == "" {
+	case strings.TrimSpace(args["commit"]) == "":
 		page.log(log)
-		return nil
+	default:
+		page.commit(log.Commits[0], page.limit)
 	}
-	at := slices.IndexFunc(log.Commits, func(commit history.Commit) bool { return strings.HasPrefix(commit.ID, query.Until) })
-	if at < 0 {
-		return fmt.Errorf("no commit %s is known to have changed it. Leave commit out to list those that did", Shorten(query.Until, 40))
-	}
-	page.commit(log.Commits[at], page.limit)
 	return nil
 }
 
