@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"regexp"
 	"strings"
 	"time"
 
@@ -88,7 +89,7 @@ func (w *walker) examine(ctx context.Context, commit git.Commit, file string) (*
 		return nil, "", err
 	}
 	entry := &Commit{
-		ID: string(commit.ID), Date: commit.Date.Format(time.RFC3339), Subject: redact.Text(commit.Subject), Body: redact.Text(commit.Body),
+		ID: string(commit.ID), Date: commit.Date.Format(time.RFC3339), Subject: redact.Text(commit.Subject), Body: bodyOf(commit),
 		Change: Added, After: versionOf(after),
 	}
 	var before index.Definition
@@ -151,6 +152,13 @@ func (w *walker) changedVersion(ctx context.Context, commit git.Commit, file str
 		return same[0], true, nil
 	}
 	return index.Definition{}, false, nil
+}
+
+// credit is a trailer such as Signed-off-by, which says nothing of why and holds an address.
+var credit = regexp.MustCompile(`(?mi)^[a-z-]+-by: .*\n?`)
+
+func bodyOf(commit git.Commit) string {
+	return redact.Text(strings.TrimSpace(credit.ReplaceAllString(commit.Body, "")))
 }
 
 func changeBetween(before, after index.Definition) (change Change, from string) {

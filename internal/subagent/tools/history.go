@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	listedCommits = 30
-	// A listed commit gets at least leastDetailBytes for its message and change, or only its subject.
-	leastDetailBytes = 250
+	listedCommits = 80
+	// subjectBytes is about what a commit's first line takes.
+	subjectBytes = 90
 )
 
 // History reads a definition's past. A subagent runs nothing itself, so git stays behind this.
@@ -48,32 +48,37 @@ func (b *Box) history(ctx context.Context, args arguments, page *Page) error {
 	case strings.TrimSpace(args["commit"]) == "":
 		page.log(log)
 	default:
-		page.commit(log.Commits[0], page.limit)
+		if commit := log.Commits[0]; !page.commit(commit, commit.Diff(), page.limit) {
+			page.Note("[cut: the rest does not fit]")
+		}
 	}
 	return nil
 }
 
-// log lists commits, which share the page for their messages and changes. The
-// smallest take their share first, and so leave more to the others.
+// log lists commits, which share the page for their messages and changed lines.
+// The smallest take their share first, and so leave more to the others.
 func (p *Page) log(log *history.Log) {
-	const subjectBytes = 90
 	commits := log.Commits[:min(len(log.Commits), max(1, p.limit/subjectBytes))]
-	order, sizes := make([]int, len(commits)), make([]int, len(commits))
+	order, sizes, changes := make([]int, len(commits)), make([]int, len(commits)), make([]string, len(commits))
 	for at, commit := range commits {
-		order[at], sizes[at] = at, len(commit.Body)+len(commit.Diff())
+		changes[at] = changedLines(commit.Diff())
+		order[at], sizes[at] = at, len(commit.Body)+len(changes[at])
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return sizes[a] - sizes[b] })
 	left := p.limit - subjectBytes*len(commits)
 	for done, at := range order {
-		if share := left / (len(order) - done); sizes[at] > share {
-			if sizes[at] = share; share < leastDetailBytes {
-				sizes[at] = 0
-			}
-		}
+		sizes[at] = max(0, min(sizes[at], left/(len(order)-done)))
 		left -= sizes[at]
 	}
+	anyCut := false
 	for at, commit := range commits {
-		p.commit(commit, sizes[at])
+		if !p.commit(commit, changes[at], sizes[at]) {
+			anyCut = true
+			p.Note(" …")
+		}
+	}
+	if anyCut {
+		p.Note("[cut at each …: give that commit for the rest]")
 	}
 	if len(commits) < len(log.Commits) {
 		p.Note("[cut: %d older commits]", len(log.Commits)-len(commits))
@@ -83,29 +88,35 @@ func (p *Page) log(log *history.Log) {
 	}
 }
 
-// commit adds a commit's subject, and so many bytes of its message and its change.
-func (p *Page) commit(commit history.Commit, bytes int) {
+// changedLines leaves out a diff's context and its indentation.
+func changedLines(diff string) string {
+	var changed strings.Builder
+	for line := range strings.Lines(diff) {
+		if code := strings.TrimSpace(line[1:]); code != "" && (line[0] == '+' || line[0] == '-') {
+			changed.WriteString(line[:1] + code + "\n")
+		}
+	}
+	return changed.String()
+}
+
+// commit adds a commit's subject, and so many bytes of its message and diff. It
+// reports whether they were whole.
+func (p *Page) commit(commit history.Commit, diff string, bytes int) bool {
 	change := string(commit.Change)
 	if commit.From != "" {
 		change += " from " + commit.From
 	}
-	p.Note("commit %s %s (%s) %s", commit.ShortID(), commit.Day(), change, Shorten(commit.Subject, maxLineRunes))
+	p.Note("%s %s (%s) %s", commit.ShortID(), commit.Day(), change, Shorten(commit.Subject, maxLineRunes))
 	// These files count as sent, but no span of them does: today's text has other offsets.
 	for _, path := range []string{commit.Before.Path, commit.After.Path} {
 		if path != "" && p.Shown[path] == nil {
 			p.Shown[path] = []syntax.Span{{}}
 		}
 	}
-	diff := commit.Diff()
-	// The message gets what the change leaves, and at least two thirds: it is what says why.
+	// The message gets what the diff leaves, and at least two thirds: it is what says why.
 	used, wholeBody := p.someLines(commit.Body, max(bytes-len(diff), bytes*2/3))
-	if _, wholeDiff := p.someLines(diff, bytes-used); !wholeBody || !wholeDiff {
-		if bytes < p.limit {
-			p.Note("[cut: give this commit for the rest]")
-		} else {
-			p.Note("[cut]")
-		}
-	}
+	_, wholeDiff := p.someLines(diff, bytes-used)
+	return wholeBody && wholeDiff
 }
 
 // someLines adds the first lines of a text that fit, without the blank ones.

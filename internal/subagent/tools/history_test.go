@@ -27,7 +27,7 @@ func TestHistoryShowsMessagesAndChanges(t *testing.T) {
 		return "package net\n\nfunc wait(delay int) int {\n\treturn " + body + "\n}\n"
 	}
 	r := gittest.New(t, map[string]string{"old/pool.go": code(`sign("` + key + `")`)})
-	r.CommitAs("Double the wait\n\nServers fell over.\n"+strings.Repeat("And more on that.\n", 60)+"The end.", map[string]string{"old/pool.go": code("delay * 2")})
+	r.CommitAs("Double the wait\n\nServers fell over.\n"+strings.Repeat("And more on that.\n", 60)+"The end.\n\nSigned-off-by: A <a@example.invalid>", map[string]string{"old/pool.go": code("delay * 2")})
 	doubled := r.Git("rev-parse", "HEAD")[:8]
 	r.Git("mv", "old", "net")
 	r.CommitAs("Move", nil)
@@ -42,11 +42,11 @@ func TestHistoryShowsMessagesAndChanges(t *testing.T) {
 	}
 	b := &tools.Box{View: view, History: history.NewReader(w)}
 	const listing = `history {"path":"net/pool.go","symbol":"wait"}`
-	expect(t, use(t, b, listing), "(moved from old/pool.go) Move\n", "(edited) Double the wait\n Servers fell over.", " +\treturn delay * 2", "(added)", "!"+key[6:], "![cut")
+	expect(t, use(t, b, listing), "(moved from old/pool.go) Move\n", "(edited) Double the wait\n Servers fell over.", " +return delay * 2", "(added)", "!"+key[6:], "![cut")
 	b.MaxBytes = 1200
-	expect(t, use(t, b, listing), "Servers fell over.", "!The end.", "[cut: give this commit", "(added)")
+	expect(t, use(t, b, listing), "Servers fell over.", "!The end.", "give that commit", "(added)")
 	b.MaxBytes = 2000
-	expect(t, use(t, b, fmt.Sprintf(`history {"path":"net/pool.go","symbol":"wait","commit":%q}`, doubled)), "The end.", "!Move", "!"+key[6:])
+	expect(t, use(t, b, fmt.Sprintf(`history {"path":"net/pool.go","symbol":"wait","commit":%q}`, doubled)), "The end.", " +\treturn delay * 2", "!Move", "!@", "!"+key[6:])
 	expect(t, use(t, b, `history {"path":"net/pool.go","commit":"--all"}`), "Error: no commit")
 	b.Scope = index.Scope{"net"}
 	expect(t, use(t, b, listing), "!old/pool.go", "!Servers")
