@@ -124,7 +124,7 @@ func TestAskWithholdsARefutedAnswer(t *testing.T) {
 	s := poolShell(t)
 	s.useModel(func(request modeltest.Request) modeltest.Reply {
 		if strings.Contains(request.System, "refute claims") {
-			return askReport("None stands.", nil)
+			return judging(reviewClaim{"claim": 1, "verdict": "refuted", "path": poolEvidence["path"], "quote": poolEvidence["quote"]})
 		}
 		return askReport("It is forever.", map[string]any{"wait": "forever"}, poolEvidence)
 	})

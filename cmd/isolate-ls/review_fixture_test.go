@@ -33,6 +33,10 @@ func reporting(claims ...reviewClaim) modeltest.Reply {
 	return modeltest.Calls(modeltest.Call("report", map[string]any{"answer": "Done.", "findings": append([]reviewClaim{}, claims...)}))
 }
 
+func judging(verdicts ...reviewClaim) modeltest.Reply {
+	return modeltest.Calls(modeltest.Call("report", map[string]any{"verdicts": verdicts}))
+}
+
 func isRefuter(request modeltest.Request) bool { return request.System == subagent.Refuter.Prompt }
 
 // A reviewRig is a repository whose working tree has a fault, and a user's environment.
@@ -44,9 +48,14 @@ type reviewRig struct {
 }
 
 func newReviewRig(t *testing.T) *reviewRig {
-	r := &reviewRig{t: t, env: map[string]string{"GIT_CONFIG_NOSYSTEM": "1"}}
-	r.Repository = gittest.New(t, map[string]string{"sum.go": soundSum, "mean.go": "package calc\n\nfunc Mean(v []int) int { return Sum(v) / len(v) }\n"})
+	r := newReviewRigOf(t, map[string]string{"sum.go": soundSum, "mean.go": "package calc\n\nfunc Mean(v []int) int { return Sum(v) / len(v) }\n"})
 	r.Write(map[string]string{"sum.go": faultySum})
+	return r
+}
+
+// newReviewRigOf has one commit, of files, and no change.
+func newReviewRigOf(t *testing.T, files map[string]string) *reviewRig {
+	r := &reviewRig{Repository: gittest.New(t, files), t: t, env: map[string]string{"GIT_CONFIG_NOSYSTEM": "1"}}
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"} {
 		r.env[name] = t.TempDir()
 	}
@@ -59,20 +68,35 @@ func (r *reviewRig) script(script func(modeltest.Request) modeltest.Reply) *mode
 	return server
 }
 
-// always has reviewers and refuters alike report these claims.
+// always has reviewers report these claims, and refuters uphold them.
 func (r *reviewRig) always(claims ...reviewClaim) *modeltest.Server {
-	return r.script(func(modeltest.Request) modeltest.Reply { return reporting(claims...) })
+	return r.script(func(request modeltest.Request) modeltest.Reply {
+		if !isRefuter(request) {
+			return reporting(claims...)
+		}
+		var verdicts []reviewClaim
+		for at := range claims {
+			verdicts = append(verdicts, reviewClaim{"claim": at + 1, "verdict": "holds"})
+		}
+		return judging(verdicts...)
+	})
+}
+
+func (r *reviewRig) try(arguments ...string) (status int, stdout, stderr string) {
+	var out, complaints strings.Builder
+	terminal := cli.Terminal{In: strings.NewReader(r.stdin), Out: &out, Err: &complaints, Dir: r.Root, Getenv: func(name string) string { return r.env[name] }}
+	status = run(r.t.Context(), terminal, arguments)
+	return status, out.String(), complaints.String()
 }
 
 // run returns stdout and stderr, having checked the exit status.
 func (r *reviewRig) run(status int, arguments ...string) (string, string) {
 	r.t.Helper()
-	var out, complaints strings.Builder
-	terminal := cli.Terminal{In: strings.NewReader(r.stdin), Out: &out, Err: &complaints, Dir: r.Root, Getenv: func(name string) string { return r.env[name] }}
-	if got := run(r.t.Context(), terminal, arguments); got != status {
-		r.t.Fatalf("%q exits %d, want %d\n%s%s", arguments, got, status, &out, &complaints)
+	got, out, complaints := r.try(arguments...)
+	if got != status {
+		r.t.Fatalf("%q exits %d, want %d\n%s%s", arguments, got, status, out, complaints)
 	}
-	return out.String(), complaints.String()
+	return out, complaints
 }
 
 func (r *reviewRig) review(status int, arguments ...string) (res result.Result) {

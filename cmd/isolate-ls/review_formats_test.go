@@ -52,6 +52,11 @@ func TestSARIFIsValid(t *testing.T) {
 	awkwardFinding(r)
 	found, _ := r.run(1, "review", "--root", "sub", "--format", "sarif")
 	r.contains(found, `"uri": "sub/%C3%A9,%20100%25.go"`, `"startColumn": 15`, `"endColumn": 20`, `\\[this\\](link) {{0}}`, `"insertedContent"`, `"level": "warning"`)
+	r.Write(map[string]string{"go.sum": "a v1 h1:a\n"})
+	r.always(with(offByOne(), "related", reviewClaim{"path": "mean.go", "quote": "Sum(v)"}))
+	if spanning, _ := r.run(1, "review", "--diff", "HEAD", "--format", "sarif"); !isValid(spanning) {
+		t.Errorf("a second place or a file left out is not valid:\n%s", spanning)
+	}
 	if !isValid(unreviewed) || !isValid(found) {
 		t.Errorf("not valid:\n%s%s", unreviewed, found)
 	}

@@ -37,22 +37,22 @@ func TestReviewLocatesAFindingAndHasItChallenged(t *testing.T) {
 
 func TestReviewPerspectivesRunSideBySideAndMerge(t *testing.T) {
 	r := newReviewRig(t)
-	r.Write(map[string]string{"more.go": "package calc\n" + strings.Repeat("\nvar _ = 1\n", 60)})
 	var arrived sync.WaitGroup
 	arrived.Add(3)
 	server := r.script(func(request modeltest.Request) modeltest.Reply {
 		claim := offByOne()
-		if !isRefuter(request) {
-			arrived.Done()
-			arrived.Wait()
+		if isRefuter(request) {
+			return judging()
 		}
+		arrived.Done()
+		arrived.Wait()
 		if strings.Contains(request.Messages[0].Text, "for security") {
 			claim = reviewClaim{"path": "sum.go", "quote": "+4| i <= len(values)", "why": "Lets a caller crash it.", "severity": "low"}
 		}
 		return reporting(claim)
 	})
-	res := r.review(1, "--diff", "HEAD")
-	if len(res.Findings) != 1 || res.Findings[0].Severity != finding.High || res.Receipt.Dropped != 0 || len(server.Requests()) != 4 {
+	res := r.review(1, "--diff", "HEAD", "--perspective", "correctness,security,contracts")
+	if len(res.Findings) != 1 || res.Review.Merged != 2 || res.Findings[0].Severity != finding.High || res.Receipt.Dropped != 0 || len(server.Requests()) != 4 {
 		t.Errorf("%d requests: %+v", len(server.Requests()), res)
 	}
 	r.contains(res.Receipt.Reason, "3 passes for correctness, security, contracts")
@@ -60,20 +60,6 @@ func TestReviewPerspectivesRunSideBySideAndMerge(t *testing.T) {
 		if len(request.Messages) != 1 || strings.Count(request.Messages[0].Text, "Goal:") != 1 {
 			t.Errorf("a pass saw more than its brief: %v", request.Messages)
 		}
-	}
-}
-
-func TestReviewWithholdsWhatIsRefutedOrInvented(t *testing.T) {
-	r := newReviewRig(t)
-	r.script(func(request modeltest.Request) modeltest.Reply {
-		if isRefuter(request) {
-			return reporting()
-		}
-		return reporting(offByOne(), reviewClaim{"path": "sum.go", "quote": "never(written)", "why": "Invented."})
-	})
-	res := r.review(0, "--diff", "HEAD")
-	if res.Status != result.NotFound || res.Review.Refuted != 1 || res.Receipt.Dropped != 1 {
-		t.Errorf("%+v", res)
 	}
 }
 

@@ -3,6 +3,8 @@
 package finding
 
 import (
+	"slices"
+
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
@@ -31,6 +33,14 @@ const (
 	Low    Level = "low"
 )
 
+// Levels lists the levels, strongest first.
+var Levels = []Level{High, Medium, Low}
+
+// AtLeast reports whether l is threshold or stronger.
+func (l Level) AtLeast(threshold Level) bool {
+	return slices.Index(Levels, l) <= slices.Index(Levels, threshold)
+}
+
 // Challenge is the end of an attempt to refute a finding.
 type Challenge string
 
@@ -53,6 +63,21 @@ type Place struct {
 	// Range is the whole place; Focus is where a cursor should land.
 	Range syntax.Span `json:"-"`
 	Focus syntax.Span `json:"-"`
+}
+
+// Overlaps reports whether two places have a line in common.
+func (p Place) Overlaps(other Place) bool {
+	return p.Path == other.Path && p.StartLine <= other.EndLine && other.StartLine <= p.EndLine
+}
+
+// Related is a second place that a finding depends on, located as its quote is.
+type Related struct {
+	Place
+	Quote string `json:"quote"`
+	// Why is a refuter's reason, if the place is its evidence.
+	Why string `json:"why,omitempty"`
+	// Definition encloses the quote.
+	Definition index.Definition `json:"-"`
 }
 
 // Rival is another place that could be the one that really applies.
@@ -80,6 +105,8 @@ type Finding struct {
 	// Severity is set by a review, and Replacement if it offers code for Quote.
 	Severity    Level   `json:"severity,omitempty"`
 	Replacement *string `json:"replacement,omitempty"`
+	// Related has a fault's second place, and the code that a refuter held against the finding.
+	Related []Related `json:"related,omitempty"`
 	// Challenge says how a second subagent's attempt to refute it ended, if one was asked for.
 	Challenge Challenge `json:"challenge,omitempty"`
 
@@ -106,3 +133,11 @@ func (f Finding) CheckIsDerived() bool { return f.Check == f.derivedCheck }
 
 // SamePlace reports whether two findings cover the same code.
 func (f Finding) SamePlace(other Finding) bool { return f.Path == other.Path && f.Range == other.Range }
+
+// QuotePlace returns the place of the quote alone.
+func (f Finding) QuotePlace() Place {
+	place := f.Place
+	place.Range, place.Focus = f.QuoteAt, f.QuoteAt
+	place.StartLine, place.EndLine = f.Document.Line(f.QuoteAt.Start), f.Document.Line(f.QuoteAt.End-1)
+	return place
+}

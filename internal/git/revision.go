@@ -117,20 +117,10 @@ func (r *Repository) emptyTree(ctx context.Context) (Side, error) {
 // Diff returns the patch between two sides, without context lines. If it is
 // over limit bytes the error is ErrTooLarge.
 func (r *Repository) Diff(ctx context.Context, from, to Side, limit int64) (string, error) {
-	arguments := []string{
-		"diff-index", "--patch", "--unified=0", "--find-renames", "--relative", "--no-color",
+	arguments := diffCommand(from, to,
+		"--patch", "--unified=0", "--find-renames", "--relative", "--no-color",
 		// Looking into a submodule would run git there, under its own configuration.
-		"--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", "--submodule=short",
-	}
-	switch to {
-	case WorkingTree:
-		arguments = append(arguments, string(from))
-	case Index:
-		arguments = append(arguments, "--cached", string(from))
-	default:
-		arguments[0] = "diff-tree"
-		arguments = append(arguments, "-r", string(from), string(to))
-	}
+		"--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", "--submodule=short")
 	return r.run(ctx, "", limit, append(arguments, "--")...)
 }
 

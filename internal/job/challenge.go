@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,22 +27,35 @@ func (j *Job) Challenge(ctx context.Context, question string, findings []finding
 		j.LeaveUntested(findings, "the model cannot call tools")
 		return ctx.Err()
 	}
-	task := j.Task(subagent.Refuter, subagent.RefutationOf(question, len(findings)), profile)
+	task := j.Task(subagent.Refuter, subagent.Brief{Goal: question}, profile)
 	task.Claims = findings
+	_, err := j.TestClaims(ctx, task, noCache)
+	return err
+}
+
+// TestClaims runs a refuter's task, and writes each verdict into its claim. The
+// outcome has a verdict for every claim, even if it fell short.
+func (j *Job) TestClaims(ctx context.Context, task subagent.Task, noCache bool) (*subagent.Outcome, error) {
 	outcome, err := j.Explore(ctx, task, noCache)
-	switch {
-	case err != nil:
-		return err
-	case outcome.Shortfall != "":
-		j.LeaveUntested(findings, outcome.Warning())
-		return nil
-	case slices.Contains(outcome.Verdicts, finding.Untested):
-		j.Warn("the second subagent gave no clear verdict on the findings marked untested")
+	if err != nil {
+		return nil, err
+	}
+	if outcome.Shortfall != "" {
+		j.LeaveUntested(task.Claims, outcome.Warning())
+		outcome.Verdicts = slices.Repeat([]subagent.Verdict{{Challenge: finding.Untested}}, len(task.Claims))
+		return outcome, nil
 	}
 	for at, verdict := range outcome.Verdicts {
-		findings[at].Challenge = verdict
+		f := &task.Claims[at]
+		f.Challenge, f.Severity = verdict.Challenge, cmp.Or(verdict.Severity, f.Severity)
+		if verdict.Evidence != nil {
+			f.Related = append(slices.Clip(f.Related), *verdict.Evidence)
+		}
+		if f.Challenge == finding.Untested {
+			j.Warn("the second subagent gave no clear verdict on the findings marked untested")
+		}
 	}
-	return nil
+	return outcome, nil
 }
 
 // LeaveUntested marks findings that no subagent could challenge, and warns of why.

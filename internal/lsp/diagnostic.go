@@ -29,6 +29,9 @@ func (s *server) diagnostic(m marker) protocol.Diagnostic {
 	lines := render.Claim(m.Finding)
 	var related []protocol.DiagnosticRelatedInformation
 	if s.client.relatedInformation {
+		for _, other := range m.Related {
+			related = append(related, protocol.DiagnosticRelatedInformation{Location: other.Location, Message: render.RelatedNote(other.Related)})
+		}
 		for _, other := range m.relatives() {
 			related = append(related, protocol.DiagnosticRelatedInformation{Location: other.Location, Message: render.Relative(other.Place, other.Relation)})
 		}

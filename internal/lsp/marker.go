@@ -19,6 +19,13 @@ type marker struct {
 	Cursor  protocol.Location `json:"focus"`
 	Rivals  []relative        `json:"rivals"`
 	Callers []relative        `json:"callers"`
+	Related []relatedPlace    `json:"related,omitempty"`
+}
+
+// A relatedPlace is a second place of a finding.
+type relatedPlace struct {
+	finding.Related
+	Location protocol.Location `json:"location"`
 }
 
 // A relative is a rival or a caller of a finding.
@@ -42,6 +49,9 @@ func (s *server) place(marked []session.Marker) []marker {
 		}
 		for _, caller := range f.Callers {
 			m.Callers = append(m.Callers, relative{Place: caller, Location: s.locate(in, caller, caller.Focus)})
+		}
+		for _, other := range f.Related {
+			m.Related = append(m.Related, relatedPlace{other, s.locate(in, other.Place, other.Range)})
 		}
 		placed = append(placed, m)
 	}

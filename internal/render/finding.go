@@ -91,6 +91,7 @@ func (s *sheet) details(f finding.Finding) {
 	s.labelled("Asked", Inert(f.Question))
 	s.labelled("Why", Inert(f.Why))
 	s.labelled("Check", Inert(f.Check))
+	s.related(f)
 	for _, rival := range f.Rivals {
 		s.labelled("Rival", s.place(rival.Place)+s.Paint(Dim, "  "+strings.ReplaceAll(rival.Relation, "_", " ")))
 	}

@@ -88,6 +88,9 @@ func (n *note) result(level, question string, r *result.Result) {
 		}
 		return
 	}
+	for _, line := range gapLines(r, "", 0) {
+		n.paragraph("", line)
+	}
 	for _, warning := range r.Warnings {
 		n.paragraph("Warning", warning)
 	}
@@ -116,6 +119,9 @@ func (n *note) finding(level string, f finding.Finding) {
 	if f.Replacement != nil {
 		n.add("**Suggested fix:**")
 		n.code(*f.Replacement)
+	}
+	for _, other := range f.Related {
+		n.add("**See:** %s (%s)", placeSpan(other.Place), escaped(RelatedNote(other)))
 	}
 	for _, rival := range f.Rivals {
 		n.add("**Rival:** %s (%s)", placeSpan(rival.Place), escaped(strings.ReplaceAll(rival.Relation, "_", " ")))

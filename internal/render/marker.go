@@ -47,10 +47,13 @@ func Relative(place finding.Place, relation string) string {
 	return OneLine(fmt.Sprintf("Rival (%s): %s", relation, Name(place)))
 }
 
-// Relatives has a line for each rival and each caller, with its place.
+// Relatives has a line for each related place, rival and caller, with its place.
 func Relatives(f finding.Finding) (lines []string) {
 	add := func(place finding.Place, relation string) {
 		lines = append(lines, OneLine(fmt.Sprintf("%s, %s:%d", Relative(place, relation), place.Path, place.StartLine)))
+	}
+	for _, other := range f.Related {
+		lines = append(lines, OneLine(fmt.Sprintf("%s, %s:%d", RelatedNote(other), other.Path, other.StartLine)))
 	}
 	for _, rival := range f.Rivals {
 		add(rival.Place, rival.Relation)

@@ -63,13 +63,15 @@ func FindSummary(query string, found *result.Result) string {
 
 // ReviewSummary is the message at the end of a review.
 func ReviewSummary(subject string, found *result.Result) string {
+	const namedInMessage = 3
 	count := review.Count(len(found.Findings), "finding")
+	answer := strings.TrimSpace(Clip(found.Answer, AnswerLength) + " " + Clip(strings.Join(gapLines(found, "", namedInMessage), ". "), AnswerLength))
 	text := fmt.Sprintf("%s in %s.", count, Quoted(subject))
 	switch {
 	case len(found.Findings) == 0:
-		return Clip(found.Answer, AnswerLength) // it says whether a review was made
+		return answer // it says whether a review was made
 	case found.Status == result.Partial:
 		text = fmt.Sprintf("the review of %s was cut short, with %s: %s.", Quoted(subject), count, found.Receipt.Reason)
 	}
-	return text + " " + Clip(found.Answer, AnswerLength)
+	return text + " " + answer
 }

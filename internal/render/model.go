@@ -164,6 +164,9 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 			d.details(details, f)
 		}
 	}
+	for _, line := range gapLines(r, "", listedFiles) {
+		d.add(theAnswer, "", line, 0)
+	}
 	for _, place := range r.PassedOver {
 		d.add(otherDetails, "Passed over: ", placeOnOneLine(place), 0)
 	}
@@ -192,6 +195,9 @@ func (d *digest) details(rank rank, f finding.Finding) {
 	}
 	d.add(rank, "  why: ", f.Why, 0)
 	d.add(rank, "  check: ", f.Check, 0)
+	for _, other := range f.Related {
+		d.add(rank, "  see: ", placeOnOneLine(other.Place)+" "+other.Why, 0)
+	}
 	if f.Replacement != nil {
 		d.add(rank, "  fix: ", fmt.Sprintf("%q", redact.Text(*f.Replacement)), 0)
 	}

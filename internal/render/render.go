@@ -56,7 +56,9 @@ func Asides(res *result.Result, format Format) (lines []string) {
 	switch {
 	case format == Text || format == JSON:
 	case res.Kind == result.Answer || res.Kind == result.Review:
-		lines = append(lines, res.Answer)
+		if lines = append(lines, res.Answer); format == Vimgrep {
+			lines = append(lines, gapLines(res, "", 0)...)
+		}
 	case res.Kind == result.Run && res.Run.ExitCode != 0 && len(res.Findings) == 0:
 		lines = append(lines, fmt.Sprintf("%s (log: %s)", res.Answer, res.Run.Log))
 	}

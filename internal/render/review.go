@@ -1,13 +1,13 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/result"
 	"isolate-ls/internal/review"
-	"isolate-ls/internal/review/change"
 )
 
 // How much of a long list the text shows. JSON has it all.
@@ -34,13 +34,55 @@ func (s *sheet) review(res *result.Result) {
 	listOn(s, "Syntax errors, or syntax that the parser lacks", coverage.SyntaxErrors, listedFiles, func(place finding.Place) {
 		s.line(indent, s.place(place))
 	})
-	listOn(s, "Not reviewed in full", coverage.Shortfalls(), listedFiles, func(part *review.PartCoverage) {
-		s.line(indent, Shorten(Inert(strings.Join(part.Files, ", ")), maxCodeWidth), s.Paint(Dim, "  "+Inert(part.Shortfall)))
-	})
-	listOn(s, "Left out", coverage.LeftOut, listedFiles, func(omission change.Omission) {
-		s.line(indent, s.Path(s.Root, omission.Path), s.Paint(Dim, "  "+strings.ReplaceAll(omission.Reason, "_", " ")))
-	})
+	s.gaps(coverage)
 	s.receipt(res)
+}
+
+// gaps names every file of a change that was not read. A module may have thousands.
+func (s *sheet) gaps(coverage *review.Coverage) {
+	for _, blocks := range []bool{true, false} {
+		var lines []string
+		for _, gap := range coverage.Gaps() {
+			for _, file := range gap.Files {
+				if gap.Blocks == blocks {
+					lines = append(lines, s.Path(s.Root, file)+s.Paint(Dim, "  "+Inert(gap.Reason)))
+				}
+			}
+		}
+		most := len(lines)
+		if !coverage.OfChange {
+			most = listedFiles
+		}
+		listOn(s, gapTitle(blocks), lines, most, func(line string) { s.line(indent, line) })
+	}
+}
+
+func gapTitle(blocks bool) string {
+	if blocks {
+		return "Not reviewed in full"
+	}
+	return "Left out"
+}
+
+// gapLines has a sentence for each of a result's gaps, with paths after prefix.
+// Each names at most so many files, or all if most is 0.
+func gapLines(res *result.Result, prefix string, most int) (lines []string) {
+	if res.Review == nil {
+		return nil
+	}
+	for _, gap := range res.Review.Gaps() {
+		lines = append(lines, gapLine(gap, prefix, most))
+	}
+	return lines
+}
+
+func gapLine(gap review.Gap, prefix string, most int) string {
+	named := gap.Files[:min(len(gap.Files), cmp.Or(most, len(gap.Files)))]
+	line := fmt.Sprintf("%s (%s): %s%s", gapTitle(gap.Blocks), gap.Reason, prefix, strings.Join(named, ", "+prefix))
+	if more := len(gap.Files) - len(named); more > 0 {
+		line += fmt.Sprintf(" and %d more", more)
+	}
+	return line
 }
 
 // listOn writes a titled list, if it has items.
@@ -79,11 +121,26 @@ func (s *sheet) fault(f finding.Finding) {
 	}
 	s.labelled("Why", Inert(f.Why))
 	s.labelled("Check", Inert(f.Check))
+	s.related(f)
 	if f.Replacement != nil {
 		s.labelled("Fix", "in place of "+Shorten(Inert(f.Quote), maxCodeWidth/2))
 		s.block(indent+indent+s.Paint(Green, "+ "), *f.Replacement)
 	}
 	s.line()
+}
+
+func (s *sheet) related(f finding.Finding) {
+	for _, other := range f.Related {
+		s.labelled("See", strings.TrimRight(s.place(other.Place), " ")+s.Paint(Dim, "  "+Clip(Inert(cmp.Or(other.Why, other.Quote)), maxCodeWidth)))
+	}
+}
+
+// RelatedNote says what a finding's other place is.
+func RelatedNote(other finding.Related) string {
+	if other.Why != "" {
+		return OneLine("A second subagent objects: " + other.Why)
+	}
+	return Clip("Related: "+other.Quote, maxCodeWidth)
 }
 
 func (s *sheet) touched(d review.Definition) {

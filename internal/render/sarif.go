@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,9 +35,16 @@ func sarif(res *result.Result, prefix, version string) string {
 	for _, f := range res.Findings {
 		results = append(results, sarifResult(f, prefix))
 	}
-	isWhole, level := res.Status != result.Partial, "note"
-	if !isWhole {
-		level = "error"
+	isWhole := res.Status != result.Partial
+	notifications := []sarifObject{sarifNotification(res.Answer, !isWhole)}
+	for _, gap := range res.Review.Gaps() {
+		var locations []sarifObject
+		for _, file := range slices.Compact(slices.Sorted(slices.Values(gap.Files))) {
+			locations = append(locations, sarifObject{"physicalLocation": sarifObject{"artifactLocation": sarifArtifact(prefix + file)}})
+		}
+		notification := sarifNotification(gapLine(gap, prefix, listedFiles), gap.Blocks)
+		notification["locations"] = locations
+		notifications = append(notifications, notification)
 	}
 	rule := sarifObject{"id": sarifRule, "shortDescription": sarifMessage("A fault that a model suspects, to be checked by a person")}
 	return AsJSON(sarifObject{
@@ -47,22 +55,37 @@ func sarif(res *result.Result, prefix, version string) string {
 			"results":    results,
 			"invocations": []sarifObject{{
 				"executionSuccessful":        isWhole,
-				"toolExecutionNotifications": []sarifObject{{"level": level, "message": sarifMessage(res.Answer)}},
+				"toolExecutionNotifications": notifications,
 			}},
 		}},
 	})
 }
 
-func sarifResult(f finding.Finding, prefix string) sarifObject {
+func sarifNotification(text string, isError bool) sarifObject {
+	if isError {
+		return sarifObject{"level": "error", "message": sarifMessage(text)}
+	}
+	return sarifObject{"level": "note", "message": sarifMessage(text)}
+}
+
+func sarifArtifact(file string) sarifObject {
+	return sarifObject{"uri": (&url.URL{Path: file}).String(), "uriBaseId": "%SRCROOT%"}
+}
+
+// sarifRegion is where a quote stands.
+func sarifRegion(place finding.Place, quote string) sarifObject {
 	column := func(line, offset int) int {
-		start, _ := f.Document.LineSpan(line)
-		return utf8.RuneCountInString(f.Document.Text[start:offset]) + 1
+		start, _ := place.Document.LineSpan(line)
+		return utf8.RuneCountInString(place.Document.Text[start:offset]) + 1
 	}
-	artifact := sarifObject{"uri": (&url.URL{Path: prefix + f.Path}).String(), "uriBaseId": "%SRCROOT%"}
-	region := sarifObject{
-		"startLine": f.StartLine, "startColumn": column(f.StartLine, f.QuoteAt.Start),
-		"endLine": f.EndLine, "endColumn": column(f.EndLine, f.QuoteAt.End), "snippet": sarifObject{"text": f.Quote},
+	return sarifObject{
+		"startLine": place.StartLine, "startColumn": column(place.StartLine, place.Range.Start),
+		"endLine": place.EndLine, "endColumn": column(place.EndLine, place.Range.End), "snippet": sarifObject{"text": quote},
 	}
+}
+
+func sarifResult(f finding.Finding, prefix string) sarifObject {
+	artifact, region := sarifArtifact(prefix+f.Path), sarifRegion(f.QuotePlace(), f.Quote)
 	// The fingerprint outlasts other words and shifted lines.
 	fingerprint := fmt.Sprintf("%016x", xxhash.Sum64String(f.Path+"\x00"+f.Symbol+"\x00"+strings.Join(strings.Fields(f.Quote), " ")))
 	res := sarifObject{
@@ -70,7 +93,15 @@ func sarifResult(f finding.Finding, prefix string) sarifObject {
 		"message":             sarifMessage("Hypothesis: " + f.Why + " Check: " + f.Check),
 		"locations":           []sarifObject{{"physicalLocation": sarifObject{"artifactLocation": artifact, "region": region}}},
 		"partialFingerprints": sarifObject{"quotedCode/v1": fingerprint},
-		"properties":          sarifObject{"id": f.ID, "severity": f.Severity, "confidence": f.Confidence},
+		"properties":          sarifObject{"id": f.ID, "severity": f.Severity, "confidence": f.Confidence, "challenge": f.Challenge},
+	}
+	var related []sarifObject
+	for at, other := range f.Related {
+		place := sarifObject{"artifactLocation": sarifArtifact(prefix + other.Path), "region": sarifRegion(other.Place, other.Quote)}
+		related = append(related, sarifObject{"id": at + 1, "physicalLocation": place, "message": sarifMessage(RelatedNote(other))})
+	}
+	if len(related) > 0 {
+		res["relatedLocations"] = related
 	}
 	if f.Replacement != nil {
 		replacement := sarifObject{"deletedRegion": region, "insertedContent": sarifObject{"text": *f.Replacement}}

@@ -21,6 +21,9 @@ func (r *Result) tokens() int {
 	}
 	for _, f := range r.Findings {
 		size += placeBytes + len(f.ID) + len(f.Path) + len(f.Symbol) + len(f.Signature) + len(f.Quote) + len(f.Why) + len(f.Check)
+		for _, other := range f.Related {
+			size += placeBytes + len(other.Path) + len(other.Symbol) + len(other.Quote) + len(other.Why)
+		}
 		for _, rival := range f.Rivals {
 			size += placeBytes + len(rival.Path) + len(rival.Symbol) + len(rival.Relation)
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"isolate-ls/internal/finding"
-	"isolate-ls/internal/index"
 	"isolate-ls/internal/review/change"
+	"isolate-ls/internal/workspace"
 )
 
 // Coverage says what a review took in, what it left out, and what the index
@@ -23,7 +23,10 @@ type Coverage struct {
 	// The findings that were raised and are not in the result.
 	Refuted  int `json:"refuted"`
 	Rejected int `json:"rejected"`
+	Merged   int `json:"merged"`
 	OverTop  int `json:"over_top"`
+	// OfChange is false for a module.
+	OfChange bool `json:"-"`
 
 	SyntaxErrors []finding.Place `json:"syntax_errors"`
 	// Definitions is given only when no model reviewed, and Briefs in a dry run.
@@ -40,9 +43,6 @@ type PartCoverage struct {
 	BriefTokens  int      `json:"brief_tokens"`
 	// Shortfall says why the part was not reviewed in full, if it was not.
 	Shortfall string `json:"shortfall,omitempty"`
-
-	// codeLines leaves out tests, documents and data, which do not earn a fan-out.
-	codeLines int
 }
 
 // Definition is one under review, with the code that depends on it by name.
@@ -64,6 +64,7 @@ type BriefText struct {
 
 func (s *Subject) newCoverage() *Coverage {
 	c := &Coverage{Files: len(s.files), Parts: []*PartCoverage{}, LeftOut: append([]change.Omission{}, s.leftOut...), SyntaxErrors: []finding.Place{}}
+	c.OfChange = s.change != nil
 	slices.SortStableFunc(c.LeftOut, func(a, b change.Omission) int { return strings.Compare(a.Path, b.Path) })
 	for _, f := range s.files {
 		// A file that had as many before has syntax that the grammar lacks.
@@ -82,14 +83,10 @@ func (s *Subject) newCoverage() *Coverage {
 func coverageOf(sections []*section) *PartCoverage {
 	c := &PartCoverage{}
 	for _, s := range sections {
-		source := s.source()
-		c.Files = append(c.Files, source.Path)
+		c.Files = append(c.Files, s.source().Path)
 		for _, r := range s.rows {
-			if !r.reviewed {
-				continue
-			}
-			if c.Lines++; source.Role != index.RoleTest && source.Role != index.RoleDocument && source.Role != index.RoleData {
-				c.codeLines++
+			if r.reviewed {
+				c.Lines++
 			}
 		}
 	}
@@ -135,11 +132,55 @@ func (c *Coverage) Shortfalls() []*PartCoverage {
 	return slices.DeleteFunc(slices.Clone(c.Parts), func(part *PartCoverage) bool { return part.Shortfall == "" })
 }
 
+// Blocking returns the omissions that keep the review from passing.
+func (c *Coverage) Blocking() []change.Omission {
+	return slices.DeleteFunc(slices.Clone(c.LeftOut), func(o change.Omission) bool { return !o.Blocks })
+}
+
+// A Gap is the files that were not reviewed in full, for one reason.
+type Gap struct {
+	Files  []string
+	Reason string
+	// Blocks says that the review cannot pass with it.
+	Blocks bool
+}
+
+// Gaps returns all that was not reviewed in full, those that block first. Every
+// format names its files.
+func (c *Coverage) Gaps() []Gap {
+	var gaps []Gap
+	add := func(reason string, blocks bool, files ...string) {
+		at := slices.IndexFunc(gaps, func(g Gap) bool { return g.Reason == reason && g.Blocks == blocks })
+		if at < 0 {
+			at, gaps = len(gaps), append(gaps, Gap{Reason: reason, Blocks: blocks})
+		}
+		gaps[at].Files = slices.Compact(append(gaps[at].Files, files...))
+	}
+	for _, part := range c.Shortfalls() {
+		add(part.Shortfall, true, part.Files...)
+	}
+	for _, o := range c.Blocking() {
+		if o.Reason == string(workspace.Unreadable) {
+			add(o.Reason, true, o.Path)
+		} else {
+			add(reasonOf(o)+", by the change's own doing", true, o.Path)
+		}
+	}
+	for _, o := range c.LeftOut {
+		if !o.Blocks {
+			add(reasonOf(o), false, o.Path)
+		}
+	}
+	return gaps
+}
+
+func reasonOf(o change.Omission) string { return strings.ReplaceAll(o.Reason, "_", " ") }
+
 // Omissions says in sentences what was left out or withheld, each after a space.
 func (c *Coverage) Omissions() (text string) {
 	byReason := map[string]int{}
 	for _, omission := range c.LeftOut {
-		byReason[strings.ReplaceAll(omission.Reason, "_", " ")]++
+		byReason[reasonOf(omission)]++
 	}
 	var counts []string
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"isolate-ls/internal/finding"
 	"isolate-ls/internal/subagent"
 	"isolate-ls/internal/subagent/tools"
 )
@@ -13,8 +14,8 @@ import (
 const (
 	// partBytes is the most code in one part: about 7,000 tokens.
 	partBytes = 28_000
-	// smallPart is the most reviewed lines that get a single pass.
-	smallPart = 100
+	// wholeEvidence is the largest material that a refuter is given whole.
+	wholeEvidence = 6000
 )
 
 // Options shape a plan.
@@ -39,6 +40,12 @@ type Plan struct {
 type Part struct {
 	*PartCoverage
 	Passes []Pass
+
+	subject  *Subject
+	sections []*section
+	touched  []*touch
+	// limit is the most bytes of code in it.
+	limit int
 }
 
 // Pass is one subagent's look at a part.
@@ -56,13 +63,13 @@ func (s *Subject) Plan(ctx context.Context, box *tools.Box, options Options) (*P
 	limit := min(partBytes, cmp.Or(options.ContextTokens*3/4, partBytes))
 	plan := &Plan{Coverage: s.newCoverage()}
 	coverage, overBudget := plan.Coverage, false
-	for _, sections := range split(s.files, limit) {
-		part := &Part{PartCoverage: coverageOf(sections)}
+	box.Before = s.before
+	groups := split(s.files, limit)
+	for _, sections := range groups {
+		part := &Part{PartCoverage: coverageOf(sections), subject: s, sections: sections, limit: limit}
 		coverage.Parts = append(coverage.Parts, part.PartCoverage)
-		var touched []*touch
 		if !overBudget {
-			var err error
-			if touched, err = s.brief(ctx, box, part, sections, limit, options); err != nil {
+			if err := part.brief(ctx, box, len(groups) > 1, options); err != nil {
 				return nil, err
 			}
 			overBudget = coverage.BriefTokens+part.BriefTokens > options.Budget
@@ -73,7 +80,7 @@ func (s *Subject) Plan(ctx context.Context, box *tools.Box, options Options) (*P
 			continue
 		}
 		coverage.BriefTokens += part.BriefTokens
-		coverage.addTouched(touched)
+		coverage.addTouched(part.touched)
 		plan.Parts = append(plan.Parts, part)
 	}
 	return plan, nil
@@ -83,56 +90,77 @@ func (s *Subject) Plan(ctx context.Context, box *tools.Box, options Options) (*P
 // of thousands. Weighing a use costs about as much as reading bytesPerUse.
 const maxSearched, bytesPerUse = 512 << 20, 1000
 
-// brief gives a part its passes, and returns the definitions that it touches.
-func (s *Subject) brief(ctx context.Context, box *tools.Box, part *Part, sections []*section, limit int, options Options) ([]*touch, error) {
-	touched := touches(sections)
-	for _, t := range touched {
+// brief gives the part its passes.
+func (part *Part) brief(ctx context.Context, box *tools.Box, isSplit bool, options Options) error {
+	s := part.subject
+	part.touched = touches(part.sections)
+	for _, t := range part.touched {
 		if t.unsought = s.searched > maxSearched; t.unsought {
 			continue
 		}
 		if err := t.lookUp(ctx, s.view); err != nil {
-			return nil, err
+			return err
 		}
 		s.searched += len(t.Source.Text) + bytesPerUse*len(t.uses)
 	}
-	material := tools.NewPage(limit)
-	material.Note("%s", s.heading(sections))
-	writeSections(material, sections)
-	writeDependants(material, touched, limit)
-
-	for _, p := range perspectivesFor(part, options.Perspectives) {
+	material := part.material(part.sections)
+	if err := part.writeMessages(ctx, material); err != nil {
+		return err
+	}
+	if isSplit {
+		part.writeSplit(material)
+	}
+	chosen := options.Perspectives
+	if len(chosen) == 0 {
+		chosen = []Perspective{combined(perspectives[:usualPerspectives])}
+	}
+	for _, p := range chosen {
 		brief := subagent.Brief{
 			Goal: fmt.Sprintf("Review the above for %s: %s.", p.Name, p.seeks), Files: part.Files, Material: material, Contract: options.Contract,
 			Before: s.before,
 		}
 		opening, err := brief.Opening(ctx, box)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		part.Passes = append(part.Passes, Pass{p.Name, brief, opening.String()})
 		part.Perspectives = append(part.Perspectives, p.Name)
 		part.BriefTokens += subagent.EstimateTokens(len(opening.String()))
 	}
-	return touched, nil
+	return nil
+}
+
+// material shows some of the part's sections, and the code around them.
+func (part *Part) material(sections []*section) *tools.Page {
+	page := tools.NewPage(part.limit)
+	page.Note("%s", part.subject.heading(sections))
+	writeSections(page, sections)
+	writeDependants(page, slices.DeleteFunc(slices.Clone(part.touched), func(t *touch) bool { return !slices.Contains(sections, t.section) }), part.limit)
+	return page
+}
+
+// Evidence returns a refuter's brief, without its goal: the part's code, or of a
+// large one the sections that the claims are about.
+func (part *Part) Evidence(claims []finding.Finding) subagent.Brief {
+	page := part.material(part.sections)
+	if len(page.String()) > wholeEvidence {
+		sections := slices.DeleteFunc(slices.Clone(part.sections), func(s *section) bool { return !slices.ContainsFunc(claims, s.bearsOn) })
+		// A claim about code elsewhere may rest on any section.
+		if !slices.ContainsFunc(claims, func(f finding.Finding) bool {
+			return !slices.ContainsFunc(sections, func(s *section) bool { return s.bearsOn(f) })
+		}) {
+			page = part.material(sections)
+		}
+	}
+	return subagent.Brief{Material: page, Before: part.subject.before}
 }
 
 func (s *Subject) heading(sections []*section) string {
 	switch f := sections[0].file; {
-	case s.isChange:
+	case s.change != nil:
 		return "The change to review:"
 	case f.selected != lines{1, f.current.LineCount()}:
 		return fmt.Sprintf("The code to review is lines %d to %d; the rest is context:", f.selected.first, f.selected.last)
 	}
 	return "The code to review:"
-}
-
-func perspectivesFor(part *Part, chosen []Perspective) []Perspective {
-	switch usual := perspectives[:usualPerspectives]; {
-	case len(chosen) > 0:
-		return chosen
-	case part.codeLines <= smallPart:
-		return []Perspective{combined(usual)}
-	default:
-		return slices.Clone(usual)
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/subagent/tools"
@@ -36,6 +37,15 @@ type section struct {
 	// name is its first definition's, by which it keeps its part while lines shift.
 	name string
 	size int
+}
+
+// bearsOn reports whether the section shows a line of a finding, or of a place related to it.
+func (s *section) bearsOn(f finding.Finding) bool {
+	shows := func(place finding.Place) bool {
+		return s.source().Path == place.Path &&
+			slices.ContainsFunc(s.rows, func(r row) bool { return !r.removed && lines{place.StartLine, place.EndLine}.holds(r.line) })
+	}
+	return shows(f.Place) || slices.ContainsFunc(f.Related, func(other finding.Related) bool { return shows(other.Place) })
 }
 
 func (f *file) sideOf(r row) *index.Source {

@@ -18,6 +18,8 @@ const (
 // A touch is a definition under review, with the code that depends on it.
 type touch struct {
 	index.Definition
+	// section is the first that has a reviewed row of it.
+	section   *section
 	how       string
 	uses      []index.Use
 	overrides []index.Definition
@@ -49,14 +51,14 @@ func touches(sections []*section) []*touch {
 			if r.removed {
 				now, survives := counterpart(d, s.current)
 				if !survives {
-					all = append(all, &touch{Definition: d, how: removed})
+					all = append(all, &touch{Definition: d, section: s, how: removed})
 				}
 				if !survives || seen[now.Symbol] {
 					continue
 				}
 				d, seen[now.Symbol] = now, true
 			}
-			all = append(all, &touch{Definition: d, how: s.howChanged(d)})
+			all = append(all, &touch{Definition: d, section: s, how: s.howChanged(d)})
 		}
 	}
 	return all

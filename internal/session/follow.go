@@ -171,7 +171,9 @@ func withFollowed(shown, followed []Marker, editor Editor) []Marker {
 
 // succeeding gives a followed marker what only the session knows of it.
 func (m Marker) succeeding(old Marker) Marker {
-	m.latest = old.latest
+	if m.latest = old.latest; m.State != finding.Stale {
+		m.Related = old.Related
+	}
 	if m.State != finding.Stale && m.Document != nil && old.Document != nil && m.Document.Hash == old.Document.Hash {
 		m.Callers = old.Callers
 	}

@@ -19,6 +19,9 @@ type Agent struct {
 	MaxTurns, MaxWords, Top int
 	// Ignored names what its file asks for and never gets, such as hooks.
 	Ignored []string
+
+	// refutes says that its report has verdicts, and no findings.
+	refutes bool
 }
 
 //go:embed agents/*.md

@@ -39,11 +39,11 @@ func Ask(ctx context.Context, task Task) (*Outcome, Details, error) {
 	if err != nil {
 		return nil, Details{}, err
 	}
-	r := reportIn(w.last)
-	if r == nil || outcome.Dropped > 0 && len(outcome.Findings) == 0 {
+	reports, _ := task.Agent.reportsIn(w.last)
+	if len(reports) == 0 || outcome.Dropped > 0 && len(outcome.Findings) == 0 {
 		return outcome, Details{}, nil
 	}
-	fields := task.Brief.Contract.fitFields(outcome, r.Fields)
+	fields := task.Brief.Contract.fitFields(outcome, reports[0].Fields)
 	return outcome, Details{Fields: fields, Unbacked: w.unseen(outcome.Answer, fields)}, nil
 }
 

@@ -47,8 +47,10 @@ func (b Brief) Opening(ctx context.Context, box *tools.Box) (*tools.Page, error)
 	if len(box.Scope) > 0 {
 		page.Note("Look only in: %s", strings.Join(box.Scope, ", "))
 	}
-	page.Note("Size of the report: at most %d findings, and %d words in the answer and all whys together.",
-		b.Contract.Findings, b.Contract.Words)
+	if b.Contract.Findings > 0 {
+		page.Note("Size of the report: at most %d findings, and %d words in the answer and all whys together.",
+			b.Contract.Findings, b.Contract.Words)
+	}
 	page.Renew()
 	writeConventions(ctx, box, slices.Concat(b.Files, box.Scope), page)
 	if b.Candidates != nil {
@@ -102,7 +104,15 @@ func writeConventions(ctx context.Context, box *tools.Box, paths []string, page 
 	var sources []*index.Source
 	for _, folder := range folders {
 		for _, name := range conventionFiles {
-			if source, err := box.View.Source(ctx, path.Join(folder, name)); err == nil && box.Scope.Contains(source.Path) {
+			source, err := box.View.Source(ctx, path.Join(folder, name))
+			if err != nil {
+				continue
+			}
+			// A change does not get to instruct its own reviewer.
+			if old, changed := box.Before[source.Path]; changed {
+				source = old
+			}
+			if source != nil && box.Scope.Contains(source.Path) {
 				sources = append(sources, source)
 				break
 			}

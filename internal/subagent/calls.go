@@ -63,7 +63,7 @@ func (e *explorer) refusalOf(call model.ToolCall, at int, truncated bool) string
 	case truncated:
 		return "Error: your reply was cut off in this call. Make it again, shorter."
 	case call.Name == reportTool.Name:
-		_, err := parseReport(call.Arguments)
+		_, err := e.Agent.parseReport(call.Arguments)
 		return fmt.Sprintf("Error: %v.", err)
 	case at >= maxParallelCalls:
 		return fmt.Sprintf("Error: at most %d calls a turn. Make this one again in your next turn.", maxParallelCalls)

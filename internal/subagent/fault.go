@@ -3,6 +3,7 @@ package subagent
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"isolate-ls/internal/finding"
@@ -23,9 +24,8 @@ func (s *session) fault(source *index.Source, spans []syntax.Span, c claim) find
 		spans = prefer(spans, func(span syntax.Span) bool { return material.ShowsAdded(source, span) })
 	}
 	f := finding.New(fmt.Sprint(s.Agent.Name, spans[0]), enclosing(source, spans[0]), spans[0])
-	f.Range, f.Focus = f.QuoteAt, f.QuoteAt
-	f.StartLine, f.EndLine = source.Line(f.QuoteAt.Start), source.Line(f.QuoteAt.End-1)
-	f.Why, f.Confidence, f.Severity = c.Why, levelOf(c.Confidence), levelOf(c.Severity)
+	f.Place = f.QuotePlace()
+	f.Why, f.Confidence, f.Severity = c.Why, levelOf(c.Confidence), severityOf(c.Severity)
 	f.Check, _ = c.Check.(string)
 	if len(spans) > 1 {
 		f.Confidence = finding.Low
@@ -34,6 +34,17 @@ func (s *session) fault(source *index.Source, spans []syntax.Span, c claim) find
 		f.Replacement = replacementOf(f, text)
 	}
 	return f
+}
+
+// severityOf takes a grade of the model's own invention for the worst, so that
+// no fault passes a threshold by being misspelt.
+func severityOf(value any) finding.Level {
+	text, _ := value.(string)
+	level := levelOf(value)
+	if level == finding.Medium && value != nil && !slices.Contains([]string{"", "medium", "moderate", "warning"}, strings.ToLower(strings.TrimSpace(text))) {
+		return finding.High
+	}
+	return level
 }
 
 // replacementOf returns nil unless text can be applied as it is. A model that

@@ -36,7 +36,7 @@ func (a Agent) offered() []model.Tool {
 	if a.Reviews {
 		declared = tools.ReviewDeclarations()
 	}
-	return append(slices.DeleteFunc(declared, withheld), reportTool)
+	return append(slices.DeleteFunc(declared, withheld), a.reportTool())
 }
 
 // SharedPrefix returns the text that an exploration has in common with its
@@ -82,14 +82,18 @@ func (e *explorer) explore(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if r := reportIn(reply); r != nil {
+		if reports, _ := e.Agent.reportsIn(reply); len(reports) > 0 {
 			e.outcome.Hurried, e.outcome.Unsearched = limit != nil, !e.served
-			if len(e.Claims) > 0 {
-				e.judge(ctx, r)
-			} else {
-				e.accept(ctx, r)
+			switch {
+			case e.Agent.refutes:
+				e.judge(ctx, reports[0])
+				return ctx.Err()
+			case !e.Agent.Reviews:
+				e.accept(ctx, reports[0])
+			case !e.takeFaults(ctx, reply, limit == nil):
+				continue
 			}
-			if limit != nil && len(r.Claims) == 0 {
+			if limit != nil && len(reports[0].Claims) == 0 {
 				// Finding nothing before a limit is not finding that nothing is there.
 				return limit
 			}
@@ -190,18 +194,23 @@ func (e *explorer) askToFit(ctx context.Context) (model.Reply, error) {
 	}
 }
 
-// reportIn returns the reply's report, if it has a sound one. Small models
-// write it as their text.
-func reportIn(reply model.Reply) *report {
+// reportsIn returns the reply's sound reports, and counts the others. Small
+// models write one as their text.
+func (a Agent) reportsIn(reply model.Reply) (reports []*report, malformed int) {
 	for _, call := range reply.Message.ToolCalls {
-		if r, err := parseReport(call.Arguments); call.Name == reportTool.Name && err == nil {
-			return r
+		if call.Name != reportTool.Name {
+			continue
+		}
+		if r, err := a.parseReport(call.Arguments); err == nil {
+			reports = append(reports, r)
+		} else {
+			malformed++
 		}
 	}
 	if written, ok := model.RepairJSON(reply.Message.Text); ok && len(reply.Message.ToolCalls) == 0 && !reply.Truncated {
-		if r, err := parseReport(written); err == nil {
-			return r
+		if r, err := a.parseReport(written); err == nil {
+			reports = append(reports, r)
 		}
 	}
-	return nil
+	return reports, malformed
 }

@@ -23,10 +23,18 @@ var reportTool = model.Tool{
 		`"properties":{"name":{"type":"string"},"value":{"type":"string"}},"required":["name","value"]}},` +
 		`"findings":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},` +
 		`"quote":{"type":"string","description":"Copied exactly from the file."},"why":{"type":"string"},` +
-		`"confidence":{"type":"string","enum":["high","medium","low"]},` +
-		`"severity":{"type":"string","enum":["high","medium","low"],"description":"For a review only, like the next two."},` +
-		`"check":{"type":"string"},"replacement":{"type":"string"}},` +
+		`"confidence":{"type":"string","enum":["high","medium","low"]}},` +
 		`"required":["path","quote","why"]}}},"required":["answer","findings"]}`),
+}
+
+func (a Agent) reportTool() model.Tool {
+	switch {
+	case a.refutes:
+		return verdictsTool
+	case a.Reviews:
+		return faultsTool
+	}
+	return reportTool
 }
 
 // maxClaims bounds the work that one runaway report can cause.
@@ -38,6 +46,8 @@ type report struct {
 	Claims []claim `json:"findings"`
 	// Fields is read only if some were asked for.
 	Fields json.RawMessage `json:"fields"`
+	// Verdicts is a refuter's.
+	Verdicts json.RawMessage `json:"verdicts"`
 }
 
 type claim struct {
@@ -49,6 +59,23 @@ type claim struct {
 	Severity    any `json:"severity"`
 	Check       any `json:"check"`
 	Replacement any `json:"replacement"`
+	// Related is a fault's second place.
+	Related json.RawMessage `json:"related"`
+}
+
+// parseReport holds a reviewer to its list of findings: prose alone may describe
+// a fault, and must not pass for a clean report.
+func (a Agent) parseReport(arguments json.RawMessage) (*report, error) {
+	var given map[string]json.RawMessage
+	switch isObject := json.Unmarshal(arguments, &given) == nil; {
+	case a.refutes && (!isObject || given["verdicts"] == nil && given["answer"] == nil && given["findings"] == nil):
+		return nil, errors.New(`call report with {"verdicts": [{"claim", "verdict", "why", "path", "quote"}]}`)
+	case a.refutes:
+		return &report{Verdicts: given["verdicts"]}, nil
+	case a.Reviews && given["findings"] == nil:
+		return nil, errors.New(`call report with {"findings": [{"path", "quote", "why", "severity"}]}, or with an empty list`)
+	}
+	return parseReport(arguments)
 }
 
 func parseReport(arguments json.RawMessage) (*report, error) {
@@ -124,9 +151,7 @@ func (s *session) conclude(answer string) {
 	out.Answer, out.Findings = answer, out.Findings[:min(len(out.Findings), contract.Findings)]
 	prose := []*string{&out.Answer}
 	for at := range out.Findings {
-		if prose = append(prose, &out.Findings[at].Why); s.Agent.Reviews {
-			prose = append(prose, &out.Findings[at].Check)
-		}
+		prose = append(prose, &out.Findings[at].Why)
 	}
 	contract.Fit(prose...)
 }
@@ -192,7 +217,7 @@ func prefer(spans []syntax.Span, better func(syntax.Span) bool) []syntax.Span {
 
 func levelOf(value any) finding.Level {
 	text, _ := value.(string)
-	switch strings.ToLower(text) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
 	case "high", "critical", "blocker":
 		return finding.High
 	case "low", "minor", "info":

@@ -38,7 +38,7 @@ type Outcome struct {
 	Answer   string
 	Findings []finding.Finding
 	// Verdicts says how each of the task's Claims fared.
-	Verdicts []finding.Challenge
+	Verdicts []Verdict
 	// Dropped counts the findings whose quotes were not in their files.
 	Dropped int
 	// Omitted counts the sound findings beyond the contract's number.

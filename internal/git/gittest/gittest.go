@@ -49,6 +49,18 @@ func (r Repository) Write(files map[string]string) {
 	workspacetest.WriteTo(r.t, r.Root, files)
 }
 
+// Change is Write, but an empty text deletes a tracked file.
+func (r Repository) Change(files map[string]string) {
+	r.t.Helper()
+	for path, text := range files {
+		if text == "" {
+			r.Git("rm", "--quiet", path)
+		} else {
+			r.Write(map[string]string{path: text})
+		}
+	}
+}
+
 // Commit writes files and commits the whole working tree.
 func (r Repository) Commit(files map[string]string) {
 	r.t.Helper()

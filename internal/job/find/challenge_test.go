@@ -26,6 +26,16 @@ func refutedBy(verdict modeltest.Reply) func(modeltest.Request) modeltest.Reply 
 	}
 }
 
+func verdicts(each ...jobtest.Claim) modeltest.Reply {
+	return modeltest.Calls(modeltest.Call("report", map[string]any{"verdicts": each}))
+}
+
+func holds(claim int) jobtest.Claim { return jobtest.Claim{"claim": claim, "verdict": "holds"} }
+
+func refutes(claim int, quote string) jobtest.Claim {
+	return jobtest.Claim{"claim": claim, "verdict": "refuted", "why": "It only counts.", "path": "net/pool.go", "quote": quote}
+}
+
 func expectChallenges(r *jobtest.Rig, findings []finding.Finding, want ...finding.Challenge) {
 	r.T.Helper()
 	var got []finding.Challenge
@@ -38,7 +48,7 @@ func expectChallenges(r *jobtest.Rig, findings []finding.Finding, want ...findin
 }
 
 func TestARefutedFindingIsMarkedAndGoesLast(t *testing.T) {
-	r := jobtest.New(t, refutedBy(jobtest.Reporting("The refuter's prose.", jobtest.DialClaim)))
+	r := jobtest.New(t, refutedBy(verdicts(refutes(1, "p.attempts++"), holds(2))))
 	res := r.Find(highStakes)
 	r.Expect(res, result.Found, "Pool.dial", "Pool.redial")
 	expectChallenges(r, res.Findings, finding.Held, finding.Refuted)
@@ -48,8 +58,11 @@ func TestARefutedFindingIsMarkedAndGoesLast(t *testing.T) {
 	r.ExpectIn(res.Answer, "refuted Pool.redial")
 
 	refuter := r.ExpectRequests(3)[2]
-	r.ExpectIn(jobtest.LastText(refuter), jobtest.Query, jobtest.RedialQuote, jobtest.DialQuote, "Doubles the wait.")
-	r.ExpectNotIn(string(refuter.Body), "The finder's prose.", "p.attempts++", "candidates")
+	r.ExpectIn(jobtest.LastText(refuter), jobtest.Query, jobtest.RedialQuote, jobtest.DialQuote, "Doubles the wait.", "6| \tp.attempts++")
+	r.ExpectNotIn(string(refuter.Body), "The finder's prose.", "candidates")
+	if evidence := res.Findings[1].Related; len(evidence) != 1 || evidence[0].StartLine != 6 || evidence[0].Why != "It only counts." {
+		t.Errorf("evidence = %+v", evidence)
+	}
 
 	again := r.Find(highStakes)
 	expectChallenges(r, again.Findings, finding.Held, finding.Refuted)
@@ -62,11 +75,12 @@ func TestARefutersReportIsReadWithCare(t *testing.T) {
 		verdict modeltest.Reply
 		want    []finding.Challenge
 	}{
-		"nothing stands":      {jobtest.Reporting("No."), []finding.Challenge{refuted, refuted}},
-		"another line quoted": {jobtest.Reporting("x", jobtest.Claim{"path": "net/pool.go", "quote": "p.attempts++"}), []finding.Challenge{held, refuted}},
-		"a garbled quote":     {jobtest.Reporting("x", jobtest.Claim{"path": "net/pool.go", "quote": "garbled()"}), []finding.Challenge{untested, refuted}},
-		"a claim of its own":  {jobtest.Reporting("x", jobtest.RedialClaim, jobtest.Claim{"path": "ui/colours.go", "quote": "magenta"}), []finding.Challenge{held, refuted}},
-		"a fault":             {modeltest.Fail(400, "no"), []finding.Challenge{untested, untested}},
+		"silence":            {jobtest.Reporting("It holds."), []finding.Challenge{untested, untested}},
+		"one left out":       {verdicts(holds(1)), []finding.Challenge{held, untested}},
+		"a garbled quote":    {verdicts(refutes(1, "garbled()"), refutes(2, "p.attempts++")), []finding.Challenge{untested, refuted}},
+		"a claim of its own": {verdicts(holds(1), holds(2), refutes(3, "p.attempts++")), []finding.Challenge{held, held}},
+		"a list in a string": {modeltest.Calls(modeltest.Call("report", `{"verdicts": "{\"claim\": \"2\", \"verdict\": \"Holds\"}"}`)), []finding.Challenge{untested, held}},
+		"a fault":            {modeltest.Fail(400, "no"), []finding.Challenge{untested, untested}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := jobtest.New(t, refutedBy(c.verdict))
@@ -81,7 +95,7 @@ func TestARefutersReportIsReadWithCare(t *testing.T) {
 }
 
 func TestHighStakesTestTheIndexWhenItIsSure(t *testing.T) {
-	r := jobtest.New(t, refutedBy(jobtest.Reporting("Yes.", jobtest.Claim{"path": "ui/colours.go", "quote": `return "magenta"`})))
+	r := jobtest.New(t, refutedBy(verdicts(holds(1))))
 	res := r.Find(find.Brief{Query: "paintBorder", Stakes: finding.High, Top: 1})
 	expectChallenges(r, res.Findings, finding.Held)
 	r.ExpectRequests(1)
@@ -109,27 +123,4 @@ func TestHighStakesThatCannotBeMetSaySo(t *testing.T) {
 	if _, isInput := errors.AsType[*job.InputError](err); !isInput {
 		t.Errorf("err = %v", err)
 	}
-}
-
-func TestDefectsInOneFunctionAreJudgedApart(t *testing.T) {
-	r := jobtest.New(t, refutedBy(jobtest.Reporting("x", jobtest.Claim{"path": "net/pool.go", "quote": "p.attempts++", "why": "It races."})))
-	j, err := job.Start(t.Context(), r.JobEnv())
-	if err != nil {
-		t.Fatal(err)
-	}
-	source, err := j.View.Source(t.Context(), "net/pool.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var defects []finding.Finding
-	for _, each := range [][2]string{{jobtest.RedialQuote, "It overflows."}, {"p.attempts++", "It never resets."}, {"p.attempts++", "It races."}} {
-		at := finding.Locate(source.Document, each[0])[0]
-		f := finding.New("review", source.Enclosing(at), at)
-		f.Range, f.Why, f.Severity = at, each[1], finding.High
-		defects = append(defects, f)
-	}
-	if err := j.Challenge(t.Context(), "review", defects, false); err != nil {
-		t.Fatal(err)
-	}
-	expectChallenges(r, defects, finding.Refuted, finding.Refuted, finding.Held)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"isolate-ls/internal/finding"
 	"isolate-ls/internal/finding/store"
 	"isolate-ls/internal/result"
 	"isolate-ls/internal/review"
@@ -15,9 +14,10 @@ import (
 )
 
 // conclude cuts the findings to the contract, and says what was covered.
-func (r *run) conclude(ctx context.Context, findings []finding.Finding) (*result.Result, error) {
+func (r *run) conclude(ctx context.Context, faults []review.Fault) (*result.Result, error) {
 	coverage := r.Coverage
-	findings = review.Merge(findings)
+	findings := findingsOf(review.Merge(faults, review.Duplicates))
+	coverage.Merged += len(faults) - len(findings)
 	coverage.Definitions, coverage.OverTop = nil, max(0, len(findings)-r.Top)
 	findings = findings[:len(findings)-coverage.OverTop]
 	var prose []*string
@@ -42,6 +42,25 @@ func (r *run) conclude(ctx context.Context, findings []finding.Finding) (*result
 		res.Status = result.NotFound
 	}
 	return res, ctx.Err()
+}
+
+// block keeps a review from passing while a file that matters is unread.
+func (r *run) block(res *result.Result) {
+	blocking := r.Coverage.Blocking()
+	if len(blocking) == 0 {
+		return
+	}
+	reason := fmt.Sprintf("%s could not be read", review.Count(len(blocking), "file"))
+	if r.isChange() {
+		reason = fmt.Sprintf("the change keeps %s from being read", review.Count(len(blocking), "file"))
+	}
+	if r.Coverage.Files == 0 {
+		res.Answer = "No review was made."
+	}
+	res.Answer += " It cannot pass: " + reason + "."
+	if res.Status != result.Partial {
+		res.Status, res.Receipt.Cause, res.Receipt.Reason = result.Partial, result.CutShort, reason
+	}
 }
 
 func (r *run) describePasses() string {

@@ -19,12 +19,11 @@ import (
 // pass that waits for one spends its time.
 const hostedParts, localParts = 3, 1
 
-// faultQuestion is all that a refuter learns of the review, and the same for
-// every one, so that its answer can be reused.
-const faultQuestion = "Which faults does this code have?"
+// claimsAtOnce is the most that one refuter is given.
+const claimsAtOnce = 12
 
 // reviewParts reviews the parts side by side, and returns the findings that stand.
-func (r *run) reviewParts(ctx context.Context) ([]finding.Finding, error) {
+func (r *run) reviewParts(ctx context.Context) ([]review.Fault, error) {
 	rejected, err := r.Judged(ctx, func(old store.Record) bool { return old.Job == store.ReviewJob && old.State == finding.Rejected })
 	if err != nil {
 		return nil, err
@@ -46,18 +45,20 @@ func (r *run) reviewParts(ctx context.Context) ([]finding.Finding, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	var findings []finding.Finding
+	var faults []review.Fault
 	for _, outcome := range outcomes {
-		findings = append(findings, outcome.held...)
+		faults = append(faults, outcome.held...)
 		r.Coverage.Rejected += outcome.rejected
 		r.Coverage.Refuted += outcome.refuted
+		r.Coverage.Merged += outcome.merged
 	}
-	return findings, nil
+	return faults, nil
 }
 
+// A partOutcome accounts for every fault that a part's passes raised.
 type partOutcome struct {
-	held              []finding.Finding
-	rejected, refuted int
+	held                      []review.Fault
+	merged, rejected, refuted int
 }
 
 // reviewPart challenges a part's findings apart from the others', so that all
@@ -67,31 +68,18 @@ func (r *run) reviewPart(ctx context.Context, part *review.Part, rejected []find
 	if err != nil {
 		return outcome, err
 	}
-	raised = review.Merge(raised)
-	claims := slices.DeleteFunc(slices.Clone(raised), func(f finding.Finding) bool {
-		return slices.ContainsFunc(rejected, func(old finding.Finding) bool { return review.SameFault(old, f) })
-	})
-	outcome.rejected = len(raised) - len(claims)
-
-	ctx, cancel := r.forOneStep(ctx)
-	defer cancel()
-	if err := r.Challenge(ctx, faultQuestion, claims, r.NoCache); err != nil {
-		return outcome, err
-	}
-	for _, f := range claims {
-		switch f.Challenge {
-		case finding.Refuted:
-			outcome.refuted++
-			continue
-		case finding.Untested:
-			part.Shortfall = cmp.Or(part.Shortfall, "a second subagent could not test every finding")
+	fresh := slices.DeleteFunc(slices.Clone(raised), func(f review.Fault) bool { return wasRejected(f.Finding, rejected) })
+	claims := review.Merge(fresh, review.Repeats)
+	outcome.rejected, outcome.merged = len(raised)-len(fresh), len(fresh)-len(claims)
+	for some := range slices.Chunk(claims, claimsAtOnce) {
+		if err := r.refute(ctx, part, some, rejected, &outcome); err != nil {
+			return outcome, err
 		}
-		outcome.held = append(outcome.held, f)
 	}
 	return outcome, nil
 }
 
-func (r *run) runPasses(ctx context.Context, part *review.Part) ([]finding.Finding, error) {
+func (r *run) runPasses(ctx context.Context, part *review.Part) ([]review.Fault, error) {
 	ctx, cancel := r.forOneStep(ctx)
 	defer cancel()
 	group, ctx := parallel.WithContext(ctx)
@@ -105,9 +93,11 @@ func (r *run) runPasses(ctx context.Context, part *review.Part) ([]finding.Findi
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	var findings []finding.Finding
-	for _, outcome := range outcomes {
-		findings = append(findings, outcome.Findings...)
+	var faults []review.Fault
+	for at, outcome := range outcomes {
+		for _, f := range outcome.Findings {
+			faults = append(faults, review.Fault{Finding: f, Pass: &part.Passes[at]})
+		}
 		if outcome.Shortfall != "" {
 			r.Warn(outcome.Warning())
 			part.Shortfall = cmp.Or(part.Shortfall, outcome.Shortfall)
@@ -115,7 +105,7 @@ func (r *run) runPasses(ctx context.Context, part *review.Part) ([]finding.Findi
 			part.Shortfall = cmp.Or(part.Shortfall, "a subagent had to report before it was done")
 		}
 	}
-	return findings, nil
+	return faults, nil
 }
 
 // forOneStep bounds a part's passes, or its refutation. A timeout that the user

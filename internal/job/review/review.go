@@ -14,9 +14,9 @@ import (
 	"isolate-ls/internal/subagent/tools"
 )
 
-// passFindings is the least that one pass may report, since some of its
-// findings will be merged, refuted or known to be rejected.
-const passFindings = 8
+// One pass is allowed at least so much, whatever the result's limits: some of
+// its findings will be withheld, and a refuter needs their reasons whole.
+const passFindings, passWords = 8, 400
 
 // A run is one review under way.
 type run struct {
@@ -59,6 +59,7 @@ func (r *run) review(ctx context.Context) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.block(res)
 	res.Answer += r.Coverage.Omissions()
 	// The subagents may follow a call anywhere, so the scope is set only for the receipt.
 	res.Review, r.Scope = r.Coverage, r.named
@@ -73,7 +74,7 @@ func (r *run) plan(ctx context.Context, subject *review.Subject, perspectives []
 	}
 	r.Plan, err = subject.Plan(ctx, box, review.Options{
 		Perspectives: perspectives, ContextTokens: r.modelProfile.ContextTokens, Budget: r.Settings.ReviewBriefTokens,
-		Contract: subagent.Contract{Findings: max(r.Top, passFindings), Words: r.MaxWords},
+		Contract: subagent.Contract{Findings: max(r.Top, passFindings), Words: max(r.MaxWords, passWords)},
 	})
 	return err
 }
@@ -105,11 +106,11 @@ func (r *run) answer(ctx context.Context) (*result.Result, error) {
 	case !r.modelProfile.CallsTools:
 		return unreviewed(result.BadModel, "the model cannot call tools"), nil
 	}
-	findings, err := r.reviewParts(ctx)
+	faults, err := r.reviewParts(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return r.conclude(ctx, findings)
+	return r.conclude(ctx, faults)
 }
 
 // listBriefs puts the briefs in the coverage, and returns a sentence about them.

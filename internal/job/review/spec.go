@@ -57,7 +57,7 @@ type Request struct {
 	Staged bool
 	Base   string
 
-	// Perspectives each get a pass of their own. With none, each part's size decides.
+	// Perspectives each get a pass of their own. With none, one pass has the usual three.
 	Perspectives []string
 	// Left zero, these follow the settings.
 	Top, MaxWords int
@@ -188,7 +188,7 @@ func (r Request) subject(paths []string) string {
 func (r *Request) ExitStatus(res *result.Result) int {
 	failOn := cmp.Or(r.FailOn, finding.Medium)
 	switch {
-	case failOn != never && slices.ContainsFunc(res.Findings, func(f finding.Finding) bool { return review.AtLeast(f.Severity, failOn) }):
+	case failOn != never && slices.ContainsFunc(res.Findings, func(f finding.Finding) bool { return f.Severity.AtLeast(failOn) }):
 		return exitFaults
 	case res.Status == result.Partial && !r.DryRun:
 		return job.ExitError

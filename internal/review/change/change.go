@@ -6,6 +6,7 @@ package change
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	godiff "github.com/sourcegraph/go-diff/diff"
 
+	"isolate-ls/internal/git"
 	"isolate-ls/internal/workspace"
 )
 
@@ -33,6 +35,16 @@ type Change struct {
 	LeftOut []Omission
 	// Close releases what Snapshot reads from.
 	Close func()
+	// Commits returns the newest of its commits that changed one of paths. A patch has none.
+	Commits func(ctx context.Context, paths []string, limit int) ([]git.Commit, error)
+
+	old *workspace.Snapshot
+	// touched has each path of the change, as a pair of the sides that it is on.
+	touched map[string]pair
+	// ruleFiles are the changed files that can hide others. outerRulesChanged
+	// says that one above the root has changed.
+	ruleFiles         []string
+	outerRulesChanged bool
 }
 
 // File is one changed file. Old is nil if it was added, and New if it was deleted.
@@ -49,14 +61,24 @@ func (f File) Path() string { return cmp.Or(f.New, f.Old).Path }
 // Edit replaces Removed lines from line OldStart with Added lines from NewStart.
 type Edit struct{ OldStart, Removed, NewStart, Added int }
 
-// Omission is a file that is not reviewed, and why.
+// Omission is a file that is not reviewed, or not all of it, and why.
 type Omission struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
+	// Blocks says that the review cannot pass without the file: the change itself
+	// hides it, or it could not be read.
+	Blocks bool `json:"blocks,omitempty"`
 }
 
-// ignored is the reason for a file that the gate does not list.
-const ignored = "ignored"
+// The reasons for an omission, besides the gate's own.
+const (
+	ignored         = "ignored" // the gate does not list it
+	otherRepository = "another repository"
+	outsideRoot     = "outside the root"
+	empty           = "empty"
+	onlyMode        = "only its mode changed"
+	onlyEncoding    = "only its line ends or encoding changed"
+)
 
 // A pair names one file before and after. The side that it lacks is empty.
 type pair struct {
@@ -72,6 +94,8 @@ func (p pair) path() string { return cmp.Or(p.newPath, p.oldPath) }
 // compare fills in the change from the pairs that lie in scope.
 func (c *Change) compare(old *workspace.Snapshot, pairs []pair, inScope func(string) bool) {
 	slices.SortStableFunc(pairs, func(a, b pair) int { return strings.Compare(a.path(), b.path()) })
+	c.old = old
+	c.note(pairs)
 	for _, p := range pairs {
 		if !inScope(p.path()) && !inScope(cmp.Or(p.oldPath, p.newPath)) {
 			continue
@@ -81,7 +105,7 @@ func (c *Change) compare(old *workspace.Snapshot, pairs []pair, inScope func(str
 		case reason == "":
 			c.Files = append(c.Files, file)
 		case !p.unsure:
-			c.LeftOut = append(c.LeftOut, Omission{p.path(), reason})
+			c.LeftOut = append(c.LeftOut, Omission{p.path(), reason, c.blocks(p, reason)})
 		}
 	}
 	c.LeftOut = slices.Compact(c.LeftOut)
@@ -94,6 +118,9 @@ func (p pair) read(before, after *workspace.Snapshot) (File, string) {
 	}
 	old, oldReason := readSide(before, p.oldPath)
 	current, newReason := readSide(after, p.newPath)
+	if current != nil && (oldReason == string(workspace.Binary) || oldReason == string(workspace.TooLarge)) {
+		oldReason = "" // all of it is new to a reader
+	}
 	if reason := cmp.Or(newReason, oldReason); reason != "" {
 		return File{}, reason
 	}
@@ -102,13 +129,13 @@ func (p pair) read(before, after *workspace.Snapshot) (File, string) {
 	case len(file.Edits) > 0:
 		return file, ""
 	case old == nil || current == nil:
-		return file, "empty"
+		return file, empty
 	case p.oldPath != p.newPath:
 		return file, "" // what refers to it by its path may break
 	case p.mode != "":
-		return file, "only its mode changed"
+		return file, onlyMode
 	}
-	return file, "only its line ends or encoding changed"
+	return file, onlyEncoding
 }
 
 // readSide returns nil for an empty path, or else why the gate refuses the file.

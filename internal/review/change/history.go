@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,8 +72,32 @@ func (h history) read(ctx context.Context) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	if above := ruleFilesAbove(h.workspace.Prefix()); len(above) > 0 {
+		if c.outerRulesChanged, err = h.repository.Differ(ctx, from, to, above); err != nil {
+			return nil, err
+		}
+	}
+	c.Commits = func(ctx context.Context, paths []string, limit int) ([]git.Commit, error) {
+		return h.repository.Messages(ctx, from, to, paths, limit)
+	}
 	c.compare(old, pairs, h.InScope)
-	return c, ctx.Err()
+	if to == git.WorkingTree && len(c.ruleFiles) > 0 {
+		err = h.addNewlyIgnored(ctx, c)
+	}
+	return c, cmp.Or(err, ctx.Err())
+}
+
+// addNewlyIgnored names the untracked files that the change's own ignore rules
+// take out of it. They do not block it, as no commit would have them.
+func (h history) addNewlyIgnored(ctx context.Context, c *Change) error {
+	names, err := h.repository.Ignored(ctx)
+	for _, name := range names {
+		file := strings.TrimSuffix(name, "/")
+		if _, listed := c.touched[file]; !listed && h.InScope(file) && c.newlyIgnores(name) {
+			c.LeftOut = append(c.LeftOut, Omission{Path: file, Reason: ignored})
+		}
+	}
+	return err
 }
 
 func (h history) ends(ctx context.Context) (from, to git.Side, err error) {

@@ -13,16 +13,15 @@ import (
 	"isolate-ls/internal/workspace"
 )
 
-const (
-	gitHeader       = "diff --git "
-	otherRepository = "another repository"
-)
+const gitHeader = "diff --git "
 
 // A filePatch is what a diff says about one file.
 type filePatch struct {
 	pair
 	hunks          []*godiff.Hunk
 	binary, copied bool
+	// stray says that hunks stand before or after its own, under no header of git's.
+	stray bool
 }
 
 // timestamp ends a file's header in a plain diff. Tools write it in many ways,
@@ -46,8 +45,11 @@ func parse(text string) ([]filePatch, error) {
 		}
 		patches = append(patches, patch)
 	}
+	patches[0].stray = patches[0].stray || plainHeader.MatchString(sections[0])
 	return patches, nil
 }
+
+var plainHeader = regexp.MustCompile(`(?m)^--- .*\n\+\+\+ .*\n@@`)
 
 func parsePlain(text string) ([]filePatch, error) {
 	files, err := godiff.ParseMultiFileDiff([]byte(timestamp.ReplaceAllString(text, "$1\n$2\n@@")))
@@ -86,6 +88,7 @@ func parseGitSection(section string) (filePatch, error) {
 		if len(patch.hunks) == 0 {
 			return patch, godiff.ErrNoHunkHeader
 		}
+		patch.stray = strings.Count(body, "\n@@") >= len(patch.hunks)
 	} else {
 		patch.oldPath, patch.newPath = namesInHeader(fields)
 	}

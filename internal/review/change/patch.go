@@ -63,6 +63,9 @@ func readPatch(text, prefix string) ([]filePatch, error) {
 	fromTop := prefix != "" && slices.ContainsFunc(patches, func(p filePatch) bool { return strings.HasPrefix(p.path(), prefix) })
 	for at := range patches {
 		patch := &patches[at]
+		if patch.stray {
+			return nil, fmt.Errorf("the diff of %s is malformed: hunks beside it have no diff --git line, and would go unread", patch.path())
+		}
 		for _, name := range []*string{&patch.oldPath, &patch.newPath} {
 			switch rest, inRoot := strings.CutPrefix(*name, prefix); {
 			case *name == "":
@@ -71,7 +74,7 @@ func readPatch(text, prefix string) ([]filePatch, error) {
 			case fromTop && inRoot:
 				*name = rest
 			case fromTop:
-				patch.omit = "outside the root"
+				patch.omit = outsideRoot
 			}
 		}
 	}
