@@ -62,19 +62,24 @@ func roleOf(file string, text []byte) Role {
 	switch extension := path.Ext(lowerName); {
 	case folderRole == RoleVendored:
 		return RoleVendored
-	case folderRole == RoleTest || isTestName(name):
+	case folderRole == RoleTest || isTestName(name) || extension == ".t": // Perl's
 		return RoleTest
 	case documentExtensions[extension] && lowerName != "cmakelists.txt" || documentNames[lowerName]:
 		return RoleDocument
 	case isGenerated(lowerName, text):
 		return RoleGenerated
-	case language.Name == "html" && !definesFunction(language, text):
+	case language.Name == "html" && (documentFolder.MatchString(folder) || !definesFunction(language, text)):
 		return RoleData
+	case language.Embeds != nil && language.Family != "javascript" && documentFolder.MatchString(folder):
+		return RoleExample
 	case dataExtensions[extension] || language.Class == lang.Config || extension == "" && !language.IsCode() && !bytes.HasPrefix(text, []byte("#!")):
 		return RoleData
 	}
 	return folderRole
 }
+
+// documentFolder is where a page or a notebook shows the code, and is no part of it.
+var documentFolder = regexp.MustCompile(`(?i)(?:^|/)(?:docs?|documentation|vignettes|tutorials?|guides?)/`)
 
 var functionHead = regexp.MustCompile(`\bfunction +\w+ ?\(|\bclass +\w+|(?:const|let|var) +\w+ ?= ?(?:async )?(?:function|\([^()]*\) ?=>)`)
 

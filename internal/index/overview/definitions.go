@@ -55,18 +55,51 @@ func (s *survey) describe(ctx context.Context, view *index.View, part *Part, fil
 			part.items = append(part.items, headingItems(sections[:min(1, len(sections))])...)
 		}
 	}
+	if len(files) > 1 {
+		part.items = append(part.items, s.components(files)...)
+	}
 	slices.SortStableFunc(definitions, byUsage)
 	for _, d := range definitions {
 		// What nothing else uses is only there to give a first idea.
 		isFiller := d.usage == 0 && (isValue(d.Definition) && len(part.items) > 0 || len(part.items) > leastItems)
-		if len(part.items) < maxItems && !isFiller && !slices.ContainsFunc(part.items, func(known item) bool { return known.name == d.Name }) {
-			part.items = append(part.items, itemOf(d.Definition, d.Name))
+		name := d.Name
+		if d.Kind == syntax.Block {
+			name = d.Qualified // a resource's own name is often just "this"
+		}
+		if len(part.items) < maxItems && !isFiller && !slices.ContainsFunc(part.items, func(known item) bool { return known.name == name }) {
+			part.items = append(part.items, itemOf(d.Definition, name))
 		}
 	}
 	if folder, isFolder := strings.CutSuffix(strings.TrimSuffix(part.Name, "*"), "/"); isFolder {
 		part.about = aboutFolder(view, folder, files)
 	}
 	return ctx.Err()
+}
+
+// components returns the most imported of a part's components, which have no name but their file's.
+func (s *survey) components(files []*file) (items []item) {
+	importers := map[string]int{}
+	for _, f := range files {
+		if f.language.Embeds != nil {
+			importers[f.Path] = 0
+		}
+	}
+	if len(importers) == 0 {
+		return nil
+	}
+	for _, f := range s.all {
+		for _, target := range f.imports {
+			if _, isComponent := importers[target]; isComponent {
+				importers[target]++
+			}
+		}
+	}
+	for _, component := range mostCommon(importers) {
+		if importers[component] > 0 && len(items) < maxItems/2 {
+			items = append(items, item{component, 1, "component"})
+		}
+	}
+	return items
 }
 
 // topLevel returns a file's definitions that are no members of a type defined there.
@@ -93,12 +126,12 @@ func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) 
 	return definitions
 }
 
-// isNamespace is false for the modules of Elixir and Ruby that hold code of their own.
+// isNamespace is false for the modules of Elixir, Ruby and Perl that hold code of their own.
 func isNamespace(source *index.Source, at int) bool {
 	if source.Symbols[at].Kind != syntax.Module {
 		return false
 	}
-	return source.Language != "elixir" && source.Language != "ruby" ||
+	return !slices.Contains([]string{"elixir", "ruby", "perl"}, source.Language) ||
 		!slices.ContainsFunc(source.Symbols[at:], func(s syntax.Symbol) bool { return s.Parent == at && s.Kind.Callable() })
 }
 

@@ -42,7 +42,7 @@ func (m *Map) entryPoints(view *index.View, s *survey) []item {
 			entries = append(entries, item{f.Path, f.mainLine, "main"})
 		}
 	}
-	if at := slices.IndexFunc(files, func(f *file) bool { return isFacade(f.Path) && f.Lines > 0 }); len(entries) == 0 && at >= 0 {
+	if at := slices.IndexFunc(files, func(f *file) bool { return isFacade(f.Path) && f.Lines > 0 && f.language.Embeds == nil }); len(entries) == 0 && at >= 0 {
 		entries = append(entries, item{files[at].Path, 1, "library"})
 	}
 	return entries

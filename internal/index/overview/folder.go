@@ -53,6 +53,7 @@ func (m *Map) outlineFolder(ctx context.Context, view *index.View, files []index
 	for _, part := range m.parts[:m.shown] {
 		work.Go(func() error { return s.describe(ctx, view, part, members[part]) })
 	}
+	m.types = s.mainTypes(ctx, view, m.Path)
 	if err := work.Wait(); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 var packageNames = map[string]*regexp.Regexp{
 	"go.mod":       regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`),
 	"package.json": regexp.MustCompile(`"name"\s*:\s*"([^"]+)"`),
+	"pubspec.yaml": regexp.MustCompile(`(?m)^name: *(\w+)`),
 	"Cargo.toml":   regexp.MustCompile(`(?s)\[package\].*?\nname\s*=\s*"([^"]+)"`),
 }
 
@@ -133,7 +134,16 @@ func (m *modules) resolve(f *file, specifier string) string {
 		return m.ending(f, specifier[2:], nil)
 	case style == lang.ScriptImports:
 		folder, _, _ := m.packageOf("package.json", specifier)
+		if alias := strings.TrimLeft(specifier, "$@~#"); folder == "" && alias != specifier && (specifier[0] != '@' || path.Ext(alias) != "") {
+			return m.ending(f, alias, nil) // such as $lib/api.js or @components/Card.astro
+		}
 		return folder
+	case strings.HasPrefix(specifier, "package:"): // Dart's
+		name, rest, _ := strings.Cut(strings.TrimPrefix(specifier, "package:"), "/")
+		if folder, isOurs := m.packages["pubspec.yaml "+name]; isOurs {
+			return m.paths[path.Join(folder, "lib", rest)]
+		}
+		return ""
 	case style == lang.PathImports || style == lang.LuaImports:
 		return cmp.Or(m.paths[beside], m.ending(f, specifier, nil))
 	}

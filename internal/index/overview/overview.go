@@ -41,9 +41,9 @@ type Map struct {
 	Request
 	whole *Part
 	// legend explains the parts' lines, and noun says what the parts are.
-	legend, noun string
-	entries      []item
-	parts        []*Part
+	legend, noun   string
+	entries, types []item
+	parts          []*Part
 	// shown is how many parts get lines of their own. The rest are only named.
 	shown int
 	// asides name what is no part, such as tests, and caveat what was not read.

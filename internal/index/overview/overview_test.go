@@ -48,6 +48,10 @@ func TestImportsJoinThePartsInEachStyle(t *testing.T) {
 		"typescript": {"store/a.ts": "export function open() {}\n", "app/b.ts": "import {\n  open,\n} from '../store/a.js';\n"},
 		"c":          {"store/a.h": "int open_it(void);\n", "app/b.c": "#include \"store/a.h\"\n"},
 		"java":       {"store/A.java": "class A {}\n", "app/B.java": "import store.A;\nclass B {}\n"},
+		"dart":       {"pubspec.yaml": "name: shop\n", "lib/store/a.dart": "class A {}\n", "app/b.dart": "import 'package:shop/store/a.dart';\n"},
+		"svelte":     {"lib/A.svelte": "<p></p>\n", "app/b.svelte": "<script>\n  import A from '$lib/A.svelte';\n</script>\n"},
+		"perl":       {"Store/A.pm": "sub open_it {}\n", "app/b.pl": "use Store::A;\n"},
+		"zig":        {"store/a.zig": "pub fn open() void {}\n", "app/b.zig": "const a = @import(\"../store/a.zig\");\n"},
 		"lua":        {"store/a.lua": "function open() end\n", "app/b.lua": "local a = require('store.a')\n"},
 	} {
 		t.Run(name, func(t *testing.T) { expectInOrder(t, mapOf(t, files, overview.Request{}), "app/", "→ ") })
@@ -99,5 +103,28 @@ func TestAMapKeepsToItsBudget(t *testing.T) {
 		if text := mapOf(t, files, overview.Request{Bytes: budget}); len(text) > budget || !strings.Contains(text, "function_a") {
 			t.Errorf("%d bytes for a budget of %d:\n%s", len(text), budget, text)
 		}
+	}
+}
+
+func TestTheMainTypeIsNamedThoughItsPartIsSmall(t *testing.T) {
+	files := map[string]string{"core/handle.h": "struct handle {\n" + strings.Repeat("  int field;\n", 40) + "};\nstruct flag {\n};\n"}
+	for _, name := range strings.Fields("a b c d") {
+		files[name+"/code.c"] = "void " + name + "(int n,\n    struct handle *h, struct flag *f)\n{\n" + strings.Repeat("  step();\n", 100) + "}\n"
+	}
+	expectInOrder(t, mapOf(t, files, overview.Request{}), "Main types: core/handle.h:1 handle; core/handle.h:43 flag\n")
+}
+
+func TestOtherKindsOfFileAreMapped(t *testing.T) {
+	files := map[string]string{
+		"routes.js":   "export function mount(app) {\n  app.post('/loans/:id', (req) => {})\n}\n",
+		"App.vue":     "<script>\nimport { mount } from './routes.js'\nfunction save() {}\n</script>\n",
+		"compose.yml": "services:\n  web:\n    image: a\n  # Holds the waiting jobs.\n  queue:\n    image: b\n",
+	}
+	for path, pieces := range map[string][]string{
+		"routes.js":   {"mount", "POST /loans/:id :2"},
+		"compose.yml": {"Keys", "compose.yml:2  web", "compose.yml:5  queue", "Holds the waiting jobs."},
+		"":            {"App.vue", "→ routes.js", "App.vue:3 save"},
+	} {
+		expectInOrder(t, mapOf(t, files, overview.Request{Path: path}), pieces...)
 	}
 }

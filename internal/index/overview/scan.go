@@ -20,10 +20,11 @@ const (
 var (
 	mainFunction = regexp.MustCompile(`^(func main\(\)|(pub )?(async )?fn main\(|(int |fun )?main ?\(.*[^;]$|if __name__ ==|(public )?static .*\b[mM]ain\()`)
 	buildTag     = regexp.MustCompile(`(?m)^//go:build [^!\n]*$`)
+	typeKeywords = words.Set("class struct type interface trait protocol enum record object defmodule contract message data TABLE table")
 	importStarts = words.Set("import from use using include require require_relative alias mod pub export")
 	quotedModule = regexp.MustCompile(`(?:\bfrom|\bimport|\brequire(?:_relative)?|\binclude)[ (]*["'<]([^"'>\s]+)["'>]`)
 	pythonImport = regexp.MustCompile(`^(?:from ([\w.]+) import \(?([\w, ]*)|import ([\w.]+))`)
-	dottedImport = regexp.MustCompile(`^(?:import|using|use|alias) (?:static )?([\w.\\]+)`)
+	dottedImport = regexp.MustCompile(`^(?:import|using|use|alias) (?:static |qualified )?((?:[\w.\\]|::)+)`)
 	rustUse      = regexp.MustCompile(`^(?:pub(?:\(\w+\))? )?(?:use ([^;]+);|mod (\w+);)`)
 	namingImport = regexp.MustCompile(`^(import |from \S+ import |(pub(\(\w+\))? )?use |export (type )?\{|(const|var|let) [\w{}, ]+ = require\()`)
 	rustToken    = regexp.MustCompile(`\w+|[{},]`)
@@ -110,6 +111,9 @@ func (f *file) noteNames(code []byte, topLevel bool, seen map[uint64]struct{}) {
 				keywordEnd = word.End
 			} else if f.declares(code, word, keywordEnd) {
 				f.declared = append(f.declared, word.Hash)
+				if previous.End == keywordEnd && typeKeywords[string(code[previous.Start:previous.End])] || bytes.HasSuffix(code, []byte("= struct {")) {
+					f.types = append(f.types, word.Hash)
+				}
 			}
 		}
 		previous = word
@@ -132,6 +136,10 @@ func (f *file) declares(code []byte, word words.Word, keywordEnd int) bool {
 	if f.language.Family == "c" && bytes.HasSuffix(code, []byte(");")) || bytes.HasPrefix(code, []byte("func (")) || bytes.HasPrefix(code, []byte("impl")) {
 		return false
 	}
+	// In C, "struct pool" is how the type is used too.
+	if rest := bytes.TrimSpace(code[word.End:]); f.language.Family == "c" && bytes.HasSuffix(code[:word.Start], []byte("struct ")) && len(rest) > 0 && rest[0] != '{' && rest[0] != ':' {
+		return false
+	}
 	return bytes.IndexByte(code[:word.Start], '(') < 0 && words.LooksDeclared(string(code), word, keywordEnd)
 }
 
@@ -148,7 +156,8 @@ func (f *file) noteGoImport(code []byte, inBlock bool) (stillInBlock bool) {
 // noteImport adds what a line imports, with slashes. rest is the text from that line on.
 func (f *file) noteImport(code, rest []byte) {
 	first, _ := words.Next(code, 0)
-	if !importStarts[string(code[first.Start:first.End])] && !bytes.Contains(code, []byte("require")) && !bytes.HasPrefix(code, []byte("} from")) {
+	if !importStarts[string(code[first.Start:first.End])] && !bytes.Contains(code, []byte("require")) && !bytes.Contains(code, []byte("@import")) &&
+		!bytes.HasPrefix(code, []byte("} from")) {
 		return
 	}
 	switch f.language.Imports {
@@ -170,7 +179,7 @@ func (f *file) noteImport(code, rest []byte) {
 		}
 	default:
 		if found := dottedImport.FindSubmatch(code); found != nil {
-			f.specifiers = append(f.specifiers, strings.NewReplacer(".", "/", `\`, "/").Replace(string(found[1])))
+			f.specifiers = append(f.specifiers, strings.NewReplacer(".", "/", `\`, "/", "::", "/").Replace(string(found[1])))
 		}
 	}
 }

@@ -25,8 +25,10 @@ type file struct {
 	digest   uint64
 	// mentions and declared hold the keys of the names that it spells, and of those that it seems to define.
 	mentions, declared []uint64
-	importedNames      []uint64
-	specifiers         []string
+	// types holds those of declared that seem to be types.
+	types         []uint64
+	importedNames []uint64
+	specifiers    []string
 	// imports holds the files and folders that specifiers lead to.
 	imports  []string
 	mainLine int
@@ -95,6 +97,9 @@ func (s *survey) read(ctx context.Context, view *index.View, files []*file) {
 		defer scratches.Put(own)
 		text, err := view.Snapshot().Scan(f.File.File, &own.text)
 		if f.digest = xxhash.Sum64(text); err == nil && f.language.IsCode() {
+			if f.language.Refine != nil {
+				f.language = lang.Detect(f.Path, string(text))
+			}
 			f.scan(text, own)
 			f.imports = s.modules.resolveAll(f)
 		}

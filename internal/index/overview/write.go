@@ -98,6 +98,7 @@ func (m *Map) write(l layout) string {
 		entries = 1
 	}
 	line("Entry points: ", listPlaces(m.entries, entries))
+	line("Main types: ", listPlaces(m.types[:min(len(m.types), entries+1)], maxMainTypes))
 	if out.WriteString("\n"); !l.terse && len(m.parts) > 0 {
 		line("", m.legend)
 	}
