@@ -51,6 +51,16 @@ const (
 	Untested Challenge = "untested"
 )
 
+// Link says how a step of a trace is joined to the one before, by the call graph.
+type Link string
+
+// The links. ByDispatch is a call through an interface or base that may reach it.
+const (
+	ByCall     Link = "call"
+	ByDispatch Link = "dispatch"
+	Unverified Link = "unverified"
+)
+
 // Place is a range of one document. Its JSON fields are public contract.
 type Place struct {
 	Path      string `json:"path"`
@@ -109,6 +119,10 @@ type Finding struct {
 	Related []Related `json:"related,omitempty"`
 	// Challenge says how a second subagent's attempt to refute it ended, if one was asked for.
 	Challenge Challenge `json:"challenge,omitempty"`
+
+	// Step is its place in a trace, from 1. Each step but the first has a Link.
+	Step int  `json:"step,omitempty"`
+	Link Link `json:"link,omitempty"`
 
 	// Job and Question say what a remembered finding answers, and Note how it
 	// has moved or why it is stale. Callers is filled in by a spot-check.

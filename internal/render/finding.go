@@ -36,6 +36,10 @@ var challenges = map[finding.Challenge]struct {
 
 // findings writes all that follows a result's answer.
 func (s *sheet) findings(res *result.Result) {
+	if len(res.Findings) > 0 && res.Findings[0].Step > 0 {
+		s.trace(res)
+		return
+	}
 	endsInBlank := false
 	for at, f := range res.Findings {
 		fromIndex := res.Receipt.Depth == result.DepthIndex || res.Status == result.Partial
@@ -49,9 +53,7 @@ func (s *sheet) findings(res *result.Result) {
 	if !endsInBlank {
 		s.line()
 	}
-	for _, footnote := range footnotes(res) {
-		s.line(s.Paint(Dim, Inert(footnote)), "\n")
-	}
+	s.footnotes(res)
 	if len(res.PassedOver) > 0 {
 		s.line(s.Paint(Dim, "The model passed over the index's:"))
 		for _, place := range res.PassedOver {

@@ -109,6 +109,9 @@ func (n *note) finding(level string, f finding.Finding) {
 	if f.Challenge != "" {
 		facts = append(facts, "challenge "+string(f.Challenge))
 	}
+	if f.Step > 0 {
+		facts = append(facts, StepLabel(f))
+	}
 	n.paragraph("", strings.Join(append(facts, f.ID), " · "))
 	if f.Signature != "" && !strings.Contains(f.Quote, f.Signature) {
 		n.add("%s", codeSpan(f.Signature))

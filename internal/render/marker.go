@@ -31,7 +31,7 @@ func Claim(f finding.Finding) []string {
 		headline = fmt.Sprintf("%s (from %s)", f.Why, Quoted(f.Question))
 	}
 	lines := []string{OneLine(StateLabel(f.State) + ": " + headline)}
-	for _, detail := range [][2]string{{"Note", f.Note}, {"Challenge", string(f.Challenge)}, {"Check", f.Check}} {
+	for _, detail := range [][2]string{{"Trace", StepLabel(f)}, {"Note", f.Note}, {"Challenge", string(f.Challenge)}, {"Check", f.Check}} {
 		if detail[1] != "" {
 			lines = append(lines, detail[0]+": "+OneLine(detail[1]))
 		}

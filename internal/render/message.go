@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,7 +28,7 @@ func paragraphsOf(question string, res *result.Result) []string {
 		if res.Kind == result.History {
 			break // the answer names it
 		}
-		places = append(places, OneLine(fmt.Sprintf("%s:%d %s (%s) %s", f.Path, f.StartLine, f.Symbol, f.State, f.Why)))
+		places = append(places, OneLine(fmt.Sprintf("%s:%d %s (%s) %s", f.Path, f.StartLine, f.Symbol, cmp.Or(StepLabel(f), string(f.State)), f.Why)))
 	}
 	verdict := StatusLabel(res.Status) + res.Answer
 	if res.Error != "" {

@@ -220,6 +220,9 @@ func tagsOf(f finding.Finding) string {
 	if f.Severity != "" {
 		facts[0] = string(f.Severity) + " severity"
 	}
+	if f.Step > 0 {
+		facts[0] = StepLabel(f)
+	}
 	if f.State != finding.Hypothesis {
 		facts = append(facts, string(f.State))
 	}

@@ -150,3 +150,9 @@ func footnotes(res *result.Result) (lines []string) {
 	}
 	return lines
 }
+
+func (s *sheet) footnotes(res *result.Result) {
+	for _, footnote := range footnotes(res) {
+		s.line(s.Paint(Dim, Inert(footnote)), "\n")
+	}
+}

@@ -28,10 +28,11 @@ type Agent struct {
 var builtInFiles embed.FS
 
 // The built-in agents. Finder looks for where something is implemented, Asker
-// answers any question, and Reviewer looks for faults in its brief's material.
+// answers any question, Tracer follows a flow, and Reviewer looks for faults in its brief's material.
 var (
 	Finder   = builtIn("find")
 	Asker    = sized(builtIn("ask"), Contract{Findings: 12, Words: 250})
+	Tracer   = sized(builtIn("trace"), Contract{Findings: 15, Words: 400})
 	Reviewer = reviewing(builtIn("review"))
 
 	searchesPrompt = builtIn("searches").Prompt

@@ -87,7 +87,7 @@ func (c *Catalog) List() (agents []AgentInfo) {
 }
 
 func builtInAgents() *Catalog {
-	return &Catalog{agents: []knownAgent{{subagent.Asker, builtInSource}, {subagent.Finder, builtInSource}}}
+	return &Catalog{agents: []knownAgent{{subagent.Asker, builtInSource}, {subagent.Finder, builtInSource}, {subagent.Tracer, builtInSource}}}
 }
 
 func userAgentFolders(getenv func(string) string) (folders []string) {

@@ -59,7 +59,11 @@ func (r Request) answer(ctx context.Context, j *job.Job, agents *Catalog) (*resu
 	if err != nil {
 		return nil, err
 	}
-	if err := q.Examine(ctx, res.Findings); err != nil {
+	check := q.Examine
+	if isTrace(res.Findings) {
+		check = q.linkSteps // a step's link says more than its rivals would
+	}
+	if err := check(ctx, res.Findings); err != nil {
 		return nil, err
 	}
 	q.Remember(store.AskJob, q.Query, res.Findings)

@@ -100,6 +100,11 @@ func (q *question) resultOf(r reply) *result.Result {
 		res.Status, res.Answer = result.NotFound, cmp.Or(r.Answer, "The model found no answer in the workspace.")
 		res.PassedOver = q.PassedOver(nil)
 	}
+	if q.agent.Name == subagent.Tracer.Name && r.depth == result.DepthDeep {
+		for at := range res.Findings {
+			res.Findings[at].Step = at + 1
+		}
+	}
 	res.Cite(r.Outcome)
 	return res
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -151,9 +150,8 @@ func (b *body) cut(budget int) {
 // body adds a definition's place and code. Each level of indent becomes one space.
 func (p *Page) body(b *body) {
 	source := b.Source
-	start, end := b.Lines()
 	p.bodies = append(p.bodies, b.Symbol)
-	p.Note("%s", strings.TrimSpace(fmt.Sprintf("%s:%d-%d %s", source.Path, start, end, b.Label())))
+	p.place(b.Definition)
 	indentOf := func(line bodyLine) int {
 		lineStart, _ := source.LineSpan(line.number)
 		indent := source.Text[lineStart:source.TrimmedLine(line.number).Start]

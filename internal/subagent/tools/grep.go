@@ -144,8 +144,7 @@ func (p *Page) matches(source *index.Source, offsets []int, most, around int) in
 			in.Symbol = &syntax.Symbol{Kind: syntax.Window, Range: syntax.Span{End: len(source.Text)}}
 		}
 		if in.Range != group {
-			start, end := in.Lines()
-			p.Note("%s:%d-%d %s", source.Path, start, end, in.Label())
+			p.place(in)
 			group = in.Range
 		}
 		line := source.Line(offset)

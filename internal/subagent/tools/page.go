@@ -88,6 +88,12 @@ func (p *Page) numbered(source *index.Source, line int, indent string, span synt
 	p.Note("%d| %s%s", line, indent, Shorten(strings.ToValidUTF8(text, ""), maxLineRunes))
 }
 
+// place adds where a definition is, for the lines that follow.
+func (p *Page) place(d index.Definition) {
+	start, end := d.Lines()
+	p.Note("%s", strings.TrimSpace(fmt.Sprintf("%s:%d-%d %s", d.Source.Path, start, end, d.Label())))
+}
+
 // Heading adds a definition's place and signature, after lead.
 func (p *Page) Heading(lead string, d index.Definition) {
 	start, end := d.Lines()

@@ -89,7 +89,7 @@ func (p *Page) symbol(source *index.Source, name string) error {
 			p.Note("[cut: %d more have that name, the next at lines %d-%d]", len(definitions)-at, start, end)
 			break
 		}
-		p.Note("%s:%d-%d %s", source.Path, start, end, d.Label())
+		p.place(d)
 		if d.Doc.End > d.Doc.Start {
 			start = min(start, source.Line(d.Doc.Start))
 		}
@@ -102,21 +102,33 @@ func errNoSymbol(source *index.Source, name string) error {
 	return fmt.Errorf("%s defines no %s. Use outline to see what it has, or refs to find that name", source.Path, name)
 }
 
-// atLine is the end of a name that picks one of several definitions: get:120.
-var atLine = regexp.MustCompile(`^(.+):(\d+)$`)
+var lineSuffix = regexp.MustCompile(`^(.+):(\d+)$`)
 
-// named returns the definitions that fit name best: as spelled, or else in any
-// style, or else whatever their owner.
-func named(source *index.Source, name string) []index.Definition {
-	if match := atLine.FindStringSubmatch(name); match != nil {
-		line, _ := strconv.Atoi(match[2]) // an overflow is in no definition
-		if found := slices.DeleteFunc(named(source, match[1]), func(d index.Definition) bool {
-			start, end := d.Lines()
-			return line < start || line > end
-		}); len(found) > 0 {
-			return found
-		}
+// cutLine splits get:120, which picks one of several definitions. The line is 0 if there is none.
+func cutLine(symbol string) (name string, line int) {
+	match := lineSuffix.FindStringSubmatch(symbol)
+	if match == nil {
+		return symbol, 0
 	}
+	line, _ = strconv.Atoi(match[2]) // an overflow is in no definition
+	return match[1], line
+}
+
+// preferLine keeps the definitions that hold a line, unless none does.
+func preferLine(definitions []index.Definition, line int) []index.Definition {
+	if holding := slices.DeleteFunc(slices.Clone(definitions), func(d index.Definition) bool {
+		start, end := d.Lines()
+		return line < start || line > end
+	}); len(holding) > 0 {
+		return holding
+	}
+	return definitions
+}
+
+// named returns the definitions that fit a symbol best: as spelled, or else in
+// any style, or else whatever their owner.
+func named(source *index.Source, symbol string) []index.Definition {
+	name, line := cutLine(symbol)
 	owner, simple := index.SplitName(name)
 	for _, fits := range []func(*syntax.Symbol) bool{
 		func(s *syntax.Symbol) bool {
@@ -132,7 +144,7 @@ func named(source *index.Source, name string) []index.Definition {
 			}
 		}
 		if len(found) > 0 {
-			return found
+			return preferLine(found, line)
 		}
 	}
 	return nil

@@ -71,8 +71,9 @@ var all = []tool{
 	{"read", "Numbered lines of a file: one definition by name, or a range.",
 		[]parameter{{"path", "string", "", true}, {"symbol", "string", "", false},
 			{"start_line", "integer", "", false}, {"end_line", "integer", "", false}, beforeChange}, (*Box).read},
-	{"refs", "A name's definitions, implementers, overrides and callers.",
-		[]parameter{{"symbol", "string", "Such as redial or Pool.redial", true}}, (*Box).refs},
+	{"refs", "A name's definitions, callers, implementers and other uses.",
+		[]parameter{{"symbol", "string", "Such as redial or Pool.redial", true}, {"path", "string", "Where it is defined.", false},
+			{"callees", "boolean", "List what it calls instead.", false}, {"to", "string", "Show the chain of calls to this name instead.", false}}, (*Box).refs},
 	{"history", "The commits that changed a definition or a file, with their messages and changes.",
 		[]parameter{{"path", "string", "", true}, {"symbol", "string", "", false}, {"commit", "string", "Only this one, in full.", false}}, (*Box).history},
 }
@@ -182,7 +183,7 @@ func Describe(call model.ToolCall) string {
 		for _, p := range all[at].parameters {
 			if value := args[p.name]; p.name == "query" || p.name == "pattern" {
 				parts = append(parts, strconv.Quote(value))
-			} else if value != "" && (p.kind == "boolean" || p.name == "context") {
+			} else if value != "" && (p.kind == "boolean" || p.name == "context" || p.name == "to") {
 				parts = append(parts, p.name+"="+value)
 			} else if value != "" {
 				parts = append(parts, value)

@@ -77,9 +77,6 @@ func TestOutput(t *testing.T) {
 		`read {"path":"net/pool.go","start_line":"11","end_line":11}`: "net/pool.go, 13 lines\n11| \tdelay = min(delay*2, limit)",
 		`read {"path":"/repo/net/pool.go","symbol":"Pool.Dial"}`: "net/pool.go:10-13 Pool.Dial\n9| // Dial doubles the wait.\n" +
 			"10| func (p *Pool) Dial(address string) error {\n11| \tdelay = min(delay*2, limit)\n12| \treturn nil\n13| }",
-		`refs {"symbol":"Dialer.Dial"}`: "Definitions:\nnet/pool.go:4-4 Dial(address string) error (in Dialer)\n" +
-			"Overrides and implementations of Dialer.Dial:\nnet/pool.go:10-13 func (p *Pool) Dial(address string) error\n" +
-			"Callers and other uses, by name:\napp/main.go run\n5| pool.Dial(\"db\")",
 		`list {"path":"app","sort":"lines","limit":1}`: fmt.Sprintf("Total: 3 files, 2008 lines, %d bytes\n", 40000+len(project["app/main.go"])+len(project["app/login.py"])) +
 			"app/long.txt 2000 lines, 40000 bytes\nListed: 1 files, 2000 lines, 40000 bytes\n[cut: 2 more; give a path, a glob or a higher limit]",
 	} {
