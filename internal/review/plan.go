@@ -44,6 +44,7 @@ type Part struct {
 	subject  *Subject
 	sections []*section
 	touched  []*touch
+	used     []dependency
 	// limit is the most bytes of code in it.
 	limit int
 }
@@ -103,6 +104,10 @@ func (part *Part) brief(ctx context.Context, box *tools.Box, isSplit bool, optio
 		}
 		s.searched += len(t.Source.Text) + bytesPerUse*len(t.uses)
 	}
+	var err error
+	if part.used, err = s.dependencies(ctx, part.sections); err != nil {
+		return err
+	}
 	material := part.material(part.sections)
 	if err := part.writeMessages(ctx, material); err != nil {
 		return err
@@ -135,6 +140,8 @@ func (part *Part) material(sections []*section) *tools.Page {
 	page := tools.NewPage(part.limit)
 	page.Note("%s", part.subject.heading(sections))
 	writeSections(page, sections)
+	used := slices.DeleteFunc(slices.Clone(part.used), func(d dependency) bool { return !slices.Contains(sections, d.section) })
+	writeDependencies(page, used, part.limit/16+len(page.String())/10)
 	writeDependants(page, slices.DeleteFunc(slices.Clone(part.touched), func(t *touch) bool { return !slices.Contains(sections, t.section) }), part.limit)
 	return page
 }

@@ -11,6 +11,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/review/change"
 	"isolate-ls/internal/subagent/tools"
 	"isolate-ls/internal/workspace"
@@ -18,7 +19,8 @@ import (
 
 // Subject is the files under review.
 type Subject struct {
-	view *index.View
+	view  *index.View
+	graph *xref.Graph
 	// change is nil for a module.
 	change  *change.Change
 	files   []*file
@@ -48,7 +50,7 @@ func (l lines) holds(line int) bool { return l.first <= line && line <= l.last }
 // OfChange returns a change as a subject. view indexes the change's snapshot.
 // A file that named lists is reviewed even if it is generated.
 func OfChange(ctx context.Context, view *index.View, c *change.Change, named []string) (*Subject, error) {
-	s := &Subject{view: view, change: c, leftOut: slices.Clone(c.LeftOut), before: map[string]*index.Source{}}
+	s := &Subject{view: view, graph: xref.New(view), change: c, leftOut: slices.Clone(c.LeftOut), before: map[string]*index.Source{}}
 	before := tree(func(file string) *workspace.Document { old, _, _ := c.Sides(file); return old })
 	after := tree(func(file string) *workspace.Document { _, current, _ := c.Sides(file); return current })
 	for _, changed := range c.Files {
@@ -84,7 +86,7 @@ func OfChange(ctx context.Context, view *index.View, c *change.Change, named []s
 // OfModule returns the code in scope as a subject; if first is not 0, only those
 // lines of it. Tests, documents and data beside source code are left out.
 func OfModule(ctx context.Context, view *index.View, scope index.Scope, first, last int) (*Subject, error) {
-	s, isWanted := &Subject{view: view}, withoutSource(view, scope)
+	s, isWanted := &Subject{view: view, graph: xref.New(view)}, withoutSource(view, scope)
 	files := tree(func(file string) *workspace.Document { document, _ := view.Snapshot().Read(file); return document })
 	for _, skip := range view.Skipped(scope) {
 		s.skips(skip.Path, skip.Reason)
