@@ -27,8 +27,9 @@ func (r *Resolver) overloadsFor(meanings []value, call *facts.Expr) []value {
 	if call == nil || len(meanings) < 2 || !isFunction(meanings[0]) {
 		return meanings
 	}
+	rules := meanings[0].decl.File().Rules // what is left may be no declaration
 	meanings = prefer(meanings, func(v value) bool { return !isFunction(v) || takes(v.decl, call) })
-	if !meanings[0].decl.File().Rules.Overloads {
+	if !rules.Overloads {
 		// The signatures before a body say more than its own does.
 		meanings = prefer(meanings, func(v value) bool { return isFunction(v) && v.decl.Has(facts.Prototype) })
 		if !isFunction(meanings[0]) || !meanings[0].decl.Has(facts.Prototype) {
