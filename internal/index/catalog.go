@@ -103,6 +103,10 @@ func (c *catalog) finish() {
 		default:
 			c.SearchableFiles++
 			c.roles[file], c.lengths[file] = r.role, int32(r.words)
+			if c.IsBundle(file) {
+				c.roles[file] = RoleGenerated
+				continue // it would make every other file seem short
+			}
 			if total += r.words; r.role == RoleSource {
 				c.SourceWords += r.words
 			}
@@ -122,6 +126,14 @@ func (c *catalog) Size(file int) int64 { return c.files[file].Size }
 
 // Role returns what a file is for.
 func (c *catalog) Role(file int) Role { return c.roles[file] }
+
+// IsBundle reports whether a file is large and minified. Such a file has nearly
+// every word, takes long to read, and has no lines that could be pointed at.
+func (c *catalog) IsBundle(file int) bool {
+	const leastBytes, leastBytesPerLine = 512 << 10, 500
+	size := c.files[file].Size
+	return size >= leastBytes && c.IsSearchable(file) && size >= int64(c.records[file].lines)*leastBytesPerLine
+}
 
 // WordCount returns how many words a file has.
 func (c *catalog) WordCount(file int) int { return int(c.lengths[file]) }

@@ -150,18 +150,23 @@ func (s *Source) TrimmedLine(line int) syntax.Span {
 const budgetBytes = 6 << 20
 
 // WithinBudget keeps the first files that can be parsed promptly. The very
-// first is kept whatever its size.
+// first is kept whatever its size, but a bundle only if there is nothing else.
 func (v *View) WithinBudget(files iter.Seq[int], most int) []int {
-	var kept []int
+	var kept, bundles []int
 	var size int64
 	for file := range files {
-		if len(kept) == most {
-			break
-		}
-		if len(kept) == 0 || size+v.files[file].Size <= budgetBytes {
+		switch {
+		case len(kept) == most:
+			return kept
+		case v.IsBundle(file):
+			bundles = append(bundles, file)
+		case len(kept) == 0 || size+v.files[file].Size <= budgetBytes:
 			kept = append(kept, file)
 			size += v.files[file].Size
 		}
+	}
+	if len(kept) == 0 {
+		return bundles[:min(len(bundles), 1)]
 	}
 	return kept
 }
