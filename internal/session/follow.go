@@ -171,8 +171,8 @@ func withFollowed(shown, followed []Marker, editor Editor) []Marker {
 
 // succeeding gives a followed marker what only the session knows of it.
 func (m Marker) succeeding(old Marker) Marker {
-	if m.latest = old.latest; m.State != finding.Stale {
-		m.Related = old.Related
+	if m.latest, m.Step = old.latest, old.Step; m.State != finding.Stale {
+		m.Related, m.Link = old.Related, old.Link
 	}
 	if m.State != finding.Stale && m.Document != nil && old.Document != nil && m.Document.Hash == old.Document.Hash {
 		m.Callers = old.Callers
