@@ -162,3 +162,20 @@ func TestReviewWithNoModelSaysThatNoneWasMade(t *testing.T) {
 	e.run("isolate.review", object{"uri": fileURI(root, "retry.go")})
 	e.expect(1, "window/showMessage", "No review was made")
 }
+
+func TestAFaultsSecondPlaceIsRelatedInformationAndOutlastsAnEdit(t *testing.T) {
+	root := workspacetest.Write(t, map[string]string{"retry.go": retrySource, "dial.go": "package app\n\nvar first = nextDelay(0)\n"})
+	e := start(t, withModel(modeltest.NewServer(t, modeltest.Turns(modeltest.Calls(modeltest.Call("report", object{"findings": []object{{
+		"path": "retry.go", "quote": faultyLine, "why": "A zero delay never grows.", "related": object{"path": "dial.go", "quote": "nextDelay(0)"},
+	}}})))), root))
+	address := fileURI(root, "retry.go")
+	e.open(address, retrySource)
+	e.run("isolate.review", object{"uri": address})
+	e.wantMarker(address, "Hypothesis:", 4)
+	e.edit(address, cursor(0, 0), "// moved\n")
+	e.wantMarker(address, "Hypothesis:", 5)
+	related := e.only(address).RelatedInformation
+	if len(related) != 1 || related[0].Message != "Related: nextDelay(0)" || related[0].Location.URI != fileURI(root, "dial.go") {
+		t.Errorf("related = %+v", related)
+	}
+}

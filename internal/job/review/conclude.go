@@ -10,7 +10,9 @@ import (
 	"isolate-ls/internal/finding/store"
 	"isolate-ls/internal/result"
 	"isolate-ls/internal/review"
+	"isolate-ls/internal/review/change"
 	"isolate-ls/internal/subagent"
+	"isolate-ls/internal/workspace"
 )
 
 // conclude cuts the findings to the contract, and says what was covered.
@@ -51,7 +53,7 @@ func (r *run) block(res *result.Result) {
 		return
 	}
 	reason := fmt.Sprintf("%s could not be read", review.Count(len(blocking), "file"))
-	if r.isChange() {
+	if slices.ContainsFunc(blocking, func(o change.Omission) bool { return o.Reason != string(workspace.Unreadable) }) {
 		reason = fmt.Sprintf("the change keeps %s from being read", review.Count(len(blocking), "file"))
 	}
 	if r.Coverage.Files == 0 {
