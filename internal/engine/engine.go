@@ -74,7 +74,7 @@ func New(options Options) (*Engine, error) {
 	if stateDir, err := config.StateDir(getenv); err != nil {
 		e.StoreError = fmt.Errorf("there is no folder to keep findings in: %w", err)
 	} else {
-		e.Store = store.Open(filepath.Join(stateDir, "findings", e.FolderName()), e.workspace.Root())
+		e.Store = store.OpenFor(filepath.Join(stateDir, "findings", e.FolderName()), e.workspace)
 	}
 	switch {
 	case options.Model != nil && settings.LoopbackOnly:

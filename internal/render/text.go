@@ -135,6 +135,9 @@ func (s *sheet) check(res *result.Result) {
 		if res.Kind == result.Check || f.State == finding.Stale {
 			s.details(f)
 			s.line()
+		} else if f.State == finding.Rejected {
+			s.labelled("Asked", Inert(f.Question))
+			s.labelled("Why", Inert(f.Why))
 		}
 	}
 	s.line(s.Paint(Dim, res.Answer))

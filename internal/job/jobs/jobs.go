@@ -17,5 +17,5 @@ import (
 // too, so changing it breaks that agent's prompt cache once.
 var All = []*job.Spec{
 	find.Spec, ask.Spec, fleet.Spec, overview.Spec, review.Spec, run.Spec,
-	verdict.CheckSpec, verdict.ConfirmSpec, verdict.RejectSpec, history.Spec,
+	verdict.CheckSpec, verdict.ConfirmSpec, verdict.RejectSpec, verdict.ForgetSpec, history.Spec,
 }

@@ -19,8 +19,12 @@ func (r Check) Run(ctx context.Context, env job.Env) (*result.Result, error) {
 		return nil, err
 	}
 	var records []store.Record
+	listed, effort := finding.Confirmed, finding.Thorough
+	if r.Rejected {
+		listed, effort = finding.Rejected, finding.Glance
+	}
 	if len(r.IDs) == 0 {
-		records = confirmedOf(verdicts)
+		records = withState(verdicts, listed)
 	}
 	for _, id := range r.IDs {
 		record, err := recordOf(env, id, verdicts)
@@ -29,17 +33,20 @@ func (r Check) Run(ctx context.Context, env job.Env) (*result.Result, error) {
 		}
 		records = appendNew(records, record)
 	}
-	j, findings, err := restore(ctx, env, records, finding.Thorough)
+	j, findings, err := restore(ctx, env, records, effort)
 	if err != nil {
 		return nil, err
 	}
 	res := result.New(result.Check, result.Found, result.NoModelNeeded, "a spot-check needs no model")
-	res.Answer, res.Findings = summarizeCheck(findings), findings
+	res.Answer, res.Findings = summarizeCheck(findings, listed), findings
 	if len(r.IDs) == 0 {
 		res.Kind = result.CheckAll
 	}
 	if len(findings) == 0 {
 		res.Status = result.NotFound
+		if !env.Store.IsShared() {
+			res.Answer += " It is in no git repository, so its verdicts are kept by its path, and do not follow it if it moves."
+		}
 	}
 	read := map[string]bool{}
 	for _, f := range findings {
@@ -50,15 +57,18 @@ func (r Check) Run(ctx context.Context, env job.Env) (*result.Result, error) {
 	return j.Finish(res), nil
 }
 
-func summarizeCheck(findings []finding.Finding) string {
+func summarizeCheck(findings []finding.Finding, listed finding.State) string {
 	stale := 0
 	for _, f := range findings {
 		if f.State == finding.Stale {
 			stale++
 		}
 	}
-	if len(findings) == 0 {
-		return "No finding has been confirmed in this workspace."
+	switch {
+	case len(findings) == 0:
+		return fmt.Sprintf("No finding has been %s in this workspace.", listed)
+	case listed == finding.Rejected:
+		return fmt.Sprintf("%d rejected, %d of them on code that has changed since. `forget ID` takes a verdict back.", len(findings), stale)
 	}
 	return fmt.Sprintf("%d checked, %d stale.", len(findings), stale)
 }
@@ -75,7 +85,7 @@ func Follow(ctx context.Context, env job.Env, ids []string) ([]finding.Finding, 
 	if err != nil {
 		return nil, err
 	}
-	for _, record := range confirmedOf(verdicts) {
+	for _, record := range withState(verdicts, finding.Confirmed) {
 		records = appendNew(records, record)
 	}
 	if len(records) == 0 {

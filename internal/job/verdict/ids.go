@@ -67,6 +67,6 @@ func appendNew(records []store.Record, record store.Record) []store.Record {
 	return append(records, record)
 }
 
-func confirmedOf(verdicts []store.Record) []store.Record {
-	return slices.DeleteFunc(slices.Clone(verdicts), func(r store.Record) bool { return r.State != finding.Confirmed })
+func withState(verdicts []store.Record, state finding.State) []store.Record {
+	return slices.DeleteFunc(slices.Clone(verdicts), func(r store.Record) bool { return r.State != state })
 }

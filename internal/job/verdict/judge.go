@@ -42,6 +42,9 @@ func (r Judge) Run(ctx context.Context, env job.Env) (*result.Result, error) {
 		return nil, err
 	}
 	err = env.Store.Update(ctx, func(records []store.Record) []store.Record {
+		if r.Replaced != nil {
+			r.Replaced(slices.DeleteFunc(slices.Clone(records), func(r store.Record) bool { return !slices.Contains(superseded, r.ID) }))
+		}
 		return append(slices.DeleteFunc(records, func(r store.Record) bool { return slices.Contains(superseded, r.ID) }), record)
 	})
 	if err != nil {
@@ -71,6 +74,10 @@ func resultOf(f finding.Finding, verdict finding.State) *result.Result {
 	case f.Job != store.FindJob:
 		answer = "It is followed until its code changes."
 	}
+	return verdictResult(f, answer)
+}
+
+func verdictResult(f finding.Finding, answer string) *result.Result {
 	res := result.New(result.Verdict, result.Found, result.NoModelNeeded, "a verdict needs no model")
 	res.Answer, res.Findings = answer, []finding.Finding{f}
 	return res.CountReturned()
