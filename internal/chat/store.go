@@ -32,12 +32,12 @@ func stemOf(e *engine.Engine, name string) (string, error) {
 	if !validName.MatchString(name) || !filepath.IsLocal(name) {
 		return "", job.BadInput("%q cannot name a conversation: use up to 80 letters, digits, dots, dashes and underscores", titleOf(name))
 	}
-	folder, err := folderOf(e)
+	folder, err := Folder(e)
 	return filepath.Join(folder, name), err
 }
 
-// folderOf returns where a workspace's conversations are kept. It may not exist.
-func folderOf(e *engine.Engine) (string, error) {
+// Folder returns where a workspace's conversations are kept. It may not exist.
+func Folder(e *engine.Engine) (string, error) {
 	folder, err := e.StateFolder("chats", e.FolderName())
 	if err != nil {
 		return "", fmt.Errorf("there is no folder to keep conversations in: %w", err)
@@ -163,7 +163,7 @@ func List(e *engine.Engine) ([]Summary, error) {
 
 // stored lists names and times alone, the latest first.
 func stored(e *engine.Engine) ([]Summary, error) {
-	folder, err := folderOf(e)
+	folder, err := Folder(e)
 	if err != nil {
 		return nil, err
 	}

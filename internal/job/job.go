@@ -45,6 +45,7 @@ type Job struct {
 	sent                []string
 	dropped             int
 	warnings            []string
+	faults              []error
 }
 
 // New returns a job that has no view yet.

@@ -22,6 +22,9 @@ func (j *Job) account(outcome *subagent.Outcome) {
 	j.sent = append(j.sent, outcome.Sent...)
 	j.ReadBytes += outcome.ReadBytes
 	j.dropped += outcome.Dropped
+	if outcome.Fault != nil {
+		j.faults = append(j.faults, outcome.Fault)
+	}
 }
 
 // HasDelegated reports whether a subagent has run.
@@ -44,6 +47,9 @@ func (j *Job) Finish(res *result.Result) *result.Result {
 		res.Warnings = append(res.Warnings, fmt.Sprintf("the index could not be saved, so the next run builds it again: %v", err))
 	}
 	res.Warnings = slices.Concat(j.warnings, res.Warnings)
+	if res.ModelFaults = j.faults; res.Receipt.Cause == result.BadModel && j.ModelError != nil {
+		res.ModelFaults = append(res.ModelFaults, j.ModelError)
+	}
 	if res.Findings == nil {
 		res.Findings = []finding.Finding{}
 	}

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"isolate-ls/internal/finding"
 	"isolate-ls/internal/render"
 )
 
@@ -42,8 +43,14 @@ func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
 	// Editors ask by themselves at each move of the cursor, to light the bulb.
 	automatic := params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic
 	actions := s.markerActions(address, doc, params.Range, automatic)
-	if !automatic {
+	if automatic && isOnName(address, doc, params.Range) {
+		actions = append(actions, findActions(address, doc, params.Range)...)
+	} else if !automatic {
 		actions = slices.Concat(actions, findActions(address, doc, params.Range), reviewActions(address, params.Range), mapActions(address))
+		if last, given := s.session.LastVerdict(); given && last.State == finding.Rejected {
+			title := "Undo rejecting " + marker{Finding: last.Finding}.label()
+			actions = append(actions, commandAction(kindMarker, title, commandUndo, findingParams{ID: last.ID}))
+		}
 		if len(s.markers.all()) > 0 {
 			actions = append(actions, commandAction(kindMarker, "Clear isolate's markers", commandClear, struct{}{}))
 		}
@@ -58,6 +65,16 @@ func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
 		}
 	}
 	return offered, nil
+}
+
+// isOnName reports whether the cursor is on a name in code, outside comments.
+func isOnName(address uri.URI, doc document, at protocol.Range) bool {
+	style, offset := commentStyleOf(doc.language, uri.Extname(address)), spanAt(doc.text, at).Start
+	if !style.IsCode() || nameAt(doc.text, offset) == "" {
+		return false
+	}
+	_, inComment := style.commentAt(doc.text, offset)
+	return !inComment
 }
 
 func findActions(address uri.URI, doc document, at protocol.Range) []*protocol.CodeAction {
@@ -77,7 +94,7 @@ func reviewActions(address uri.URI, at protocol.Range) (actions []*protocol.Code
 		actions = append(actions, commandAction(kindReview, "Review this selection", commandReview, actionArgument{URI: address, Range: &at}))
 	}
 	return append(actions,
-		commandAction(kindReview, "Review this module", commandReview, actionArgument{URI: address}),
+		commandAction(kindReview, "Review this module (file "+uri.Basename(address)+")", commandReview, actionArgument{URI: address}),
 		commandAction(kindReview, "Review my changes", commandReviewChanges, actionArgument{URI: address}))
 }
 
@@ -87,7 +104,7 @@ func mapActions(address uri.URI) []*protocol.CodeAction {
 		return nil
 	}
 	params := actionArgument{URI: address, Path: filepath.Dir(pathOf(address))}
-	return []*protocol.CodeAction{commandAction(kindMap, "Map this module", commandMap, params)}
+	return []*protocol.CodeAction{commandAction(kindMap, "Map this module (folder "+filepath.Base(params.Path)+")", commandMap, params)}
 }
 
 // markerActions are offered anywhere in a finding, but light the bulb only on
@@ -115,7 +132,7 @@ func (s *server) markerActions(address uri.URI, doc document, at protocol.Range,
 	return actions
 }
 
-var markerVerbs = map[string]string{commandCheck: "Spot-check", commandConfirm: "Confirm", commandReject: "Reject"}
+var markerVerbs = map[string]string{commandCheck: "Spot-check", commandConfirm: "Confirm", commandReject: "Reject", commandForget: "Unconfirm"}
 
 // label tells a marker from others on the same lines.
 func (m marker) label() string {

@@ -19,7 +19,7 @@ func TestCodeActionHeedsTriggerAndKind(t *testing.T) {
 	}{
 		{object{}, 1},
 		{object{"triggerKind": 1}, 1},
-		{object{"triggerKind": 2}, 0},
+		{object{"triggerKind": 2}, 1},
 		{object{"only": []string{"quickfix", "source"}}, 0},
 		{object{"only": []string{"isolate.f"}}, 0},
 		{object{"only": []string{"isolate"}}, 1},
@@ -28,6 +28,9 @@ func TestCodeActionHeedsTriggerAndKind(t *testing.T) {
 		if got := e.actions(scratch, cursor(4, 3), test.context); len(got) != test.offered {
 			t.Errorf("%v: got %+v, want %d", test.context, got, test.offered)
 		}
+	}
+	if got := e.actions(scratch, cursor(3, 8), object{"triggerKind": 2}); len(got) != 0 {
+		t.Errorf("the bulb is lit in a comment: %+v", got)
 	}
 	if got := e.actions("file:///never/opened.go", cursor(0, 0), object{}); len(got) != 0 {
 		t.Errorf("a file that is not open has the actions %+v", got)

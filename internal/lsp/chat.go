@@ -88,7 +88,8 @@ func (s *server) listChats(p *conversationParams) (any, error) {
 		for i := range stored {
 			stored[i].Title = render.OneLine(stored[i].Title)
 		}
-		return map[string]any{"folder": uri.File(in.Root), "conversations": append([]chat.Summary{}, stored...), "commands": chat.Commands()}, err
+		store, _ := chat.Folder(in.Engine) // List has said why there is none
+		return map[string]any{"folder": uri.File(in.Root), "store": uri.File(store), "conversations": append([]chat.Summary{}, stored...), "commands": chat.Commands()}, err
 	})
 }
 

@@ -80,7 +80,7 @@ func (r *chatRelay) show(event chat.Event) {
 	}
 	r.send(placed)
 	if event.Result != nil {
-		r.server.showNotices(event.Result)
+		r.server.showNotices(event.Result, nil)
 	}
 }
 

@@ -65,7 +65,7 @@ func (e *editor) wantAnswer(params object, fragments ...string) {
 func (e *editor) wantResult(method string, params object, fragments ...string) {
 	e.t.Helper()
 	var got json.RawMessage
-	if e.call(method, params, &got); !(message{params: got}).matches("", fragments) {
+	if e.call(method, params, &got); !(received{params: got}).matches("", fragments) {
 		e.t.Errorf("%s gave %s, want %q", method, got, fragments)
 	}
 }

@@ -32,6 +32,8 @@ const (
 	commandCheck         = "isolate.check"
 	commandConfirm       = "isolate.confirm"
 	commandReject        = "isolate.reject"
+	commandForget        = "isolate.forget"
+	commandUndo          = "isolate.undo"
 	commandClear         = "isolate.clear"
 )
 
@@ -42,6 +44,8 @@ var Commands = append(jobCommands(), []Command{
 	{Name: commandCheck, Title: "Spot-check a finding", start: taking((*server).startCheck)},
 	{Name: commandConfirm, Title: "Confirm a finding", start: taking(judging(finding.Confirmed))},
 	{Name: commandReject, Title: "Reject a finding", start: taking(judging(finding.Rejected))},
+	{Name: commandForget, Title: "Take back a verdict", start: taking((*server).startForget)},
+	{Name: commandUndo, Title: "Undo the last verdict", start: taking((*server).startUndo)},
 	{Name: commandClear, Title: "Clear the markers", start: func(s *server, _ []byte) error { s.session.ClearMarkers(); return nil }},
 }...)
 

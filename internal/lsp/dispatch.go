@@ -45,6 +45,8 @@ func (s *server) methodTable() map[string]handler {
 		methodAgents:                                      request(s.listAgents),
 		methodCheck:                                       request(s.checkAndWait),
 		methodHypotheses:                                  s.listHypotheses,
+		methodRejected:                                    s.listRejected,
+		methodTryModel:                                    request(s.tryModel),
 		methodChat:                                        request(s.sendChat),
 		methodListChats:                                   request(s.listChats),
 		methodChatHistory:                                 s.aboutChat(s.chatHistory),
@@ -161,7 +163,11 @@ func wireError(err error) error {
 	case errors.As(err, &input):
 		code = jsonrpc2.InvalidParams
 	}
-	return jsonrpc2.NewError(code, plain(err.Error()))
+	answer := jsonrpc2.NewError(code, plain(err.Error()))
+	if commands := commandsFor(err); commands != nil {
+		answer.Data, _ = protocol.Marshal(map[string]any{"commands": commands}) // they are constants
+	}
+	return answer
 }
 
 func (s *server) messageRefused(cause error) {

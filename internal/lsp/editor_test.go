@@ -56,12 +56,12 @@ type editor struct {
 	exited func() error   // waits for Serve to return
 
 	mu       sync.Mutex
-	received []message
+	received []received
 	arrived  chan struct{} // closed and replaced at each message
 	markers  map[string][]diagnostic
 }
 
-type message struct {
+type received struct {
 	method string
 	params json.RawMessage
 	taken  bool
@@ -184,7 +184,7 @@ func (e *editor) receive(method string, params json.RawMessage) {
 			delete(e.markers, published.URI)
 		}
 	}
-	e.received = append(e.received, message{method: method, params: params})
+	e.received = append(e.received, received{method: method, params: params})
 	close(e.arrived)
 	e.arrived = make(chan struct{})
 }
@@ -220,7 +220,7 @@ func (e *editor) await(method string, fragments ...string) json.RawMessage {
 	}
 }
 
-func (m message) matches(method string, fragments []string) bool {
+func (m received) matches(method string, fragments []string) bool {
 	lacks := func(fragment string) bool { return !strings.Contains(string(m.params), fragment) }
 	return m.method == method && !slices.ContainsFunc(fragments, lacks)
 }
@@ -238,7 +238,7 @@ func (e *editor) expect(want int, method string, fragments ...string) {
 	e.t.Helper()
 	e.settle()
 	e.mu.Lock()
-	got := len(slices.DeleteFunc(slices.Clone(e.received), func(m message) bool { return !m.matches(method, fragments) }))
+	got := len(slices.DeleteFunc(slices.Clone(e.received), func(m received) bool { return !m.matches(method, fragments) }))
 	e.mu.Unlock()
 	if got != want {
 		e.t.Errorf("got %d of %s with %q, want %d, in:\n%s", got, method, fragments, want, e.transcript())

@@ -92,7 +92,7 @@ func TestCancellingProgressReachesTheModel(t *testing.T) {
 	<-model.hungUp
 	e.expect(1, "$/progress", `"end"`, "Cancelled")
 	e.expect(0, "window/showDocument")
-	e.expect(0, "window/showMessage")
+	e.expect(1, "window/showMessage", "cancelled: Finding")
 }
 
 func TestRequestWaitsAndLeavesTheCursorAlone(t *testing.T) {
@@ -211,7 +211,7 @@ func TestWhatTheModelPassedOverStaysInReach(t *testing.T) {
 	e := start(t, withModel(modeltest.NewServer(t, searchThenReport), root))
 	e.find(object{"query": vague})
 	related := e.markersOf(fileURI(root, "retry.go"))[0].RelatedInformation
-	if len(related) != 1 || related[0].Location.URI != fileURI(root, "main.go") || !strings.Contains(related[0].Message, "passed_over") {
+	if len(related) != 1 || related[0].Location.URI != fileURI(root, "main.go") || !strings.Contains(related[0].Message, "passed over") {
 		t.Errorf("got %+v", related)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -86,6 +87,10 @@ type ending struct {
 	Question string `json:"question"`
 	// Prompt says that the user is still waiting, so the cursor may move.
 	Prompt bool `json:"prompt"`
+	// Leading is how many of the markers are worth a visit. The rest are weak guesses.
+	Leading int `json:"leading"`
+	// Problem is the one message about a job that was cut short.
+	Problem *message `json:"problem,omitempty"`
 	outcome
 }
 
@@ -103,12 +108,18 @@ func (s *server) startJob(j *session.Job) {
 				s.show(protocol.MessageTypeInfo, "asking the model about "+render.Quoted(j.Subject))
 			}
 		})
+		if errors.Is(err, context.Canceled) && ctx.Err() == nil { // by the user, and not by a later job
+			s.show(protocol.MessageTypeInfo, "cancelled: "+j.Title)
+		}
 		if err != nil || a.Superseded {
 			return err
 		}
 		end := ending{Job: j.Spec.Name, Question: a.Question, outcome: s.outcomeOf(a)}
 		end.Prompt = time.Since(asked) < s.timing.prompt && s.documents.editCount() == j.Editor.Edits
-		s.showNotices(a.Result)
+		if end.Leading = leading(a.Markers); s.client.commands {
+			end.Problem = problemOf(j.Title, a)
+		}
+		s.showNotices(a.Result, end.Problem)
 		if s.client.plugin {
 			s.notify(methodDidFinish, wire{end})
 		} else {
@@ -135,7 +146,7 @@ func (s *server) awaitJob(spec *job.Spec) handler {
 			if isPreview {
 				a, err = j.Preview(ctx)
 			} else if a, err = s.runJob(ctx, j, params.WorkDoneToken, func() {}); err == nil {
-				s.showNotices(a.Result)
+				s.showNotices(a.Result, nil)
 			}
 			if err != nil {
 				return nil, err
@@ -153,13 +164,4 @@ func (s *server) runJob(ctx context.Context, j *session.Job, token protocol.Prog
 		return a.Result, nil
 	})
 	return a, err
-}
-
-func (s *server) showNotices(res *result.Result) {
-	for _, warning := range res.Warnings {
-		s.show(protocol.MessageTypeWarning, warning)
-	}
-	if res.WantsModel {
-		s.sayOnce(protocol.MessageTypeInfo, render.ModelAdvice)
-	}
 }

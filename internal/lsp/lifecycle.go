@@ -36,6 +36,7 @@ func (p phase) admit(method string) error {
 // capabilities are the optional parts of the protocol that the editor has.
 type capabilities struct {
 	actionLiterals     bool
+	commands           bool
 	configuration      bool
 	lensRefresh        bool
 	markdownHoverOnly  bool
@@ -49,12 +50,14 @@ type capabilities struct {
 func capabilitiesOf(declared protocol.ClientCapabilities) capabilities {
 	window, text, workspace := orZero(declared.Window), orZero(declared.TextDocument), orZero(declared.Workspace)
 	hoverFormats := orZero(text.Hover).ContentFormat
+	plugin, commands := pluginOf(declared.Experimental)
 	return capabilities{
 		actionLiterals:     orZero(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
 		configuration:      orZero(workspace.Configuration),
 		lensRefresh:        orZero(orZero(workspace.CodeLens).RefreshSupport),
 		markdownHoverOnly:  len(hoverFormats) > 0 && !slices.Contains(hoverFormats, protocol.MarkupKindPlainText),
-		plugin:             isPlugin(declared.Experimental),
+		plugin:             plugin,
+		commands:           commands,
 		progress:           orZero(window.WorkDoneProgress),
 		relatedInformation: orZero(orZero(text.PublishDiagnostics).RelatedInformation),
 		showDocument:       orZero(window.ShowDocument).Support,

@@ -84,7 +84,7 @@ func (m marker) underlined() protocol.Range {
 // verdicts are the commands that would change a marker's state.
 func (m marker) verdicts() []string {
 	if m.State == finding.Confirmed {
-		return []string{commandReject}
+		return []string{commandReject, commandForget}
 	}
 	return []string{commandConfirm, commandReject}
 }

@@ -193,20 +193,44 @@ func TestLensesAndTheBulbGoWithTheState(t *testing.T) {
 	m := markNextDelay(t, setup{initialize: object{"capabilities": object{
 		"textDocument": fullCapabilities["textDocument"], "workspace": object{"codeLens": object{"refreshSupport": true}},
 	}}})
-	if got := m.lenses(m.address); !slices.Equal(got, []string{"Hypothesis: Spot-check", "Confirm", "Reject"}) {
+	if got := m.lenses(m.address); !slices.Equal(got, []string{"Spot-check hypothesis", "Confirm", "Reject"}) {
 		t.Errorf("the lenses are %q", got)
 	}
 	m.await("workspace/codeLens/refresh")
-	automatic := func(line int) int { return len(m.actions(m.address, cursor(line, 0), object{"triggerKind": 2})) }
+	automatic := func(line int) int { return len(m.actions(m.address, cursor(line, 0), object{"triggerKind": 2, "only": []string{"isolate.marker"}})) }
 	if automatic(3) != 3 || automatic(4) != 0 {
 		t.Errorf("the bulb has %d actions on the name, and %d in the body", automatic(3), automatic(4))
 	}
 	m.run("isolate.confirm", object{"id": m.id})
 	m.await("workspace/codeLens/refresh")
 	m.settle()
-	if got := m.lenses(m.address); !slices.Equal(got, []string{"Confirmed: Spot-check", "Reject"}) {
+	if got := m.lenses(m.address); !slices.Equal(got, []string{"Spot-check confirmed finding", "Reject", "Unconfirm"}) {
 		t.Errorf("the lenses are %q", got)
 	}
+}
+
+func TestFindingsOnOneLineGetALensEach(t *testing.T) {
+	m := markNextDelay(t, setup{})
+	m.run("isolate.confirm", object{"id": m.id})
+	m.settle()
+	m.find(object{"query": "where is nextDelay", "top": 1})
+	if got := m.lenses(m.address); !slices.Equal(got, []string{`Spot-check "where is nextDelay"`, `Spot-check "nextDelay"`}) {
+		t.Errorf("the lenses are %q", got)
+	}
+}
+
+func TestUndoPutsBackWhatStoodBefore(t *testing.T) {
+	m := markNextDelay(t, setup{})
+	m.run("isolate.confirm", object{"id": m.id})
+	m.run("isolate.reject", object{"id": m.id})
+	m.settle()
+	m.wantNoMarker(m.address)
+	m.pick(m.address, cursor(0, 0), "Undo rejecting `nextDelay`")
+	m.wantMarker(m.address, "Confirmed:", 3)
+	m.run("isolate.undo")
+	m.wantMarker(m.address, "Hypothesis:", 3)
+	m.run("isolate.undo")
+	m.await("window/showMessage", "no verdict to undo")
 }
 
 func TestSpotCheckWithNoPluginLeadsToTheCallers(t *testing.T) {

@@ -16,18 +16,32 @@ func (s *server) notify(method string, params any) {
 	}
 }
 
-func (s *server) show(kind protocol.MessageType, text string) {
-	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: messagePrefix + plain(text)})
+// A message is the params of window/showMessage, and the commands that a plugin may offer with it.
+type message struct {
+	Type     protocol.MessageType `json:"type"`
+	Text     string               `json:"message"`
+	Commands []protocol.Command   `json:"commands,omitzero"`
+}
+
+func (s *server) send(m message) {
+	if m.Text = messagePrefix + plain(m.Text); !s.client.commands {
+		m.Commands = nil
+	}
+	s.notify(protocol.MethodWindowShowMessage, &m)
+}
+
+func (s *server) show(kind protocol.MessageType, text string, commands ...protocol.Command) {
+	s.send(message{kind, text, commands})
 }
 
 func (s *server) showError(err error) {
-	s.show(protocol.MessageTypeError, err.Error())
+	s.show(protocol.MessageTypeError, err.Error(), commandsFor(err)...)
 }
 
 // sayOnce is for what stays true from one job to the next, and would nag.
-func (s *server) sayOnce(kind protocol.MessageType, text string) {
+func (s *server) sayOnce(kind protocol.MessageType, text string, commands ...protocol.Command) {
 	if _, said := s.said.LoadOrStore(text, true); !said {
-		s.show(kind, text)
+		s.show(kind, text, commands...)
 	}
 }
 
@@ -41,4 +55,10 @@ func (s *server) Notify(level session.Level, text string) { s.sayOnce(messageTyp
 // record writes a line to the editor's log of this server.
 func (s *server) record(text string) {
 	s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: plain(text)})
+}
+
+// MarshalJSON lets a message stand inside a wire, whose encoder knows no protocol.Command.
+func (m message) MarshalJSON() ([]byte, error) {
+	type fields message
+	return protocol.Marshal(fields(m))
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -22,6 +23,10 @@ import (
 type page struct {
 	Text  string `json:"text"`
 	Links []link `json:"links"`
+	// Markdown is an answer's text with its formatting.
+	Markdown string `json:"markdown,omitempty"`
+	// Root is the folder that the paths of a map lead from.
+	Root uri.URI `json:"root"`
 }
 
 // A link is a path:line in a page's text, and what it opens.
@@ -36,13 +41,23 @@ func pageOf(in *session.Folder, question string, res *result.Result) *page {
 		return nil
 	}
 	text := render.Page(question, res)
-	return &page{Text: text, Links: linksIn(in, text)}
+	p := &page{Text: text, Links: linksIn(in, text), Root: uri.File(in.Root)}
+	if res.Kind == result.Answer || res.Kind == result.Fleet {
+		p.Markdown = render.Formatted(question, res)
+	}
+	if res.Run != nil && res.Run.Log != "" {
+		p.Links = append(p.Links, link{res.Run.Log, protocol.Location{URI: uri.File(res.Run.Log)}})
+	}
+	return p
 }
+
+// unmarked parts a place from the Markdown or brackets around it.
+var unmarked = strings.NewReplacer("`", "\"", "**", "\"", "<", "(", "{", "(")
 
 // linksIn links only to files in the workspace.
 func linksIn(in *session.Folder, text string) []link {
 	links, folder := []link{}, in.Engine.Workspace()
-	for _, mention := range process.Mentions(text) {
+	for _, mention := range process.Mentions(unmarked.Replace(text)) {
 		for _, path := range mention.Paths {
 			label := fmt.Sprintf("%s:%d", path, mention.Line)
 			rel, err := folder.Rel(path)

@@ -12,6 +12,8 @@ const (
 	methodAgents     = "isolate/agents"
 	methodCheck      = "isolate/check"
 	methodHypotheses = "isolate/hypotheses"
+	methodRejected   = "isolate/rejected"
+	methodTryModel   = "isolate/tryModel"
 	methodTool       = "isolate/tool"
 	methodStatus     = "isolate/status"
 
@@ -30,14 +32,17 @@ const (
 	methodComplete            = "isolate/complete"
 )
 
-// isPlugin reports whether the client shows results by itself.
-func isPlugin(experimental protocol.LSPAny) bool {
+// pluginOf reports whether the client shows results by itself, and whether it
+// has the commands that come with messages and fixes.
+func pluginOf(experimental protocol.LSPAny) (plugin, commands bool) {
 	var declared struct {
 		Isolate struct {
-			Plugin bool `json:"plugin"`
+			Plugin   bool `json:"plugin"`
+			Commands bool `json:"commands"`
 		} `json:"isolate"`
 	}
-	return protocol.Unmarshal(experimental, &declared) == nil && declared.Isolate.Plugin
+	plugin = protocol.Unmarshal(experimental, &declared) == nil && declared.Isolate.Plugin
+	return plugin, plugin && declared.Isolate.Commands
 }
 
 // hypotheses are the markers by question, newest first.

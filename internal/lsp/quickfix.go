@@ -1,12 +1,14 @@
 package lsp
 
 import (
+	"fmt"
 	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/render"
 	"isolate-ls/internal/workspace"
 )
 
@@ -28,12 +30,28 @@ func (s *server) quickFix(m marker, doc document) *protocol.CodeAction {
 		Range:   rangeInBuffer(m.Document.Text, m.QuoteAt, doc.text),
 		NewText: strings.ReplaceAll(workspace.NewDocument("", *m.Replacement).Text, "\n", lineEndOf(doc.text)),
 	}
-	return &protocol.CodeAction{
-		Title:       plain("Apply the suggested fix for " + m.label()),
-		Kind:        new(protocol.CodeActionKindQuickFix),
-		Diagnostics: []protocol.Diagnostic{s.diagnostic(m)},
-		Edit:        s.workspaceEdit(m.Location.URI, doc.version, edit),
+	action := &protocol.CodeAction{Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: []protocol.Diagnostic{s.diagnostic(m)}}
+	if s.client.commands {
+		action.Command = newCommand("Preview the suggested fix for "+m.label(), commandPreviewFix, fix{m.Location.URI, doc.version, edit, render.OneLine(m.Why)})
+		action.Title = action.Command.Title
+	} else { // the title is all that is seen of it beforehand
+		action.Title = plain(fmt.Sprintf("Apply the suggested fix for %s: `%s`", m.label(), render.Clip(edit.NewText, shownFixLength)))
+		action.Edit = s.workspaceEdit(m.Location.URI, doc.version, edit)
 	}
+	return action
+}
+
+// commandPreviewFix is a plugin's own. It shows a fix, and applies it if the user agrees.
+const commandPreviewFix = "isolate.previewFix"
+
+const shownFixLength = 100
+
+// A fix is an edit of one version of a buffer.
+type fix struct {
+	URI     uri.URI           `json:"uri"`
+	Version int32             `json:"version"`
+	Edit    protocol.TextEdit `json:"edit"`
+	Why     string            `json:"why"`
 }
 
 // workspaceEdit names the buffer's version where it can, so that the editor

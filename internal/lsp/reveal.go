@@ -2,12 +2,14 @@ package lsp
 
 import (
 	"context"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/render"
 	"isolate-ls/internal/result"
+	"isolate-ls/internal/session"
 )
 
 // offeredPlaces is how many buttons fit in a message.
@@ -17,6 +19,14 @@ const offeredPlaces = 3
 type destination struct {
 	place    finding.Place
 	location protocol.Location
+}
+
+// leading counts the findings before the weak guesses, or all if there is nothing better.
+func leading(marked []session.Marker) int {
+	if weak := slices.IndexFunc(marked, func(m session.Marker) bool { return m.Confidence == finding.Low }); weak > 0 {
+		return weak
+	}
+	return len(marked)
 }
 
 // reveal takes the user to a find's best finding if they are still waiting for

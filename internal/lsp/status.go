@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"isolate-ls/internal/job/ask"
+	"isolate-ls/internal/job/doctor"
 	"isolate-ls/internal/render"
 	"isolate-ls/internal/session"
 )
@@ -50,4 +51,16 @@ func (s *server) reportStatus([]byte) (any, error) {
 		}
 		return wire{report}, nil
 	}), nil
+}
+
+// tryModel answers with the model's name, and a problem unless it replied.
+func (s *server) tryModel(p *folderParams) (any, error) {
+	return s.inFolder(*p, func(ctx context.Context, in *session.Folder) (any, error) {
+		name, _ := in.NamedModel()
+		answer := map[string]any{"model": name}
+		if err := doctor.TryModel(ctx, in.Env); err != nil {
+			answer["problem"] = faultMessage("the model does not work: ", err)
+		}
+		return wire{answer}, ctx.Err()
+	})
 }

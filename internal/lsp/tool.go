@@ -35,7 +35,7 @@ func (s *server) callTool(p *toolParams) (any, error) {
 		err := s.withProgress(ctx, s.newToken(ctx), title, func(ctx context.Context, step func(string)) (res *result.Result, err error) {
 			in.Progress = step
 			if res, reply.Text, err = call.Run(ctx, in.Env); err == nil {
-				s.showNotices(res)
+				s.showNotices(res, nil)
 			}
 			return res, err
 		})

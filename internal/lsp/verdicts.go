@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,11 +25,44 @@ type findingParams struct {
 func judging(verdict finding.State) func(*server, *findingParams) error {
 	return func(s *server, params *findingParams) error {
 		target, err := s.session.Target(params.ID, pathOf(params.URI))
-		if err == nil {
-			target.Judge(verdict)
+		if err != nil {
+			return err
 		}
-		return err
+		target.Judge(verdict, func(m session.Marker) {
+			// A rejected finding leaves the screen, so this is the way back to it.
+			if verdict == finding.Rejected {
+				undo := newCommand("Undo", commandUndo, findingParams{ID: m.ID})
+				s.show(protocol.MessageTypeInfo, "rejected "+render.NameAt(m.Place)+".", undo)
+			}
+		})
+		return nil
 	}
+}
+
+func (s *server) startForget(params *findingParams) error {
+	target, err := s.session.Target(params.ID, pathOf(params.URI))
+	if err == nil {
+		target.Forget(s.showTakenBack)
+	}
+	return err
+}
+
+func (s *server) startUndo(params *findingParams) error {
+	s.session.Undo(params.ID, s.showTakenBack)
+	return nil
+}
+
+func (s *server) showTakenBack(m session.Marker) {
+	now := map[finding.State]string{finding.Hypothesis: "a hypothesis again", finding.Stale: "stale: its code has changed"}[m.State]
+	s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s is %s.", render.NameAt(m.Place), cmp.Or(now, string(m.State)+" again")))
+}
+
+func (s *server) listRejected([]byte) (any, error) {
+	editor := s.Editor()
+	return deferred(func(ctx context.Context) (any, error) {
+		rejected, err := s.session.Rejected(ctx, editor)
+		return wire{hypothesesOf(s.place(rejected))}, err
+	}), nil
 }
 
 // spotCheck is the result of isolate/check and the params of isolate/showCheck.
@@ -42,7 +76,7 @@ func (s *server) check(ctx context.Context, target *session.Target) (spotCheck, 
 	if err != nil {
 		return spotCheck{}, err
 	}
-	s.showNotices(res)
+	s.showNotices(res, nil)
 	return spotCheck{Marker: s.place([]session.Marker{m})[0], Text: render.Explain(m.Finding, true)}, nil
 }
 

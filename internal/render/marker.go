@@ -44,7 +44,7 @@ func Relative(place finding.Place, relation string) string {
 	if relation == "" {
 		return OneLine("Caller: " + Name(place))
 	}
-	return OneLine(fmt.Sprintf("Rival (%s): %s", relation, Name(place)))
+	return OneLine(fmt.Sprintf("Rival (%s): %s", strings.ReplaceAll(relation, "_", " "), Name(place)))
 }
 
 // Relatives has a line for each related place, rival and caller, with its place.
@@ -81,6 +81,9 @@ func Explain(f finding.Finding, withCode bool) string {
 			fix = append(fix, "  "+codeLine(line))
 		}
 		paragraphs = append(paragraphs, fix)
+	}
+	if len(f.Rivals) > 0 {
+		paragraphs = append(paragraphs, []string{"A rival is other code that could be the one that really applies."})
 	}
 	var text []string
 	for _, lines := range append(paragraphs, Relatives(f)) {

@@ -39,7 +39,7 @@ func paragraphsOf(question string, res *result.Result) []string {
 	if res.Run != nil {
 		paragraphs = append(paragraphs, "Log: "+res.Run.Log)
 	}
-	paragraphs = append(paragraphs, OneLine("Receipt: "+Receipt(res.Receipt)))
+	paragraphs = append(paragraphs, OneLine("Work done: "+Receipt(res.Receipt)))
 	for _, each := range res.Results {
 		paragraphs = append(paragraphs, paragraphsOf(fmt.Sprintf("── Line %d: %s", each.Line, each.Question), each)...)
 	}

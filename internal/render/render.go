@@ -14,13 +14,14 @@ import (
 // Format is a way to write a result on the command line.
 type Format string
 
-// The formats. SARIF and GitHub are for reviews.
+// The formats. SARIF and GitHub are for reviews, and Mermaid for maps.
 const (
 	Text    Format = "text"
 	JSON    Format = "json"
 	Vimgrep Format = "vimgrep"
 	SARIF   Format = "sarif"
 	GitHub  Format = "github"
+	Mermaid Format = "mermaid"
 )
 
 // Options say where a result is from, and where it goes.
@@ -43,6 +44,8 @@ func (o Options) Result(res *result.Result, format Format) string {
 		return sarif(res, o.Prefix, o.Version)
 	case GitHub:
 		return annotations(res, o.Prefix)
+	case Mermaid:
+		return mermaid(res)
 	case Vimgrep:
 		s.vimgrep(res)
 	default:
@@ -59,6 +62,8 @@ func Asides(res *result.Result, format Format) (lines []string) {
 		if lines = append(lines, res.Answer); format == Vimgrep {
 			lines = append(lines, gapLines(res, "", 0)...)
 		}
+	case res.Kind == result.Outline && res.Map == nil:
+		lines = append(lines, res.Answer)
 	case res.Kind == result.Run && res.Run.ExitCode != 0 && len(res.Findings) == 0:
 		lines = append(lines, fmt.Sprintf("%s (log: %s)", res.Answer, res.Run.Log))
 	}

@@ -59,6 +59,7 @@ func Merge(top int, results ...*Result) *Result {
 			merged.Status, merged.Receipt.Cause, merged.Receipt.Reason = Partial, result.Receipt.Cause, result.Receipt.Reason
 		}
 		merged.Warnings = append(merged.Warnings, result.Warnings...)
+		merged.ModelFaults = append(merged.ModelFaults, result.ModelFaults...)
 		merged.PassedOver = append(merged.PassedOver, result.PassedOver...)
 		merged.Receipt.add(result.Receipt)
 	}

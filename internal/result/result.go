@@ -4,6 +4,7 @@ package result
 import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/history"
+	"isolate-ls/internal/index/overview"
 	"isolate-ls/internal/review"
 	"isolate-ls/internal/subagent"
 )
@@ -69,6 +70,8 @@ type Result struct {
 	Fields map[string]string `json:"fields,omitempty"`
 	// Text is the body of a map, or a command's output.
 	Text string `json:"text,omitempty"`
+	// Map has a map's parts and their imports.
+	Map *overview.Structure `json:"map,omitempty"`
 	// Saved is the note that holds the whole result: root-relative, or absolute if it is elsewhere.
 	Saved string `json:"saved,omitempty"`
 	// Results are a fleet's, in input order. Each has its Line there, its
@@ -99,6 +102,8 @@ type Result struct {
 	PlacesOnly bool `json:"-"`
 	// Warnings are for the person, beside the result: stderr or a message.
 	Warnings []string `json:"-"`
+	// ModelFaults are the model's failures, and its settings'. Warnings has their texts.
+	ModelFaults []error `json:"-"`
 	// WantsModel is set when a model would have been asked, had one been named.
 	WantsModel bool `json:"-"`
 }

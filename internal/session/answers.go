@@ -29,6 +29,8 @@ type Answer struct {
 	Markers []Marker
 	// Superseded says that a later job had taken over the markers.
 	Superseded bool
+	// KeptEarlier says that the job was cut short, and left the markers of the one before.
+	KeptEarlier bool
 	// private is set if the question is from a file that no model may read.
 	private bool
 }

@@ -3,9 +3,11 @@ package session
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"isolate-ls/internal/job"
 	"isolate-ls/internal/job/find"
+	"isolate-ls/internal/result"
 )
 
 // A Job is a request, with the editor as it stood when that was made.
@@ -62,7 +64,13 @@ func (j *Job) Run(ctx context.Context, progress func(string), waiting func()) (a
 	if err != nil {
 		return nil, err
 	}
-	a.Superseded = !j.session.Mark(j.turn, a.Markers)
+	marked := a.Markers
+	// A review that was cut short has not shown that the earlier faults are gone.
+	if a.Status == result.Partial && (a.Kind == result.Review || len(marked) == 0) {
+		earlier := j.session.markers.replacedBy(j.turn)
+		marked, a.KeptEarlier = slices.Concat(marked, earlier), len(earlier) > 0 && a.Kind == result.Review
+	}
+	a.Superseded = !j.session.Mark(j.turn, marked)
 	j.session.answers.keep(a)
 	return a, nil
 }

@@ -123,6 +123,13 @@ func (s *Session) Mark(mine *Turn, found []Marker) (marked bool) {
 	return marked
 }
 
+// replacedBy returns the markers that a job's would take the place of.
+func (m *markers) replacedBy(mine *Turn) []Marker {
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	return slices.DeleteFunc(slices.Clone(m.all()), func(each Marker) bool { return !each.latest || m.kindOf(each) != mine.replaces })
+}
+
 // kindOf returns the kind of job whose next run replaces a marker.
 func (m *markers) kindOf(shown Marker) string {
 	if m.fromChat[shown.key()] {
@@ -151,7 +158,7 @@ func (s *Session) remark(changed Marker) {
 			changed.latest = changed.State != finding.Confirmed
 			return slices.Insert(shown, 0, changed)
 		}
-		changed.latest = shown[at].latest
+		changed.latest = shown[at].latest || changed.State == finding.Hypothesis
 		shown[at] = changed
 		return shown
 	})

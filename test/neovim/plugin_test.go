@@ -41,6 +41,11 @@ func TestPluginReviewsAndAppliesTheFix(t *testing.T) {
 	scenario(t, "review", map[string]any{"settings": harness.Settings(harness.Reviewer(t))})
 }
 
+func TestPluginKeepsAReviewWhileTheModelIsDown(t *testing.T) {
+	model := harness.Reviewer(t)
+	scenario(t, "model_down", map[string]any{"settings": harness.Settings(model), "refusing": harness.RefusingURL(t)})
+}
+
 func TestPluginMapsAsksSavesAndRuns(t *testing.T) {
 	scenario(t, "pages", map[string]any{"settings": harness.Settings(harness.Model(t))})
 }

@@ -22,7 +22,7 @@ await withWindow({ ...given, trusted: false, keybindings }, async (w) => {
   const findWith = async (id, query) => {
     await choose(`The ${id} model`);
     await w.type(findTitle, query);
-    await w.pick(`a subagent on scripted/${id}`);
+    await w.pick(`sends code to scripted/${id}`);
   };
 
   await w.step("Restricted Mode has the index, less what the workspace excludes", async () => {
@@ -33,14 +33,14 @@ await withWindow({ ...given, trusted: false, keybindings }, async (w) => {
     await w.type(findTitle, "drain");
     await w.picks("queue.js:2").waitFor();
     await w.picks("Trust this workspace").waitFor();
-    assert.equal(await w.picks(/urgent\.js|a subagent/).count(), 0);
+    assert.equal(await w.picks(/urgent\.js|sends code/).count(), 0);
     await w.keyboard.press("Escape");
   });
 
   await w.step("a code action there calls no model", async () => {
     await w.open(given.caller, 2, 10);
     await w.codeAction(given.question);
-    await w.status(/read \S+, returned/);
+    await w.status(/read \S+ tokens, returned/);
   });
 
   await w.step("a deeper find, a command, a question, the chat and a review are refused", async () => {

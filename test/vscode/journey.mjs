@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { withWindow } from "./code-server.mjs";
-import { assertStaysText, until } from "./workbench.mjs";
+import { assertFits, assertStaysText, until } from "./workbench.mjs";
 
 const given = JSON.parse(process.argv[2]);
 const findTitle = "Find where something is implemented";
@@ -32,8 +32,8 @@ await withWindow(given, async (w) => {
     await w.answer(findTitle, "Queue.drain");
     await w.cursorIn("queue.js", 2);
     await w.gutterMark("hypothesis");
-    await w.status(/read \S+, returned/);
-    await (await w.row("queue.js:2", "rival")).locator(".monaco-tl-twistie").click();
+    await w.status(/read \S+ tokens, returned/);
+    await (await w.row("queue.js:2", "alternative")).locator(".monaco-tl-twistie").click();
     await (await w.row("urgent.js:4")).click();
     await w.cursorIn("urgent.js", 4);
   });
@@ -50,22 +50,61 @@ await withWindow(given, async (w) => {
     await w.notification("a review needs a model", "Choose Model…");
   });
 
-  await w.step("find from the editor's menu", async () => {
-    await w.run("Notifications: Clear All Notifications");
+  await w.step("a name has a bulb, and a key that jumps to its one definition", async () => {
+    await w.clearMessages();
     await w.open(given.caller, 3);
-    await w.contextMenu(await w.see(".view-line span span", new RegExp(`^${given.name}$`)), "Find Where This Is Implemented");
+    const name = await w.see(".view-line span span", new RegExp(`^${given.name}$`));
+    await name.click();
+    await w.see('.monaco-editor [class*="light-bulb"], .monaco-editor [class*="lightbulb"]');
+    await w.picture("bulb");
+    await w.keyboard.press("Control+k");
+    await w.keyboard.press("g");
     await w.followAnswer(given.target);
     await w.cursorIn(given.target, given.targetLine);
+    assert.equal(await w.all(".peekview-widget").count(), 0);
   });
 
-  await w.step("a model is chosen, and its key stays out of the settings", async () => {
-    await w.run("Isolate: Choose Model");
+  const nameModel = async (endpoint, key) => {
     await w.pick("Another model");
     await w.answer(/^Model$/, "scripted");
-    await w.answer("Endpoint", given.modelURL);
-    await w.answer("API key", given.key);
-    await w.notification("is stored");
+    await w.answer("Endpoint", endpoint);
+    await w.answer("API key", key);
+  };
+
+  await w.step("a wrong endpoint is found out at once, and a search says so once", async () => {
+    await w.run("Isolate: Choose Model");
+    await nameModel(given.refusingURL, "");
+    await w.notification("the model does not work", "Choose Model…");
+    await w.picture("wrong endpoint");
+    await w.clearMessages();
+    await w.run("Isolate: Find Where Something");
+    await w.type(findTitle, "throw away pending work");
+    await w.pick("sends code to scripted");
+    const message = await w.notification("was cut short", "Choose Model…");
+    assert.doesNotMatch(await message.innerText(), /ISOLATE_|doctor/);
+    await w.run("Isolate: Show Status");
+    await w.code("Files sent to the model: None.");
+    assert.equal(await w.all(".notification-list-item .codicon-warning").count(), 1);
+  });
+
+  await w.step("its button chooses a model, whose key stays out of the settings", async () => {
+    await w.run("View: Close Editors in Other Groups");
+    await w.run("Notifications: Show Notifications");
+    await w.press(await w.notification("was cut short"), "Choose Model…");
+    await nameModel(given.modelURL, given.key);
+    await w.notification("the model scripted works");
     assert.deepEqual(JSON.parse(w.readSettings()), { "isolate.model": "scripted", "isolate.base_url": given.modelURL });
+    await w.clearMessages();
+  });
+
+  await w.step("Enter in a picker with no results asks no model", async () => {
+    await w.run("Isolate: Find Where Something");
+    await w.type(findTitle, given.unknown);
+    await w.see(".quick-input-list .focused", "The index has nothing");
+    await w.keyboard.press("Enter");
+    await w.picture("no results");
+    await w.picks("sends code to scripted").waitFor();
+    await w.keyboard.press("Escape");
   });
 
   await w.step("find from a code action", async () => {
@@ -73,7 +112,8 @@ await withWindow(given, async (w) => {
     await w.codeAction(given.question);
     await w.followAnswer(given.target);
     await w.cursorIn(given.target, given.targetLine);
-    await w.lens("Spot-check");
+    await w.lens("Spot-check hypothesis");
+    await w.see(".codelens-decoration .codicon-check");
   });
 
   await w.step("a spot-check, then a confirmation", async () => {
@@ -101,7 +141,7 @@ await withWindow(given, async (w) => {
   await w.step("a deeper find opens its places in the peek view", async () => {
     await w.run("Isolate: Find Where Something");
     await w.type(findTitle, "throw away pending work");
-    await w.pick("a subagent on scripted");
+    await w.pick("sends code to scripted");
     await w.followAnswer("urgent.js");
     await w.see(".peekview-widget .ref-tree", "queue.js", "urgent.js");
     await w.picture("peek");
@@ -110,30 +150,46 @@ await withWindow(given, async (w) => {
   });
 
   await w.step("a lens rejects a finding", async () => {
-    await w.row("UrgentQueue.drain", "urgent.js:4", "rival");
+    await w.row("UrgentQueue.drain", "urgent.js:4", "alternative");
     await (await w.lens("Reject")).click();
-    await w.gone(".sidebar .monaco-list-row", "UrgentQueue.drain", "rival");
+    await w.gone(".sidebar .monaco-list-row", "UrgentQueue.drain", "alternative");
+  });
+
+  await w.step("a rejection is undone, and another is taken back from the list", async () => {
+    await w.press(await w.notification("rejected UrgentQueue.drain"), "Undo");
+    await w.inline(await w.row("UrgentQueue.drain", "alternative"), "Reject");
+    await w.gone(".sidebar .monaco-list-row", "UrgentQueue.drain", "alternative");
+    await w.run("Isolate: Show Rejected Findings");
+    const rejected = await w.see('.sidebar .monaco-list-row[aria-label^="rejected: UrgentQueue.drain"]');
+    await rejected.hover();
+    await w.picture("rejected");
+    await w.inline(rejected, "Take Back the Verdict");
+    await w.row("UrgentQueue.drain", "alternative");
+    await w.see(".welcome-view-content", "left out of later answers");
   });
 
   await w.step("a running find can be cancelled", async () => {
     await w.run("Isolate: Find Where Something");
     await w.type(findTitle, given.endless);
-    await w.pick("a subagent on scripted");
+    await w.pick("sends code to scripted");
     await w.status("Finding", given.endless);
     await until(() => existsSync(given.asked));
     await w.picture("progress");
     await w.inline(await w.see(".sidebar .composite.title"), "Cancel Running Jobs");
     await until(() => existsSync(given.abandoned));
     await w.gone(".statusbar-item", "Finding");
+    await w.notification("cancelled: Finding");
   });
 
   await w.step("a review from the Explorer, whose text stays text", async () => {
     await w.run("View: Show Explorer");
-    await w.contextMenu(await w.row("réseau"), "Review This Module");
+    await w.contextMenu(await w.row("réseau"), "Review This Module (Folder)");
     const summary = await w.notification("1 finding");
     await w.picture("review");
     await w.press(summary, "Show Findings");
     const row = await w.row(given.fault);
+    await assertFits(row, `back off.js:${given.targetLine + 1}`);
+    await assertFits(row, "high");
     await assertStaysText(row);
     await assertStaysText(await w.hover(row, "high severity"));
   });
@@ -153,16 +209,35 @@ await withWindow(given, async (w) => {
     await w.notification("Reviewed 1 line ");
   });
 
-  await w.step("the review's replacement is a quick fix", async () => {
+  await w.step("a review while the model is down leaves the last findings", async () => {
+    const settings = JSON.parse(w.readSettings());
+    await w.clearMessages();
+    await w.run("Isolate: Choose Model");
+    await nameModel(given.refusingURL, "");
+    await w.run("Isolate: Review This Module (File)");
+    await w.notification("The earlier findings stay", "Choose Model…");
+    await w.row(given.fault);
+    await w.picture("model down");
+    w.writeSettings(settings);
+    await w.clearMessages();
+  });
+
+  await w.step("the review's replacement is shown, and then applied", async () => {
     await w.open(given.target, given.targetLine + 1, 10);
     await assertStaysText(await w.hover(await w.see(".view-line span span", /^min$/), given.fault));
     await w.picture("hover");
-    await w.codeAction("Apply the suggested fix");
+    await w.codeAction("Preview the suggested fix");
+    await w.see(".monaco-diff-editor .line-insert");
+    assert.equal(await w.all(".tab.dirty").count(), 0);
+    await w.picture("fix");
+    await w.press(await w.notification("apply this fix?"), "Apply");
+    await w.see(".tab.dirty");
+    await w.gone(".monaco-diff-editor");
     await w.code(given.replacement);
   });
 
   await w.step("the status bar leads to the receipt", async () => {
-    await (await w.status(/read \S+, returned/)).click();
+    await (await w.status(/read \S+ tokens, returned/)).click();
     await w.code("Model: scripted");
     await w.code("Files sent to the model:");
   });
@@ -172,6 +247,14 @@ await withWindow(given, async (w) => {
     await w.see(".xterm-rows", "/help");
     await w.keyboard.type("why does it wait?\n");
     await w.see(".xterm-rows", "I think");
+  });
+
+  await w.step("the cache explorer follows the terminal's chat", async () => {
+    await w.run("Isolate: Show the Cache Explorer");
+    await w.webview.getByRole("rowheader", { name: "1. why does it wait?" }).waitFor();
+    await (await w.see(".xterm-screen")).click();
+    await w.keyboard.type("and the limit?\n");
+    await w.webview.getByRole("rowheader", { name: "2. and the limit?" }).waitFor();
   });
 
   await w.step("the walkthrough opens", async () => {

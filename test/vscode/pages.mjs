@@ -4,42 +4,48 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chatKeys, holdChat } from "./chat.mjs";
 import { withWindow } from "./code-server.mjs";
+import { showMap } from "./map.mjs";
+import { assertStaysText } from "./workbench.mjs";
 
 const given = JSON.parse(process.argv[2]);
 const keybindings = [{ key: "f6", command: "isolate.run", args: { line: "touch not-typed" } }, ...chatKeys(given)];
 writeFileSync(join(given.root, "briefs.txt"), "how does the pause grow?\n{broken\n");
 
 await withWindow({ ...given, keybindings, settings: { "chat.disableAIFeatures": false } }, async (w) => {
-  await w.step("the code action opens a map", async () => {
-    await w.status(/^\s*isolate\s*$/);
-    await w.open(given.caller, 3);
-    await w.codeAction("Map this module");
-    await w.code("UrgentQueue");
-    await w.see(".detected-link", "queue.js:");
-  });
+  await showMap(w, given);
 
   await w.step("an agent answers, and the answer is saved", async () => {
     await w.run("Isolate: Ask an Agent");
     await w.pick("timing");
     await w.answer("Ask a question", given.question);
-    await w.code("One fault.");
+    await w.webview.locator("p strong", { hasText: "fault" }).waitFor();
+    await assertStaysText(w.webview.locator("main"), { linksTo: "isolate.open" });
+    await w.webview.locator("p").getByRole("link", { name: `${given.caller}:3` }).click();
+    await w.cursorIn(given.caller, 3);
+    await w.columns(given.caller, "Answer");
     await w.run("Isolate: Save the Last Result");
     await w.answer("Save the last result", "notes/pause.md");
     await w.notification("saved notes/pause.md");
-    assert.match(readFileSync(join(given.root, "notes", "pause.md"), "utf8"), /One fault/);
+    assert.match(readFileSync(join(given.root, "notes", "pause.md"), "utf8"), /One .*fault/);
   });
 
   await w.step("a fleet asks each line", async () => {
     await w.open("briefs.txt");
     await w.run("Isolate: Ask Each Line");
-    await w.code("Line 1: how does the pause grow?");
-    await w.code("Error: line 2");
+    await w.webview.getByRole("heading", { name: "Line 1: how does the pause grow?" }).waitFor();
+    await w.webview.getByText("Error: line 2").waitFor();
   });
 
   await w.step("only a typed command runs", async () => {
     await w.keyboard.press("F6");
-    await w.answer("Run a command", "sh -c 'echo queue.js:3: broken; exit 3'");
+    await w.answer("Run a command", "sh -c 'echo queue.js:3: broken, as is [urgent.js:5]; exit 3'");
     await w.code("Failed with status 3");
+    await (await w.see(".detected-link", "urgent.js:5")).click({ modifiers: ["Control"] });
+    await w.cursorIn("urgent.js", 5);
+    await w.columns("urgent.js", "Failed command");
+    await (await w.see(".detected-link", /\.log$/)).click({ modifiers: ["Control"] });
+    await w.columns(".log", "Failed command");
+    await w.picture("log");
     await w.run("Isolate: Run a Command");
     await w.answer("Run a command", "git status");
     await w.notification("Passed: git status");

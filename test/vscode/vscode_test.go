@@ -30,6 +30,8 @@ const (
 	fault  = "A delay of 0 never grows."
 	// endless is a question that the model never answers.
 	endless = "something that takes for ever"
+	// unknown is a query that the index has nothing for.
+	unknown = "zqxv jkwz"
 	key     = "key-for-the-scripted-model"
 )
 
@@ -74,7 +76,7 @@ func (s *stage) reply(request modeltest.Request) modeltest.Reply {
 		_ = os.WriteFile(s.abandoned, nil, 0o644)
 		return modeltest.Say("too late")
 	case !strings.HasPrefix(request.System, "You find"): // a reviewer, or a refuter that agrees
-		return report("One fault. "+markup, map[string]any{
+		return report("One **fault**, as in ["+harness.Caller+":3]. "+markup, map[string]any{
 			"path": harness.Target, "quote": quote, "why": fault + " " + markup, "severity": "high", "confidence": "high", "replacement": replacement,
 		})
 	case request.Turn == 0:
@@ -94,7 +96,7 @@ func (s *stage) play(t *testing.T, script, extensions string) {
 		"extensions": extensions, "root": s.root, "server": harness.Server(t), "modelURL": s.model.URL, "key": key,
 		"caller": harness.Caller, "name": harness.Name, "question": harness.Question, "endless": endless,
 		"target": harness.Target, "targetLine": harness.TargetLine, "quote": quote, "why": harness.Why,
-		"fault": fault, "replacement": replacement, "asked": s.asked, "abandoned": s.abandoned,
+		"fault": fault, "replacement": replacement, "refusingURL": harness.RefusingURL(t), "unknown": unknown, "asked": s.asked, "abandoned": s.abandoned,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -144,6 +146,9 @@ func TestInRealVSCode(t *testing.T) {
 			t.Error("no review reached the model")
 		}
 		for _, request := range requests {
+			if strings.Contains(string(request.Body), unknown) {
+				t.Error("Enter in a picker with no results asked the model")
+			}
 			if got := request.Header.Get("Authorization"); got != "Bearer "+key || request.Model != "scripted" {
 				t.Errorf("a request is for the model %q, with the authorization %q", request.Model, got)
 			}
@@ -153,7 +158,10 @@ func TestInRealVSCode(t *testing.T) {
 	t.Run("map, ask, save, fleet, run and chat", func(t *testing.T) {
 		s := newStage(t)
 		s.environ = append(s.environ, "ISOLATE_MODEL=scripted", "ISOLATE_BASE_URL="+s.model.URL)
-		workspacetest.WriteTo(t, s.root, map[string]string{".claude/agents/timing.md": "---\nname: timing\ndescription: Knows delays\n---\nMind the clock.\n"})
+		workspacetest.WriteTo(t, s.root, map[string]string{
+			".claude/agents/timing.md": "---\nname: timing\ndescription: Knows delays\n---\nMind the clock.\n",
+			"<b>100%25/worker.js":      "import { Queue } from '../queue.js';\n\nexport function work() {}\n",
+		})
 		s.play(t, "pages.mjs", extensions)
 		if !slices.ContainsFunc(s.model.Requests(), func(r modeltest.Request) bool { return strings.Contains(string(r.Body), "Mind the clock.") }) {
 			t.Error("the agent's prompt did not reach the model")

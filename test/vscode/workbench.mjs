@@ -19,9 +19,22 @@ export async function until(holds) {
 }
 
 /** The scripted models write a link, an icon, bold type and an image, which must show as typed. */
-export async function assertStaysText(element) {
+export async function assertStaysText(element, { linksTo = "nothing" } = {}) {
   assert.match(await element.innerText(), /command:isolate\.clear.*\(bug\).*<b>bold<\/b>/s);
-  assert.equal(await element.locator('a[href^="command:"], a[data-href^="command:"], .codicon-bug, b, img').count(), 0);
+  assert.equal(await element.locator(`a[href^="command:"]:not([href^="command:${linksTo}?"]), a[data-href^="command:"], .codicon-bug, b, img`).count(), 0);
+}
+
+/** Fails unless a text is drawn whole inside its row. */
+export async function assertFits(row, text) {
+  const overflow = await row.evaluate((element, wanted) => {
+    const walker = globalThis.document.createTreeWalker(element, globalThis.NodeFilter.SHOW_TEXT);
+    while (walker.nextNode() && !walker.currentNode.data.includes(wanted));
+    const range = globalThis.document.createRange();
+    range.setStart(walker.currentNode, 0);
+    range.setEnd(walker.currentNode, walker.currentNode.data.indexOf(wanted) + wanted.length);
+    return range.getBoundingClientRect().right - element.getBoundingClientRect().right;
+  }, text);
+  assert.ok(overflow < 0, `${text} is cut off`);
 }
 
 export class Workbench {
@@ -171,6 +184,18 @@ export class Workbench {
     return this.see(".sidebar .monaco-list-row", ...texts);
   }
 
+  /** Moves down the focused tree, by keyboard, to a row. */
+  async focusRow(text) {
+    await this.keyboard.press("Home");
+    for (let rows = await this.all(".sidebar .monaco-list-row").count(); rows > 0; rows--) {
+      if (await this.all(".sidebar .monaco-list:focus .monaco-list-row.focused .monaco-highlighted-label", text).count()) {
+        return;
+      }
+      await this.keyboard.press("ArrowDown");
+    }
+    throw new Error(`the keyboard does not reach ${text}`);
+  }
+
   async inline(row, title) {
     await row.hover();
     await row.getByRole("button", { name: title }).click();
@@ -191,9 +216,22 @@ export class Workbench {
     return this.see(".chat-most-recent-response:not(.chat-response-loading)", ...texts);
   }
 
-  /** The page inside the one webview. */
+  /** The titles of the tabs in front, from left to right, must come to be these. */
+  async columns(...titles) {
+    const tabs = this.all(".editor-group-container .tab.active");
+    for (const [at, title] of titles.entries()) {
+      await tabs.nth(at).filter({ hasText: title }).waitFor();
+    }
+    assert.equal(await tabs.count(), titles.length);
+  }
+
+  clearMessages() {
+    return this.run("Notifications: Clear All Notifications");
+  }
+
+  /** The page inside the one webview that is in view. */
   get webview() {
-    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+    return this.all("iframe.webview").contentFrame().frameLocator("#active-frame");
   }
 
   lens(title) {

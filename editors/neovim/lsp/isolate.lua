@@ -5,7 +5,8 @@ events.listen()
 return {
   cmd = { require("isolate.binary").default() },
   root_markers = { ".git", ".isolate.toml" },
-  capabilities = { experimental = { isolate = { plugin = true } } },
+  capabilities = { experimental = { isolate = { plugin = true, commands = true } } },
   handlers = events.handlers,
+  commands = events.commands,
   on_exit = events.exited,
 }

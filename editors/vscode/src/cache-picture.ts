@@ -1,18 +1,9 @@
 // Draws the cache explorer as a page with no script. The table has every figure
 // that the bars show, so a screen reader misses nothing.
 import type { Exploration, Turn } from "./chat-protocol";
+import { html, type Markup } from "./markup";
+import type { Drawing } from "./panel";
 import { counted } from "./text";
-
-/** Markup of our own. Anything else that goes into `html` is escaped. */
-class Markup {
-  constructor(readonly source: string) {}
-}
-
-function html(parts: TemplateStringsArray, ...values: (string | number | Markup | Markup[])[]): Markup {
-  const sourceOf = (value: string | number | Markup): string =>
-    value instanceof Markup ? value.source : String(value).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-  return new Markup(String.raw({ raw: parts }, ...values.map((value) => [value].flat().map(sourceOf).join(""))));
-}
 
 const figure = new Intl.NumberFormat("en");
 
@@ -22,20 +13,9 @@ const segments = [
   { key: "kept_out", label: "Kept out", meaning: "read by subagents and not returned" },
 ] as const;
 
-export function drawExploration(exploration: Exploration, stylesheet: string, styleSource: string): string {
-  return html`<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${styleSource}; base-uri 'none'; form-action 'none'">
-<link rel="stylesheet" href="${stylesheet}">
-<title>Cache Explorer</title>
-</head>
-<body><main>
-<h1>Conversation ${exploration.name}</h1>
-${exploration.turns.length > 0 ? [summary(exploration), legend(), table(exploration.turns)] : html`<p>Nothing has been sent in it yet.</p>`}
-</main></body>
-</html>`.source;
+export function drawExploration(exploration: Exploration): Drawing {
+  const turns = exploration.turns.length > 0 ? [summary(exploration), legend(), table(exploration.turns)] : html`<p>Nothing has been sent in it yet.</p>`;
+  return { title: "Cache Explorer", body: html`<h1>Conversation ${exploration.name}</h1>${turns}` };
 }
 
 function summary({ turns, context_tokens, window_tokens }: Exploration): Markup {

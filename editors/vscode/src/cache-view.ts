@@ -1,15 +1,25 @@
 // The panel that holds the cache explorer, and follows the chat while it is open.
+import { watch } from "node:fs";
 import * as vscode from "vscode";
 import { drawExploration } from "./cache-picture";
-import { chatCacheRequest, listChatsRequest, type Thread } from "./chat-protocol";
+import { chatCacheRequest, listChatsRequest, type Thread, type Threads } from "./chat-protocol";
 import { here } from "./locations";
+import { reporting } from "./messages";
+import { Panel } from "./panel";
 import type { Server } from "./server";
 import { counted, plain } from "./text";
 
-export class CacheView {
-  private panel: vscode.WebviewPanel | undefined;
+const writingPauseMs = 200;
 
-  constructor(private readonly server: Server, private readonly extension: vscode.Uri) {}
+export class CacheView {
+  private readonly panel: Panel;
+  private watcher: vscode.Disposable | undefined;
+  /** Keeps a slow redrawing from undoing a later one. */
+  private drawings = 0;
+
+  constructor(private readonly server: Server, extension: vscode.Uri) {
+    this.panel = new Panel("isolate.cache", extension, "cache.css");
+  }
 
   /** Any stored conversation can be shown, a terminal's too. */
   async show(): Promise<void> {
@@ -26,29 +36,39 @@ export class CacheView {
 
   /** Redraws the panel if it is open, or if `open` says to open it. */
   async follow(thread: Thread, open: boolean): Promise<void> {
-    if (!open && !this.panel) {
+    if (!open && !this.panel.isOpen) {
       return;
     }
+    const drawing = ++this.drawings;
     const { cache } = await (await this.server.ready()).sendRequest(chatCacheRequest, thread);
-    const media = vscode.Uri.joinPath(this.extension, "media");
     if (open) {
-      this.panel?.reveal(undefined, true);
-      this.panel ??= this.createPanel(media);
+      this.panel.show(drawExploration(cache));
+      await this.watch(thread.folder);
+    } else if (drawing === this.drawings) {
+      this.panel.redraw(drawExploration(cache));
     }
-    const webview = this.panel?.webview;
-    if (webview) {
-      webview.html = drawExploration(cache, webview.asWebviewUri(vscode.Uri.joinPath(media, "cache.css")).toString(), webview.cspSource);
-    }
+  }
+
+  /** A terminal's chat is another process, whose turns show only in the stored conversations. */
+  private async watch(folder: string): Promise<void> {
+    const list = async (): Promise<Threads> => (await this.server.ready()).sendRequest(listChatsRequest, { folder });
+    const followLatest = async (): Promise<void> => {
+      const latest = (await list()).conversations.find(({ problem }) => !problem);
+      await (latest && this.follow({ folder, name: latest.name }, false));
+    };
+    const { store } = await list();
+    let timer: NodeJS.Timeout | undefined;
+    const events = watch(vscode.Uri.parse(store).fsPath, () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => this.panel.isOpen && void reporting(followLatest), writingPauseMs);
+    });
+    events.on("error", (error) => this.server.log.warn(`the cache explorer no longer follows: ${error.message}`));
+    this.watcher?.dispose();
+    this.watcher = new vscode.Disposable(() => events.close());
   }
 
   dispose(): void {
-    this.panel?.dispose();
-  }
-
-  private createPanel(media: vscode.Uri): vscode.WebviewPanel {
-    const where = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    const panel = vscode.window.createWebviewPanel("isolate.cache", "Cache Explorer", where, { enableScripts: false, enableForms: false, localResourceRoots: [media] });
-    panel.onDidDispose(() => (this.panel = undefined));
-    return panel;
+    this.panel.dispose();
+    this.watcher?.dispose();
   }
 }

@@ -44,11 +44,13 @@ export type ChatEvent = { token?: string; text: string } & (
 
 export interface Threads {
   folder: string;
+  /** Where the conversations are kept. */
+  store: string;
   conversations: { name: string; title: string; turns: number; problem?: string }[];
 }
 
 export const chatRequest = new RequestType<ChatParams, Thread, void>("isolate/chat");
-export const listChatsRequest = new RequestType<{ uri?: string }, Threads, void>("isolate/listChats");
+export const listChatsRequest = new RequestType<{ uri?: string; folder?: string }, Threads, void>("isolate/listChats");
 export const chatHistoryRequest = new RequestType<Thread, { events: ChatEvent[] }, void>("isolate/chatHistory");
 export const chatCacheRequest = new RequestType<Thread, { cache: Exploration }, void>("isolate/chatCache");
 export const chatEvent = new NotificationType<ChatEvent>("isolate/chatEvent");

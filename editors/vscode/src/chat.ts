@@ -6,7 +6,7 @@ import type { CacheView } from "./cache-view";
 import { chatHistoryRequest, type ChatParams, chatRequest, type Thread } from "./chat-protocol";
 import { Reply } from "./chat-reply";
 import { editorInView } from "./locations";
-import { isCancellation, reporting, shortcutsFor } from "./messages";
+import { commandsOf, isCancellation, reporting } from "./messages";
 import type { Server } from "./server";
 import { messageOf } from "./text";
 import { requireTrust } from "./trust";
@@ -39,7 +39,7 @@ export class Chat {
     } catch (error) {
       if (!isCancellation(error)) {
         errorDetails = { message: reply.inert(messageOf(error)) };
-        shortcutsFor(messageOf(error)).forEach((shortcut) => stream.button(shortcut));
+        commandsOf(error).forEach((remedy) => stream.button(remedy));
       }
     }
     void reporting(() => reply.thread && this.cacheView.follow(reply.thread, reply.explored));

@@ -6,7 +6,7 @@ import { provideWorkspaceSymbols } from "./symbols";
 
 const plugin: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { isolate: { plugin: true } };
+    capabilities.experimental = { isolate: { plugin: true, commands: true } };
   },
   // The library would register the server's commands, and only while it runs.
   // The extension does, to ask for their input and to explain a missing server.
@@ -16,6 +16,19 @@ const plugin: StaticFeature = {
   initialize: () => undefined,
   clear: () => undefined,
   getState: () => ({ kind: "static" }),
+};
+
+const lensIcons: Record<string, string> = { "isolate.check": "eye", "isolate.confirm": "check", "isolate.reject": "close", "isolate.forget": "discard" };
+
+/** With an icon each, the lenses read as buttons and not as one sentence. */
+const provideCodeLenses: Middleware["provideCodeLenses"] = async (document, token, next) => {
+  const lenses = await next(document, token);
+  for (const { command } of lenses ?? []) {
+    if (command && command.command in lensIcons) {
+      command.title = `$(${lensIcons[command.command] ?? ""})\u00a0${command.title}`;
+    }
+  }
+  return lenses;
 };
 
 export interface ClientOptions {
@@ -33,7 +46,7 @@ export class Client extends LanguageClient {
     super("isolate", "isolate-ls", { command: binary, args, options: { cwd: homedir() } }, {
       documentSelector: [{ scheme: "file" }],
       outputChannel: log,
-      middleware: { ...middleware, provideWorkspaceSymbols },
+      middleware: { ...middleware, provideWorkspaceSymbols, provideCodeLenses },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),

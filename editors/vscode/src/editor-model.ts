@@ -5,7 +5,7 @@ import type { Completion, Conversation, Message } from "./protocol";
 import { userSetting } from "./settings";
 import { messageOf } from "./text";
 
-const chooseAnother = 'Run "Isolate: Choose Model" to pick another.';
+const chooseAnother = "Choose another model.";
 
 const remedies: Record<string, string> = {
   NoPermissions: "Allow isolate-ls to use it, in the Accounts menu under Manage Language Model Access.",

@@ -1,22 +1,27 @@
 // Wires the server to the editor's commands and views.
 import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient";
 import { registerAgentTools } from "./agent-tools";
 import { Attachments } from "./attachments";
 import { CacheView } from "./cache-view";
 import { Chat } from "./chat";
 import { chatInTerminal, openChat } from "./chat-opener";
 import { findingFor } from "./finding-picker";
+import { FixPreview } from "./fix-preview";
 import { createGutterMarks } from "./gutter";
 import { createHypothesesView } from "./hypotheses-view";
 import * as jobs from "./jobs";
 import { askForKey } from "./keys";
+import { openBesidePages, openCommand } from "./locations";
+import { MapView } from "./map-view";
 import { registerMcpServer } from "./mcp";
 import { reporting } from "./messages";
 import { chooseModel } from "./model-picker";
 import * as pages from "./page-jobs";
 import type { Answer, Group } from "./protocol";
+import { createRejectedView, rejectedViewId } from "./rejected-view";
 import { Reports } from "./reports";
-import { present } from "./results";
+import { Results } from "./results";
 import { Server } from "./server";
 import { SpotCheck } from "./spot-check";
 import { StatusBar } from "./status";
@@ -32,6 +37,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const statusBar = new StatusBar(server);
   const attachments = new Attachments();
   const cacheView = new CacheView(server, context.extensionUri);
+  const maps = new MapView(server, context.extensionUri);
+  const results = new Results(reports, maps, context.extensionUri);
+  const fixes = new FixPreview();
   let groups: Group[] = [];
 
   const onAnswer = (answer: Answer): void => {
@@ -47,10 +55,12 @@ export function activate(context: vscode.ExtensionContext): void {
     "isolate.find": (argument) => jobs.find(server, argument, onAnswer),
     "isolate.findAtCursor": () => jobs.findAtCursor(server),
     "isolate.review": (argument) => jobs.review(server, argument),
+    "isolate.reviewFolder": (argument) => jobs.review(server, argument),
     "isolate.reviewSelection": () => jobs.reviewSelection(server),
     "isolate.reviewChanges": (argument) => jobs.reviewChanges(server, argument),
     "isolate.askAgent": () => pages.askAgent(server),
     "isolate.map": (argument) => pages.map(server, argument),
+    "isolate.mapFile": (argument) => pages.map(server, argument instanceof vscode.Uri ? argument : jobs.requireFile()),
     "isolate.run": () => pages.run(server),
     "isolate.fleet": () => pages.fleet(server),
     "isolate.save": () => pages.save(server),
@@ -61,6 +71,10 @@ export function activate(context: vscode.ExtensionContext): void {
     "isolate.check": onFinding((id) => spotCheck.show(id)),
     "isolate.confirm": onFinding((id) => server.execute("isolate.confirm", { id })),
     "isolate.reject": onFinding((id) => server.execute("isolate.reject", { id })),
+    "isolate.forget": onFinding((id) => server.execute("isolate.forget", { id })),
+    "isolate.undo": (argument) => server.execute("isolate.undo", jobs.ownArgument(argument) ?? {}),
+    "isolate.showRejected": () => vscode.commands.executeCommand(`${rejectedViewId}.focus`),
+    "isolate.applyFix": (argument) => fixes.apply(argument),
     "isolate.clear": () => server.execute("isolate.clear", {}),
     "isolate.cancel": () => server.cancelJobs(),
     "isolate.chooseModel": () => chooseModel(server, context.secrets),
@@ -72,7 +86,12 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     ...Object.entries(commands).map(([name, handle]) => vscode.commands.registerCommand(name, (argument) => reporting(() => handle(argument)))),
+    vscode.commands.registerCommand(openCommand, (location: Location) => reporting(() => openBesidePages(location))),
     statusBar,
+    maps,
+    results,
+    fixes.register(),
+    createRejectedView(server),
     reports.register(),
     createHypothesesView(server.onDidChangeHypotheses),
     createGutterMarks(context.extensionUri, server.onDidChangeHypotheses),
@@ -90,7 +109,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     server.onDidFinish((finished) => {
       onAnswer(finished);
-      void reporting(() => present(finished, reports));
+      void reporting(() => results.present(finished));
     }),
   );
   void reporting(() => server.ready());

@@ -74,8 +74,10 @@ class FindPicker {
     const results = query ? await this.results(query, token) : [];
     if (!token.isCancellationRequested) {
       const deeper = query ? this.deeperRows(query) : [];
-      const rows = [...deeper, { label: "", kind: vscode.QuickPickItemKind.Separator }, ...results];
-      this.suggested = results.find((row) => row.marker) ?? deeper.at(-1);
+      const separator = { label: "", kind: vscode.QuickPickItemKind.Separator };
+      // Enter takes the suggested row, which must never be one that sends code to a model.
+      [this.suggested] = results;
+      const rows = this.suggested?.marker ? [...deeper, separator, ...results] : [...results, separator, ...deeper];
       this.pick.items = rows.map((row) => Object.assign(row, { alwaysShow: true }));
       this.pick.activeItems = this.suggested ? [this.suggested] : [];
       this.pick.busy = false;
@@ -114,17 +116,17 @@ class FindPicker {
     const params: FindParams = { ...this.paramsFor(query), depth: userSetting("depth") === "quick" ? "quick" : "deep" };
     return [
       {
-        label: "$(law) Search deeper, then try to refute it",
-        description: "two subagents",
+        label: "$(law) Search deeper, and double-check",
+        description: "a second run tries to disprove the answer",
         run: command("isolate.find", { ...params, stakes: "high" }),
       },
-      { label: "$(sparkle) Search deeper", description: `a subagent on ${plain(this.model)}`, run: command("isolate.find", params) },
+      { label: "$(sparkle) Search deeper", description: `sends code to ${plain(this.model)}`, run: command("isolate.find", params) },
     ];
   }
 
   /** A preview sets no markers, so the chosen place is asked for again, to be judged later. */
   private async keep(query: string, marker: Marker, rank: number): Promise<void> {
-    await goTo(marker.focus, { preview: false });
+    await goTo(marker.focus, { viewColumn: vscode.ViewColumn.Active, preview: false });
     this.onAnswer(await this.client.sendRequest(findRequest, { ...this.paramsFor(query), depth: "index", top: rank + 1 }));
   }
 

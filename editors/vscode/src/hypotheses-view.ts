@@ -1,7 +1,6 @@
 // The Hypotheses view: questions, their findings, and each finding's rivals.
 import * as vscode from "vscode";
-import type { Location } from "vscode-languageclient";
-import { cursorAt, toLocation } from "./locations";
+import { opening } from "./locations";
 import type { Group, Level, Marker, Rival, State } from "./protocol";
 import { addressOf, counted, nameOf, plain, shortAddress } from "./text";
 
@@ -18,6 +17,8 @@ const stateIcons: Record<State, vscode.ThemeIcon> = {
   stale: icon("history", "editorWarning.foreground"),
 };
 
+export const guessIcon = icon("question", "disabledForeground");
+
 const severityIcons: Record<Level, vscode.ThemeIcon> = {
   high: icon("error", "editorError.foreground"),
   medium: icon("warning", "editorWarning.foreground"),
@@ -32,29 +33,44 @@ export class Row extends vscode.TreeItem {
   }
 }
 
-function groupRow({ job, question, markers }: Group): Row {
+/** The kind is what the rows' menus go by. */
+export function groupRow({ job, question, markers }: Group, kind: "finding" | "rejected"): Row {
   const id = `${job}:${question}`;
-  const row = new Row(id, plain(question), markers.map((marker) => findingRow(id, marker)));
+  const row = new Row(id, plain(question), markers.map((marker) => findingRow(id, marker, kind)));
   row.collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
   row.iconPath = new vscode.ThemeIcon(job === "review" ? "checklist" : "search");
   row.tooltip = `${plain(question)}\n${counted(markers.length, "finding")}`;
   return row;
 }
 
-function findingRow(parent: string, marker: Marker): Row {
+/** A narrow view cuts a row's end, so a fault's place and severity come before its long reason. */
+function findingRow(parent: string, marker: Marker, kind: string): Row {
   const id = `${parent}/${marker.focus.uri}/${marker.id}`;
-  const rivals = (marker.rivals ?? []).map((rival, at) => rivalRow(`${id}/${at}`, rival));
-  const row = new Row(id, marker.severity ? plain(marker.why) : nameOf(marker), rivals, marker);
+  const rivals = kind === "finding" ? (marker.rivals ?? []).map((rival, at) => rivalRow(`${id}/${at}`, rival)) : [];
+  const row = new Row(id, marker.severity ? shortAddress(marker) : nameOf(marker), rivals, marker);
   const unchecked = marker.state === "hypothesis";
+  const details = marker.severity
+    ? [marker.severity, standingOf(marker), plain(marker.why)]
+    : [standingOf(marker), shortAddress(marker), rivals.length > 0 && counted(rivals.length, "alternative")];
   row.collapsibleState = rivals.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : vscode.TreeItemCollapsibleState.None;
-  row.iconPath = unchecked && marker.severity ? severityIcons[marker.severity] : stateIcons[marker.state];
-  const standing = unchecked ? marker.challenge : marker.state;
-  row.description = [standing, shortAddress(marker), rivals.length > 0 && counted(rivals.length, "rival")].filter(Boolean).join(" · ");
+  row.iconPath = unchecked && marker.severity ? severityIcons[marker.severity] : unchecked && marker.confidence === "low" ? guessIcon : stateIcons[marker.state];
+  row.description = details.filter(Boolean).join(" · ");
   row.tooltip = tooltipOf(marker);
   row.accessibilityInformation = { label: `${marker.state}: ${nameOf(marker)}, ${addressOf(marker)}. ${plain(marker.why)}` };
-  row.contextValue = `finding.${marker.state}`;
-  row.command = open(marker.focus);
+  row.contextValue = `${kind}.${marker.state}`;
+  row.command = opening(marker.focus);
   return row;
+}
+
+/** Every fault on show has been double-checked, so there only the lack of that is news. */
+function standingOf({ state, challenge, severity, confidence }: Marker): string | false {
+  if (state !== "hypothesis") {
+    return state !== "rejected" && state;
+  }
+  if (challenge && !(severity && challenge === "held")) {
+    return { held: "double-checked", refuted: "disproved", untested: "not double-checked" }[challenge];
+  }
+  return !severity && confidence === "low" && "weak guess";
 }
 
 function tooltipOf(marker: Marker): string {
@@ -66,15 +82,12 @@ function tooltipOf(marker: Marker): string {
 
 function rivalRow(id: string, rival: Rival): Row {
   const row = new Row(id, nameOf(rival));
+  const relation = plain(rival.relation.replaceAll("_", " "));
   row.iconPath = new vscode.ThemeIcon("arrow-swap");
-  row.description = `${plain(rival.relation)} · ${shortAddress(rival)}`;
-  row.tooltip = `${addressOf(rival)} · rival: ${plain(rival.relation)}`;
-  row.command = open(rival.location);
+  row.description = `${shortAddress(rival)} · ${relation}`;
+  row.tooltip = `${addressOf(rival)} · ${relation}\nOther code that could be the one that really applies.`;
+  row.command = opening(rival.location);
   return row;
-}
-
-function open(location: Location): vscode.Command {
-  return { title: "Open", command: "vscode.open", arguments: [toLocation(location).uri, { selection: cursorAt(location) }] };
 }
 
 export function createHypothesesView(onDidChange: vscode.Event<Group[]>): vscode.Disposable {
@@ -84,7 +97,7 @@ export function createHypothesesView(onDidChange: vscode.Event<Group[]>): vscode
     treeDataProvider: { onDidChangeTreeData: changed.event, getTreeItem: (row) => row, getChildren: (row) => row?.children ?? rows },
   });
   const listener = onDidChange((groups) => {
-    rows = groups.map(groupRow);
+    rows = groups.map((group) => groupRow(group, "finding"));
     const value = groups.flatMap((group) => group.markers).filter(({ state }) => state === "hypothesis" || state === "stale").length;
     view.badge = { value, tooltip: `${counted(value, "finding")} to check` };
     changed.fire(undefined);

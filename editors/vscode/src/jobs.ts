@@ -86,10 +86,10 @@ async function requireReviewer(server: Server): Promise<void> {
   }
 }
 
-function requireFile(): vscode.Uri {
+export function requireFile(): vscode.Uri {
   const uri = activeFile();
   if (!uri) {
-    throw new Error("open a saved file to review, or pick a file or folder in the Explorer.");
+    throw new Error("open a saved file, or pick a file or folder in the Explorer.");
   }
   return uri;
 }

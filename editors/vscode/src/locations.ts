@@ -6,9 +6,33 @@ export function toLocation({ uri, range: { start, end } }: lsp.Location): vscode
   return new vscode.Location(vscode.Uri.parse(uri), new vscode.Range(start.line, start.character, end.line, end.character));
 }
 
-/** What a link in a report opens. */
-export function linkTo({ uri, range }: lsp.Location): vscode.Uri {
-  return vscode.Uri.parse(uri).with({ fragment: `L${range.start.line + 1}` });
+/** Opens a location where the code is. Pages link to it, so it takes nothing but a file's. */
+export const openCommand = "isolate.open";
+
+export function opening(location: lsp.Location): vscode.Command {
+  return { title: "Open", command: openCommand, arguments: [location] };
+}
+
+export async function openBesidePages(location: lsp.Location): Promise<void> {
+  if (toLocation(location).uri.scheme === "file") {
+    await goTo(location);
+  }
+}
+
+function showsPage({ activeTab }: vscode.TabGroup): boolean {
+  const input = activeTab?.input;
+  return input instanceof vscode.TabInputWebview ? input.viewType.includes("isolate.") : input instanceof vscode.TabInputText && input.uri.scheme === "isolate";
+}
+
+/** All our pages share one column. */
+export function pageColumn(): vscode.ViewColumn {
+  return vscode.window.tabGroups.all.find(showsPage)?.viewColumn ?? vscode.ViewColumn.Beside;
+}
+
+/** Where code should open, so that it does not cover a page. */
+function codeColumn(): vscode.ViewColumn {
+  const { activeTabGroup, all } = vscode.window.tabGroups;
+  return [activeTabGroup, ...all].find((group) => !showsPage(group))?.viewColumn ?? vscode.ViewColumn.Beside;
 }
 
 /** A cursor and not a selection, which the next key would replace. */
@@ -18,7 +42,7 @@ export function cursorAt(location: lsp.Location): vscode.Range {
 }
 
 export async function goTo(location: lsp.Location, options: vscode.TextDocumentShowOptions = {}): Promise<vscode.TextEditor> {
-  return vscode.window.showTextDocument(toLocation(location).uri, { ...options, selection: cursorAt(location) });
+  return vscode.window.showTextDocument(toLocation(location).uri, { viewColumn: codeColumn(), ...options, selection: cursorAt(location) });
 }
 
 /** The peek view sorts by file and selects the nearest, so it is opened from the best. */

@@ -1,6 +1,7 @@
 // Notifications, each with the buttons that deal with it.
 import * as vscode from "vscode";
-import { LSPErrorCodes, MessageType, ResponseError, type ShowMessageParams } from "vscode-languageclient";
+import { type Command, LSPErrorCodes, MessageType, ResponseError } from "vscode-languageclient";
+import type { Notice } from "./protocol";
 import { messageOf, plain } from "./text";
 
 /** Button titles, and what each does. */
@@ -23,35 +24,27 @@ export function command(name: string, ...args: unknown[]): () => unknown {
   return () => vscode.commands.executeCommand(name, ...args);
 }
 
-/** A remedy that names a variable or a command gets a button for it. */
-export function shortcutsFor(text: string): vscode.Command[] {
-  return [
-    ...(/ISOLATE_MODEL|Isolate: Choose Model/.test(text) ? [{ title: "Choose Model…", command: "isolate.chooseModel" }] : []),
-    ...(/\b[A-Z]+_API_KEY\b/.test(text) ? [{ title: "Set API Key…", command: "isolate.setKey" }] : []),
-  ];
+export function actionsOf(commands: Command[] = []): Actions {
+  return Object.fromEntries(commands.map((each) => [each.title, command(each.command, ...((each.arguments ?? []) as unknown[]))]));
+}
+
+/** The commands that the server offers with a request's failure. */
+export function commandsOf(error: unknown): Command[] {
+  return error instanceof ResponseError ? ((error as ResponseError<{ commands?: Command[] } | undefined>).data?.commands ?? []) : [];
 }
 
 /** Returns at once: a notification may stay on screen for ever. */
-export function notify(level: keyof typeof show, text: string, offered: Actions = {}): void {
-  const actions = { ...offered, ...Object.fromEntries(shortcutsFor(text).map((shortcut) => [shortcut.title, command(shortcut.command)])) };
+export function notify(level: keyof typeof show, text: string, actions: Actions = {}): void {
   void reporting(async () => {
     const chosen = await show[level](`isolate: ${plain(text, 700)}`, ...Object.keys(actions));
     await (chosen && actions[chosen]?.());
   });
 }
 
-let lastRelayed: string | undefined;
-
 /** Shows a message of the server's. */
-export function relay({ type, message }: ShowMessageParams): void {
+export function relay({ type, message, commands }: Notice, more: Actions = {}): void {
   const level = type === MessageType.Error ? "error" : type === MessageType.Warning ? "warning" : "info";
-  lastRelayed = message.replace(/^isolate: /, "");
-  notify(level, lastRelayed);
-}
-
-/** Whether the server's last message has already given this reason. */
-export function wasRelayed(reason: string): boolean {
-  return lastRelayed !== undefined && plain(reason, Infinity).includes(lastRelayed);
+  notify(level, message.replace(/^isolate: /, ""), { ...actionsOf(commands), ...more });
 }
 
 export function isCancellation(error: unknown): boolean {
@@ -64,7 +57,7 @@ export async function reporting(work: () => unknown): Promise<void> {
     await work();
   } catch (error) {
     if (!isCancellation(error)) {
-      notify("error", messageOf(error), error instanceof Problem ? error.remedies : {});
+      notify("error", messageOf(error), error instanceof Problem ? error.remedies : actionsOf(commandsOf(error)));
     }
   }
 }

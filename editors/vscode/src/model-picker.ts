@@ -2,6 +2,9 @@
 import * as vscode from "vscode";
 import { keyOf } from "./editor-model";
 import { askForKey } from "./keys";
+import { here } from "./locations";
+import { notify, relay } from "./messages";
+import { tryModelRequest } from "./protocol";
 import type { Server } from "./server";
 import { setUserSetting, userSetting } from "./settings";
 import { plain } from "./text";
@@ -13,7 +16,7 @@ interface Choice extends vscode.QuickPickItem {
 export async function chooseModel(server: Server, secrets: vscode.SecretStorage): Promise<void> {
   const choice = await vscode.window.showQuickPick(choices(server, secrets), {
     title: "Model for deeper finds and reviews",
-    placeHolder: "The code that a subagent reads is sent to this model",
+    placeHolder: "The code that a search or a review reads is sent to this model",
     matchOnDescription: true,
   });
   await choice?.apply?.();
@@ -64,6 +67,22 @@ async function askForEndpoint(server: Server, secrets: vscode.SecretStorage): Pr
   if (address !== undefined) {
     await server.changeSettings(() => nameModel(model.trim(), address.trim()));
     await askForKey(secrets);
+    await tryModel(server);
+  }
+}
+
+/** Sends the model one short request, with nothing of the workspace in it. */
+async function tryModel(server: Server): Promise<void> {
+  if (!vscode.workspace.isTrusted || (await server.status()).folders.length === 0) {
+    return;
+  }
+  await server.changeSettings(() => Promise.resolve()); // a key that was just stored may not have reached it
+  const options = { location: vscode.ProgressLocation.Notification, title: "isolate: trying the model…", cancellable: true };
+  const { model, problem } = await vscode.window.withProgress(options, async (_, token) => (await server.ready()).sendRequest(tryModelRequest, here(), token));
+  if (problem) {
+    relay(problem);
+  } else {
+    notify("info", `the model ${model} works.`);
   }
 }
 

@@ -41,7 +41,7 @@ export async function run(server: Server): Promise<void> {
 }
 
 export async function fleet(server: Server): Promise<void> {
-  requireTrust("a fleet");
+  requireTrust("asking each line");
   const editor = vscode.window.activeTextEditor;
   if (!editor) {
     throw new Error("open a file with one question on each line first.");

@@ -53,7 +53,7 @@ export class Preview {
 
   private async open(marker: Marker): Promise<void> {
     this.moved = true;
-    const editor = await goTo(marker.focus, { preview: true, preserveFocus: true });
+    const editor = await goTo(marker.focus, { viewColumn: vscode.ViewColumn.Active, preview: true, preserveFocus: true });
     editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenter);
     editor.setDecorations(this.highlight, [toLocation(marker.location).range]);
   }

@@ -1,6 +1,6 @@
 // The server's additions to LSP, as far as the extension reads them.
 // docs/protocol.md describes them in full.
-import { type Location, NotificationType, type Range, RequestType, RequestType0 } from "vscode-languageclient";
+import { type Command, type Location, NotificationType, type Range, RequestType, RequestType0, type ShowMessageParams, type TextEdit } from "vscode-languageclient";
 
 export type State = "hypothesis" | "confirmed" | "rejected" | "stale";
 export type Level = "high" | "medium" | "low";
@@ -51,9 +51,10 @@ export interface Answer {
   /** What the chat attaches it by. */
   id: number;
   title: string;
-  result: { status: "found" | "not_found" | "partial"; answer: string; receipt: Receipt };
+  result: { status: "found" | "not_found" | "partial"; answer: string; receipt: Receipt; map?: Structure };
   markers: Marker[];
   receipt: string;
+  page?: Page;
 }
 
 export interface Finished extends Answer {
@@ -61,12 +62,52 @@ export interface Finished extends Answer {
   question: string;
   /** It came soon and the user has not typed since, so it may move the cursor. */
   prompt: boolean;
-  page?: Page;
+  /** How many of the markers are more than weak guesses. */
+  leading: number;
+  /** The one message about a job that was cut short. */
+  problem?: Notice;
+}
+
+export interface Notice extends ShowMessageParams {
+  commands?: Command[];
 }
 
 export interface Page {
   text: string;
+  markdown?: string;
   links: { label: string; location: Location }[];
+  root: string;
+}
+
+export interface MapItem {
+  name: string;
+  path: string;
+  line: number;
+}
+
+export interface MapNode {
+  name: string;
+  /** Set for a part of a file, whose name then ends in its line. */
+  title?: string;
+  lines: number;
+  size: string;
+  about: string;
+  imports: { part: string; files: number; indirect?: boolean }[];
+  items: MapItem[];
+}
+
+export interface Structure {
+  whole: MapNode;
+  parts: MapNode[];
+  left_out: string[];
+  notes: string[];
+}
+
+export interface Fix {
+  uri: string;
+  version: number;
+  edit: TextEdit;
+  why: string;
 }
 
 export interface Agents {
@@ -127,6 +168,9 @@ export interface Completion {
 }
 
 export const findRequest = new RequestType<FindParams, Answer, void>("isolate/find");
+export const mapRequest = new RequestType<{ uri: string; path: string; budget: number; depth: "index"; preview: true }, Answer, void>("isolate/map");
+export const rejectedRequest = new RequestType0<{ groups: Group[] }, void>("isolate/rejected");
+export const tryModelRequest = new RequestType<{ uri?: string }, { model: string; problem?: Notice }, void>("isolate/tryModel");
 export const checkRequest = new RequestType<{ id: string }, Check, void>("isolate/check");
 export const agentsRequest = new RequestType<{ uri?: string }, Agents, void>("isolate/agents");
 export const statusRequest = new RequestType0<Status, void>("isolate/status");

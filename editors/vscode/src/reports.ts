@@ -1,6 +1,9 @@
 // Read-only pages of plain text, with links and buttons that the extension adds.
 import * as vscode from "vscode";
-import { editorInView } from "./locations";
+import { openCommand, pageColumn } from "./locations";
+import { commandLink } from "./panel";
+import type { Page } from "./protocol";
+import { placesIn } from "./text";
 
 const scheme = "isolate";
 const language = "isolate-report";
@@ -8,7 +11,7 @@ const language = "isolate-report";
 export interface Report {
   text: string;
   /** Each `path:line` in the text, and what it opens. */
-  links?: Map<string, vscode.Uri>;
+  links?: Page["links"];
   buttons?: vscode.Command[];
 }
 
@@ -32,7 +35,7 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Docum
     this.update(title, report);
     const document = await vscode.workspace.openTextDocument(uriOf(title));
     await vscode.languages.setTextDocumentLanguage(document, language);
-    await vscode.window.showTextDocument(uriOf(title), { viewColumn: reportColumn() ?? vscode.ViewColumn.Beside, preserveFocus: true, preview: false });
+    await vscode.window.showTextDocument(uriOf(title), { viewColumn: pageColumn(), preserveFocus: true, preview: false });
   }
 
   update(title: string, report: Report): void {
@@ -53,11 +56,9 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Docum
 
   provideDocumentLinks(document: vscode.TextDocument): vscode.DocumentLink[] {
     const text = document.getText();
-    return [...(this.byTitle.get(document.uri.path)?.links ?? [])].flatMap(([label, target]) => {
-      const pattern = new RegExp(`(?<!\\S)${label.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(-\\d+)?\\b`, "g");
-      return [...text.matchAll(pattern)].map(
-        ({ index, 0: found }) => new vscode.DocumentLink(new vscode.Range(document.positionAt(index), document.positionAt(index + found.length)), target),
-      );
+    return placesIn(text, this.byTitle.get(document.uri.path)?.links ?? []).map(({ start, end, location }) => {
+      const link = new vscode.DocumentLink(new vscode.Range(document.positionAt(start), document.positionAt(end)), vscode.Uri.parse(commandLink(openCommand, location)));
+      return Object.assign(link, { tooltip: "Open beside this page" });
     });
   }
 
@@ -68,13 +69,4 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Docum
 
 function uriOf(title: string): vscode.Uri {
   return vscode.Uri.from({ scheme, path: title });
-}
-
-function reportColumn(): vscode.ViewColumn | undefined {
-  return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.scheme === scheme)?.viewColumn;
-}
-
-/** Where code should open, so that it does not cover a report. */
-export function codeColumn(): vscode.ViewColumn | undefined {
-  return editorInView()?.viewColumn;
 }

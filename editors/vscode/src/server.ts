@@ -121,7 +121,7 @@ export class Server {
     });
     client.onNotification(didChangeHypotheses, ({ groups }) => this.hypotheses.fire(groups));
     client.onNotification(didFinish, (finished) => this.finished.fire(finished));
-    client.onNotification(lsp.ShowMessageNotification.type, relay);
+    client.onNotification(lsp.ShowMessageNotification.type, (notice) => relay(notice));
     client.onNotification(chatEvent, (event) => this.chatEvents.fire(event));
     client.onRequest(completeRequest, ({ stream, ...conversation }, token) =>
       complete(conversation, token, (text) => stream !== undefined && client.sendNotification(completeText, { stream, text })),

@@ -1,8 +1,8 @@
 // Shows a finding's evidence beside its code.
-import type * as vscode from "vscode";
-import { goTo, linkTo } from "./locations";
+import type { Location } from "vscode-languageclient";
+import { goTo } from "./locations";
 import { type Check, checkRequest, type Group, type Marker } from "./protocol";
-import { codeColumn, type Report, type Reports } from "./reports";
+import { type Report, type Reports } from "./reports";
 import type { Server } from "./server";
 
 const title = "Spot-check";
@@ -16,7 +16,7 @@ export class SpotCheck {
     const check = await this.fetch(id);
     this.shown = check.marker;
     // A stale finding's file may be gone, which the report then says.
-    await goTo(check.marker.focus, { viewColumn: codeColumn() }).catch(() => undefined);
+    await goTo(check.marker.focus).catch(() => undefined);
     await this.reports.show(title, reportOf(check));
   }
 
@@ -42,7 +42,7 @@ export class SpotCheck {
 
 function reportOf(check: Check): Report {
   const { marker } = check;
-  const links = new Map<string, vscode.Uri>();
+  const links = new Map<string, Location>();
   let { text } = check;
   for (const place of [marker, ...(marker.rivals ?? []), ...(marker.callers ?? [])]) {
     const address = `${place.path}:${place.start_line}`;
@@ -50,12 +50,12 @@ function reportOf(check: Check): Report {
     const short = address.replace(/^(?:[^/]+\/){2,}(?=[^/]+\/[^/]+$)/, "…/");
     const label = place === marker || links.has(short) ? address : short;
     text = text.replaceAll(`, ${address}`, () => `, ${label}`);
-    links.set(label, linkTo(place.location));
+    links.set(label, place.location);
   }
   const verdicts = [
     { state: "confirmed", title: "$(check) Confirm", command: "isolate.confirm" },
     { state: "rejected", title: "$(close) Reject", command: "isolate.reject" },
   ];
   const buttons = verdicts.filter(({ state }) => state !== marker.state).map(({ title, command }) => ({ title, command, arguments: [{ id: marker.id }] }));
-  return { text, links, buttons };
+  return { text, links: [...links].map(([label, location]) => ({ label, location })), buttons };
 }

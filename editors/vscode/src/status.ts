@@ -35,7 +35,7 @@ export class StatusBar {
     const sections = [
       section("Server:", [`isolate-ls ${version}`, this.server.binary]),
       ...folders.map(folderSection),
-      section("Last receipt:", this.last?.receipt.split(" · ") ?? ["No job has run yet."]),
+      section("What the last job read and spent:", this.last?.receipt.split(" · ") ?? ["No job has run yet."]),
       ...(this.last ? [section("Files sent to the model:", this.last.result.receipt.sent ?? [])] : []),
     ];
     const buttons = [
@@ -53,7 +53,7 @@ export class StatusBar {
 
 function summary({ result: { receipt } }: Answer): string {
   const time = receipt.elapsed_ms < 1000 ? `${receipt.elapsed_ms} ms` : `${(receipt.elapsed_ms / 1000).toFixed(1)} s`;
-  const tokens = `read ${compact.format(receipt.read_tokens)}, returned ${compact.format(receipt.returned_tokens)}`;
+  const tokens = `read ${compact.format(receipt.read_tokens)} tokens, returned ${compact.format(receipt.returned_tokens)}`;
   return `${receipt.cached ? "reused" : tokens} · ${time}`;
 }
 

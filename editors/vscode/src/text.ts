@@ -1,6 +1,7 @@
 // Text from a file or a model stays text wherever it is shown.
 import { posix } from "node:path";
-import type { Place } from "./protocol";
+import type { Location } from "vscode-languageclient";
+import type { Page, Place } from "./protocol";
 
 /**
  * One line for a label or a notification, where `[a](b)` would be a link that
@@ -36,4 +37,14 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Where the links' labels stand in a text, in order. A label inside a longer path or number is not one. */
+export function placesIn(text: string, links: Page["links"]): { start: number; end: number; location: Location }[] {
+  const found = links.flatMap(({ label, location }) => {
+    const pattern = new RegExp(`(?<![\\p{L}\\p{N}_./-])${label.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(-\\d+)?(?!\\d)`, "gu");
+    return [...text.matchAll(pattern)].map(({ index, 0: match }) => ({ start: index, end: index + match.length, location }));
+  });
+  let reached = 0;
+  return found.sort((a, b) => a.start - b.start).filter(({ start, end }) => start >= reached && (reached = end));
 }

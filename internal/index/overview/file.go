@@ -25,7 +25,7 @@ func (m *Map) outlineFile(ctx context.Context, view *index.View, f index.File) e
 	}
 	m.ReadBytes = len(source.Text)
 	m.whole = &Part{
-		Name: f.Path, Files: []string{f.Path}, Digest: source.Hash,
+		Name: f.Path, Files: []string{f.Path}, Digest: source.Hash, lines: f.Lines,
 		size: counted(f.Lines, "lines") + " of " + source.Language, about: aboutSource(source),
 	}
 	if source.Lang().IsCode() && !source.AsText {
@@ -76,9 +76,11 @@ func (m *Map) outlineCode(s *survey, source *index.Source) {
 	}
 	slices.SortStableFunc(definitions, byUsage)
 	for _, d := range definitions {
+		start, end := d.Lines()
 		part := &Part{
 			Name: fmt.Sprintf("%s:%d", f.Path, itemOf(d.Definition, "").line), title: clip(d.Head(), maxTitleBytes),
 			about: commentSentence(source.Lang().Readable(source.Redacted()[d.Doc.Start:d.Doc.End])), label: d.Qualified, inOrder: true,
+			lines: end - start + 1,
 		}
 		slices.SortStableFunc(members[d.Name], byUsage)
 		for _, member := range members[d.Name] {
@@ -130,7 +132,7 @@ func sectionPart(s section) *Part {
 	return &Part{
 		items: headingItems(below),
 		Name:  fmt.Sprintf("%s:%d", d.Source.Path, start), Section: d, Digest: xxhash.Sum64String(d.Source.Text[d.Range.Start:d.Range.End]), inOrder: true,
-		title: headingOf(d), size: counted(end-start+1, "lines"), about: about,
+		title: headingOf(d), size: counted(end-start+1, "lines"), lines: end - start + 1, about: about,
 	}
 }
 

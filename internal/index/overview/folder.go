@@ -39,6 +39,9 @@ func (m *Map) outlineFolder(ctx context.Context, view *index.View, files []index
 	major := m.order(members, s.link(members))
 
 	m.whole = &Part{Name: cmp.Or(m.Path, ".") + "/", size: sizeOf(own) + " of " + languagesOf(s.own)}
+	for _, part := range m.parts {
+		m.whole.lines += part.lines
+	}
 	m.whole.about = aboutFolder(view, cmp.Or(m.Path, "."), s.own)
 	m.noun, m.legend = "parts", "Parts, with what they import (→) and their most used definitions:"
 	if !slices.ContainsFunc(own, func(f index.File) bool { return isCode(f.Path) }) {
@@ -115,7 +118,7 @@ func languagesOf(files []*file) string {
 }
 
 func partOf(g *group) *Part {
-	part := &Part{Name: g.name(), size: counted(g.lines, "lines")}
+	part := &Part{Name: g.name(), lines: g.lines, size: counted(g.lines, "lines")}
 	if !g.isFile {
 		part.size = counted(len(g.files), "files") + ", " + part.size
 	}

@@ -66,6 +66,7 @@ type Part struct {
 	// title is a signature or a heading, and label a shorter name for it.
 	title, label string
 	size, about  string
+	lines        int
 	// imports counts, for each part that it needs, its files that import that.
 	imports map[*Part]int
 	needs   []*Part

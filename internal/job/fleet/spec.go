@@ -23,7 +23,7 @@ const (
 var Spec = &job.Spec{
 	Name: "fleet", Summary: "Ask one brief a line, side by side.", New: func() job.Request { return &Request{} },
 	Usage: "FILE|-", Formats: []render.Format{render.Text, render.JSON, render.Vimgrep}, AsksModel: true, Saves: true,
-	Slash: "FILE|BRIEFS", Commands: []job.Command{{Name: "fleet", Title: "Ask each line as a fleet"}}, StoredAs: store.AskJob,
+	Slash: "FILE|BRIEFS", Commands: []job.Command{{Name: "fleet", Title: "Ask each line as a question"}}, StoredAs: store.AskJob,
 }
 
 // Request is many briefs.

@@ -16,7 +16,7 @@ var Spec = &job.Spec{
 	Name: "history", Summary: "List the commits that changed a definition, through moves and renames.",
 	New:   func() job.Request { return &Request{} },
 	Usage: "NAME|PATH[:LINE]|ID", Formats: []render.Format{render.Text, render.JSON}, Saves: true, Slash: "NAME|PATH[:LINE]|ID",
-	Commands: []job.Command{{Name: "history", Title: "Show this definition's history", AtCursor: true}},
+	Commands: []job.Command{{Name: "history", Title: "Show this definition's history", AtCursor: true, Argument: "target", Prompt: "A name, or PATH:LINE."}},
 	Tool: &job.Tool{
 		Title:       "History of a definition",
 		Description: "List the commits that changed one definition, through moves and renames. Use it for why code is as it is. Asks no model.",

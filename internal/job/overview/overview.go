@@ -68,6 +68,7 @@ func (r Request) Run(ctx context.Context, env job.Env) (*result.Result, error) {
 		}
 	}
 	res.Answer, res.Text, j.ReadBytes = "A map of "+name+".", outline.String(), j.ReadBytes+outline.ReadBytes
+	res.Map = outline.Structure()
 	return j.Finish(res), nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"isolate-ls/internal/job"
 	"isolate-ls/internal/job/jobtest"
 	"isolate-ls/internal/model/modeltest"
+	"isolate-ls/internal/render"
 	"isolate-ls/internal/result"
 	"isolate-ls/internal/workspace/workspacetest"
 )
@@ -161,4 +162,27 @@ func TestMapRefusesBadInput(t *testing.T) {
 		}
 	}
 	r.Expect(r.Run(&Request{Path: "blobs"}), result.NotFound)
+}
+
+func TestTheMapIsDataAndAMermaidDiagram(t *testing.T) {
+	r := jobtest.New(t, modeltest.Turns())
+	// Each part imports all that come before it, which is 28 arrows where 7 say as much.
+	for part := range 8 {
+		var source strings.Builder
+		for earlier := range part {
+			fmt.Fprintf(&source, "import { f%d } from '../p%d/a.js';\n", earlier, earlier)
+		}
+		r.Write(fmt.Sprintf("web/p%d/a.js", part), source.String()+fmt.Sprintf("export function f%d() {}\n", part))
+	}
+	r.Write("web/a`b#c]/a.js", "export function odd() {}\n")
+	res := r.Run(&Request{Path: "web", Depth: result.DepthIndex})
+	imports := 0
+	for _, part := range res.Map.Parts {
+		imports += len(part.Imports)
+	}
+	drawn := render.Options{}.Result(res, render.Mermaid)
+	if len(res.Map.Parts) != 9 || imports != 28 || strings.Count(drawn, " --> ") != 7 {
+		t.Errorf("%d parts with %d imports are drawn as\n%s", len(res.Map.Parts), imports, drawn)
+	}
+	r.ExpectIn(drawn, "flowchart TD\n", `["web/p7/<br>1 file, 8 lines"]`, `["web/a#96;b#35;c#93;/<br>`, "lead there too: 21")
 }

@@ -14,8 +14,8 @@ import (
 // Spec is the job.
 var Spec = &job.Spec{
 	Name: "map", Summary: "Outline the workspace, a module or a document.", New: func() job.Request { return &Request{} },
-	Usage: "[PATH]", Formats: []render.Format{render.Text, render.JSON}, AsksModel: true, Saves: true, Slash: "[PATH]",
-	Commands: []job.Command{{Name: "map", Title: "Map this module"}},
+	Usage: "[PATH]", Formats: []render.Format{render.Text, render.JSON, render.Mermaid}, AsksModel: true, Saves: true, Slash: "[PATH]",
+	Commands: []job.Command{{Name: "map", Title: "Map this module (folder)"}},
 	Tool: &job.Tool{
 		Title:       "Map a module",
 		Description: "Outline a folder, a source file or a document: its parts and main definitions. Use it before reading unfamiliar code.",

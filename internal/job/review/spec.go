@@ -35,7 +35,7 @@ var Spec = &job.Spec{
 	Usage: "[PATH…] [--diff REV|-]", AsksModel: true, Saves: true, Slash: "[PATH…] [--diff REV]",
 	Formats: []render.Format{render.Text, render.JSON, render.Vimgrep, render.SARIF, render.GitHub},
 	Commands: []job.Command{
-		{Name: "review", Title: "Review this module", New: func() job.Request { return &Request{meant: theFile} }},
+		{Name: "review", Title: "Review this module (file)", New: func() job.Request { return &Request{meant: theFile} }},
 		{Name: "reviewChanges", Subcommand: "changes", Title: "Review my changes", New: func() job.Request { return &Request{meant: theChanges} }},
 	},
 	Tool: &job.Tool{

@@ -12,4 +12,5 @@ return function(t, input)
   t.await("the job to end", function()
     return require("isolate").statusline() == ""
   end)
+  t.await_message("cancelled: Reviewing")
 end

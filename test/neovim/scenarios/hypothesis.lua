@@ -1,4 +1,5 @@
--- A finding's life: found by a subagent, checked, confirmed, edited stale, rejected.
+-- A finding's life: found by a subagent, checked, confirmed, edited stale,
+-- rejected and brought back.
 return function(t, input)
   t.setup()
   t.edit(input.caller)
@@ -36,4 +37,15 @@ return function(t, input)
   t.await("the finding to go", function()
     return #t.marks() == 0 and #t.entries() == 0
   end)
+  t.await_message(":Isolate undo")
+  vim.cmd("Isolate undo")
+  t.await_mark("4 ✓ confirmed")
+
+  vim.cmd("Isolate reject")
+  t.await("the finding to go again", function()
+    return #t.marks() == 0
+  end)
+  t.choose = input.question
+  vim.cmd("Isolate rejected")
+  t.await_mark("4 ? hypothesis")
 end

@@ -147,7 +147,40 @@ local function on_finding(call, command)
   end
 end
 
-M.check, M.confirm, M.reject = on_finding, on_finding, on_finding
+M.check, M.confirm, M.reject, M.forget = on_finding, on_finding, on_finding, on_finding
+
+function M.undo(_, command)
+  client.execute(command, {})
+end
+
+function M.rejected()
+  client.request("isolate/rejected", {}, function(result, server)
+    local rejected = {}
+    for _, group in ipairs(result.groups) do
+      vim.list_extend(rejected, findings.adopt(server.id, group.markers))
+    end
+    if #rejected == 0 then
+      messages.info("no finding has been rejected here")
+      return
+    end
+    vim.ui.select(rejected, {
+      prompt = "Rejected. Bring which back?",
+      format_item = function(marker)
+        local asked = require("isolate.text").one_line(marker.question)
+        return ("%s:%d  %s  (%s)"):format(
+          marker.path,
+          marker.start_line,
+          findings.line(marker),
+          asked
+        )
+      end,
+    }, function(marker)
+      if marker then
+        require("isolate.check").send(marker, "isolate.forget")
+      end
+    end)
+  end)
+end
 
 function M.clear(_, command)
   for _, each in ipairs(vim.lsp.get_clients({ name = "isolate" })) do

@@ -104,20 +104,31 @@ function M.reach(client, buffer, act)
   end
 end
 
+---Calls act with the result, or shows the error.
+---@param method string
+---@param params table
+---@param act fun(result: any, client: vim.lsp.Client)
+---@param client? vim.lsp.Client By default, the current buffer's.
+function M.request(method, params, act, client)
+  local buffer = vim.api.nvim_get_current_buf()
+  M.reach(client, buffer, function(ready)
+    ready:request(method, M.object(params), function(err, result)
+      if err then
+        messages.error(err.message)
+      else
+        act(result, ready)
+      end
+    end, vim.api.nvim_buf_is_valid(buffer) and buffer or nil)
+  end)
+end
+
 ---Runs one of the server's commands. Its results come as notifications.
 ---@param command string
 ---@param argument table
 ---@param client? vim.lsp.Client By default, the current buffer's.
 function M.execute(command, argument, client)
-  local buffer = vim.api.nvim_get_current_buf()
-  M.reach(client, buffer, function(ready)
-    local params = { command = command, arguments = { M.object(argument) } }
-    ready:request("workspace/executeCommand", params, function(err)
-      if err then
-        messages.error(err.message)
-      end
-    end, vim.api.nvim_buf_is_valid(buffer) and buffer or nil)
-  end)
+  local params = { command = command, arguments = { M.object(argument) } }
+  M.request("workspace/executeCommand", params, function() end, client)
 end
 
 return M

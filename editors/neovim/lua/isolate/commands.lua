@@ -85,13 +85,21 @@ vim.list_extend(M.list, {
     command = "isolate.reject",
     complete = finding_ids,
   },
+  {
+    name = "forget",
+    title = "Take back a verdict",
+    command = "isolate.forget",
+    complete = finding_ids,
+  },
+  { name = "undo", title = "Undo the last verdict", command = "isolate.undo" },
+  { name = "rejected", title = "List the rejected findings, to bring one back" },
   { name = "clear", title = "Clear the markers", command = "isolate.clear" },
   { name = "chat", title = "Chat", ranged = true },
   { name = "attach", title = "Attach a result to the chat" },
   { name = "resume", title = "Resume a conversation" },
   { name = "list", title = "List all findings" },
   { name = "cancel", title = "Cancel the running jobs" },
-  { name = "log", title = "Show recent answers, receipts and messages" },
+  { name = "log", title = "Show recent answers and messages, and what each job read" },
   { name = "build", title = "Build the server" },
 })
 

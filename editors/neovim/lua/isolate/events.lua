@@ -17,7 +17,13 @@ local function changed(client_id, groups)
   vim.api.nvim_exec_autocmds("User", { pattern = "IsolateChanged", modeline = false })
 end
 
-local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
+---The commands of code actions that the plugin carries out by itself.
+---@type table<string, fun(command: lsp.Command)>
+M.commands = {
+  ["isolate.previewFix"] = function(command)
+    require("isolate.fix").preview(command.arguments[1] --[[@as isolate.Fix]])
+  end,
+}
 
 ---@type table<string, lsp.Handler>
 M.handlers = {
@@ -36,10 +42,7 @@ M.handlers = {
     require("isolate.check").show(params.marker, params.text)
   end,
   ["window/showMessage"] = function(_, params)
-    messages.say(
-      (params.message:gsub("^isolate: ", "")),
-      levels[params.type] or vim.log.levels.INFO
-    )
+    messages.relay(params)
   end,
   ["$/progress"] = function(err, params, context)
     status.progress(params, context.client_id)

@@ -12,6 +12,7 @@ local text = require("isolate.text")
 ---@field id string
 ---@field job "find"|"review"|"ask"|"run"
 ---@field state "hypothesis"|"confirmed"|"rejected"|"stale"
+---@field confidence "high"|"medium"|"low"
 ---@field severity? "high"|"medium"|"low"
 ---@field question string
 ---@field why string
@@ -95,7 +96,8 @@ end
 ---@param marker isolate.Marker
 ---@return string
 function M.summary(marker)
-  local label = marker.state .. (marker.severity and ", " .. marker.severity or "")
+  local is_weak = marker.state == "hypothesis" and marker.job == "find" and marker.confidence == "low"
+  local label = (is_weak and "weak guess" or marker.state) .. (marker.severity and ", " .. marker.severity or "")
   -- Once a find is confirmed, what it answers matters more than why it was picked.
   local details = { stale = marker.note, confirmed = marker.job == "find" and marker.question }
   return text.one_line(label .. ": " .. (details[marker.state] or marker.why))

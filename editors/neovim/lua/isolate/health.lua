@@ -2,7 +2,7 @@ local binary = require("isolate.binary")
 
 local M = {}
 
-local PATIENCE_MS = 5000
+local PATIENCE_MS, MODEL_PATIENCE_MS = 5000, 20000
 
 local function check_binary()
   if not binary.runnable() then
@@ -59,6 +59,19 @@ local function check_conversations(client)
   end
 end
 
+---Sends it one short request, with nothing of the workspace in it.
+---@param client vim.lsp.Client
+local function check_model(client)
+  local response = client:request_sync("isolate/tryModel", vim.empty_dict(), MODEL_PATIENCE_MS)
+  if not (response and response.result) then
+    vim.health.warn("the model gave no answer in time", "It may be loading: try again.")
+  elseif response.result.problem then
+    vim.health.error(response.result.problem.message, "See :help isolate-model")
+  else
+    vim.health.ok("the model answers")
+  end
+end
+
 local function check_servers()
   local clients = vim.lsp.get_clients({ name = "isolate" })
   if #clients == 0 then
@@ -68,6 +81,9 @@ local function check_servers()
     local response = client:request_sync("isolate/status", vim.empty_dict(), PATIENCE_MS)
     if response and response.result then
       vim.tbl_map(check_folder, response.result.folders)
+      if (vim.tbl_get(response.result.folders, 1, "model") or "") ~= "" then
+        check_model(client)
+      end
       check_conversations(client)
     else
       vim.health.error("the server gave no status", "It may be too old: run :Isolate build.")
@@ -80,7 +96,7 @@ function M.check()
   check_binary()
   vim.health.start("isolate: running servers")
   check_servers()
-  vim.health.info("`isolate-ls doctor` tests the model, and reports the index and skipped files")
+  vim.health.info("`isolate-ls doctor` tests the model further, and reports the index and skipped files")
   vim.health.info("the log is " .. vim.lsp.log.get_filename())
 end
 

@@ -64,6 +64,26 @@ function M.say(message, level)
   echo(message, level)
 end
 
+---What stands in for the buttons that other editors give a message.
+local hints = {
+  ["isolate.chooseModel"] = "See :help isolate-model",
+  ["isolate.undo"] = ":Isolate undo brings it back",
+}
+
+local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
+
+---@alias isolate.Notice { type: integer, message: string, commands?: lsp.Command[] }
+
+---Shows a message of the server's.
+---@param notice isolate.Notice
+function M.relay(notice)
+  local parts = { (notice.message:gsub("^isolate: ", "")) }
+  for _, command in ipairs(notice.commands or {}) do
+    parts[#parts + 1] = hints[command.command]
+  end
+  M.say(table.concat(parts, " "), levels[notice.type] or vim.log.levels.INFO)
+end
+
 ---For a note that the next message may wipe out.
 ---@param message string
 function M.in_passing(message)

@@ -4,7 +4,9 @@
 
 ---@class isolate.Page
 ---@field text string
+---@field markdown? string
 ---@field links isolate.Link[]
+---@field root string
 
 local M = {}
 
@@ -19,7 +21,8 @@ local buffers = {}
 function M.link_at_cursor(links)
   local line, cursor, found = vim.fn.getline("."), vim.fn.col("."), {}
   for _, link in ipairs(links) do
-    local column = line:find("%f[^%z%s(`*'\"[]" .. vim.pesc(link.label) .. "%f[%D]")
+    local ending = link.label:find("%d$") and "%f[%D]" or ""
+    local column = line:find("%f[^%z%s(`*'\"[<{]" .. vim.pesc(link.label) .. ending)
     found[#found + 1] = column and { column = column, location = link.location }
   end
   table.sort(found, function(a, b)
@@ -53,6 +56,7 @@ end
 
 ---All pages share one window, which does not take the cursor.
 ---@param buffer integer
+---@return integer window
 local function open(buffer)
   local window = vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(each)
     return vim.tbl_contains(buffers, vim.api.nvim_win_get_buf(each))
@@ -61,7 +65,56 @@ local function open(buffer)
   window = window
     or vim.api.nvim_open_win(buffer, false, { split = "below", win = -1, height = height })
   vim.api.nvim_win_set_buf(window, buffer)
+  vim.api.nvim_win_set_height(window, math.max(height, vim.api.nvim_win_get_height(window)))
   vim.api.nvim_win_set_cursor(window, { 1, 0 })
+  return window
+end
+
+---Goes to a location in a window of code, so that the page stays in view.
+---@param location lsp.Location
+function M.leave_for(location)
+  local windows = { vim.fn.win_getid(vim.fn.winnr("#")), unpack(vim.api.nvim_tabpage_list_wins(0)) }
+  local code = vim.iter(windows):find(function(window)
+    return window > 0 and vim.bo[vim.api.nvim_win_get_buf(window)].buftype == ""
+  end)
+  vim.api.nvim_set_current_win(code or vim.api.nvim_open_win(0, false, { split = "above" }))
+  require("isolate.results").jump(location)
+end
+
+---@class isolate.Sheet
+---@field lines string[]
+---@field client_id integer
+---@field opens boolean Whether windows may change now.
+---@field options table<string, any> Those of its window.
+
+---Fills a job's page.
+---@param job string
+---@param sheet isolate.Sheet
+---@return integer buffer
+function M.fill(job, sheet)
+  local buffer = buffer_of(job)
+  vim.bo[buffer].modifiable = true
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, sheet.lines)
+  vim.bo[buffer].modifiable = false
+  vim.b[buffer].isolate_client = sheet.client_id
+  vim.keymap.set("n", "q", "<C-w>c", { buffer = buffer, nowait = true, desc = "Close" })
+  ---@param window integer
+  local function set_options(window)
+    for name, value in pairs(sheet.options) do
+      vim.wo[window][0][name] = value
+    end
+  end
+  vim.api.nvim_create_autocmd("BufWinEnter", {
+    group = vim.api.nvim_create_augroup("isolate.page." .. job, {}),
+    buffer = buffer,
+    callback = function()
+      set_options(vim.api.nvim_get_current_win())
+    end,
+  })
+  if sheet.opens then
+    set_options(open(buffer))
+  end
+  return buffer
 end
 
 ---@param job string
@@ -69,22 +122,22 @@ end
 ---@param client_id integer
 ---@param opens boolean Whether windows may change now.
 function M.show(job, page, client_id, opens)
-  local buffer = buffer_of(job)
-  vim.bo[buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(page.text, "\n", { trimempty = true }))
-  vim.bo[buffer].modifiable = false
-  vim.b[buffer].isolate_client = client_id
-  vim.keymap.set("n", "q", "<C-w>c", { buffer = buffer, nowait = true, desc = "Close" })
+  local buffer = M.fill(job, {
+    lines = vim.split(page.markdown or page.text, "\n", { trimempty = true }),
+    client_id = client_id,
+    opens = opens,
+    options = { linebreak = true, conceallevel = page.markdown and 2 or 0, concealcursor = "n" },
+  })
+  if page.markdown then
+    -- With no 'filetype', no plugin loads the images that a model may name.
+    vim.bo[buffer].syntax = "markdown"
+  end
   vim.keymap.set("n", "<CR>", function()
     local location = M.link_at_cursor(page.links)
     if location then
-      vim.cmd.wincmd("p")
-      require("isolate.results").jump(location)
+      M.leave_for(location)
     end
   end, { buffer = buffer, desc = "Go to the place on this line" })
-  if opens then
-    open(buffer)
-  end
 end
 
 return M

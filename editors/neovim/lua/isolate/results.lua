@@ -10,9 +10,11 @@ local text = require("isolate.text")
 ---@field question string
 ---@field prompt boolean
 ---@field markers isolate.Marker[]
+---@field leading integer How many of the markers are more than weak guesses.
+---@field problem? isolate.Notice
 ---@field page? isolate.Page
 ---@field receipt string
----@field result { status: string, answer: string, receipt: { reason: string } }
+---@field result { status: string, answer: string, map?: isolate.Map }
 
 local M = {}
 
@@ -35,8 +37,6 @@ local function summary(ending, jumped)
   local parts = { listed .. ((jumped or count == 0) and "" or " in the quickfix list") }
   if count == 0 and ending.job ~= "find" then
     parts = {} -- the answer says what was done
-  elseif result.status == "partial" then
-    parts = { "incomplete: " .. result.receipt.reason, count > 0 and parts[1] or nil }
   elseif result.status == "not_found" and count > 0 then
     parts = { "nothing fits; the nearest guesses are in the quickfix list" }
   end
@@ -66,17 +66,22 @@ function M.show(ending, client_id)
   if jumps then
     M.jump(markers[1].focus)
   end
-  if ending.page then
+  if ending.result.map then
+    require("isolate.map").show(ending.result.map, ending.page.root, client_id, at_rest)
+  elseif ending.page then
     require("isolate.page").show(ending.job, ending.page, client_id, at_rest)
   elseif at_rest and ending.job == "run" then
     require("isolate.page").drop("run") -- the last failure is over
-  elseif at_rest and options.current.open_quickfix and #markers > (jumps and 1 or 0) then
+  elseif at_rest and options.current.open_quickfix and ending.leading > (jumps and 1 or 0) then
     quickfix.open()
   end
-  local level = ending.result.status == "partial" and vim.log.levels.WARN or vim.log.levels.INFO
   messages.record(ending.receipt)
   local waits = ending.page and not at_rest and (" · see :sbuffer isolate://" .. ending.job) or ""
-  messages.say(summary(ending, jumps) .. waits, level)
+  if ending.problem then
+    messages.relay(ending.problem)
+  else
+    messages.info(summary(ending, jumps) .. waits)
+  end
 end
 
 return M

@@ -52,7 +52,9 @@ function M.forget(client_id)
 end
 
 function M.cancel()
-  messages.info(next(running) and "cancelled" or "nothing is running")
+  if not next(running) then
+    messages.info("nothing is running")
+  end
   for _, job in pairs(running) do
     job.cancel()
   end

@@ -1,0 +1,43 @@
+// A view whose rows are fetched as they are opened. It is hidden until it has some.
+import * as vscode from "vscode";
+import { messageOf, plain } from "./text";
+
+export interface LazyRow extends vscode.TreeItem {
+  children?: () => LazyRow[] | Promise<LazyRow[]>;
+}
+
+export class LazyTree {
+  private rows: LazyRow[] = [];
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  private readonly view: vscode.TreeView<LazyRow>;
+
+  constructor(private readonly id: string) {
+    this.view = vscode.window.createTreeView<LazyRow>(id, {
+      treeDataProvider: {
+        onDidChangeTreeData: this.changed.event,
+        getTreeItem: (row) => ({ collapsibleState: row.children && vscode.TreeItemCollapsibleState.Collapsed, ...row }),
+        getChildren: (row) => (row ? childrenOf(row) : this.rows),
+      },
+    });
+  }
+
+  async show(description: string, rows: LazyRow[]): Promise<void> {
+    this.rows = rows;
+    this.view.description = plain(description);
+    this.changed.fire(undefined);
+    await vscode.commands.executeCommand("setContext", `${this.id}.filled`, true);
+  }
+
+  dispose(): void {
+    this.view.dispose();
+    this.changed.dispose();
+  }
+}
+
+async function childrenOf(row: LazyRow): Promise<LazyRow[]> {
+  try {
+    return (await row.children?.()) ?? [];
+  } catch (error) {
+    return [{ label: plain(messageOf(error)), iconPath: new vscode.ThemeIcon("error") }];
+  }
+}

@@ -1,0 +1,55 @@
+// The map's diagram and its tree, in the window of pages.mjs.
+import assert from "node:assert/strict";
+
+/** A folder whose name would be markup, or an escape in a link. */
+const oddFolder = "<b>100%25/";
+
+/** How much lighter the names are than the editor behind them, from -255 to 255. */
+async function lightness(w) {
+  const red = (colour) => Number(/\d+/.exec(colour)[0]);
+  const text = await w.webview.locator(".part text").first().evaluate((name) => globalThis.getComputedStyle(name).fill);
+  return red(text) - red(await w.all(".monaco-editor-background").first().evaluate((back) => globalThis.getComputedStyle(back).backgroundColor));
+}
+
+export async function showMap(w, given) {
+  const part = (name) => w.webview.locator(".part").filter({ has: w.webview.locator("text", { hasText: name }) });
+
+  await w.step("the code action opens a diagram, sized by code", async () => {
+    await w.status(/^\s*isolate\s*$/);
+    await w.open(given.caller, 3);
+    await w.codeAction("Map this module (folder ");
+    await part(oddFolder).waitFor();
+    assert.equal(await w.webview.locator("b").count(), 0);
+    assert.equal(await w.webview.locator(".import").count(), 1);
+    const [large, small] = await Promise.all(["files here", oddFolder].map((name) => part(name).locator("rect").boundingBox()));
+    assert.ok(large.width * large.height > small.width * small.height);
+    assert.ok((await lightness(w)) > 100);
+  });
+
+  await w.step("its colours follow a light theme", async () => {
+    await w.run("Preferences: Toggle between Light/Dark Themes");
+    await w.webview.locator("body.vscode-light").waitFor();
+    assert.ok((await lightness(w)) < -100);
+  });
+
+  await w.step("a click drills in, opens a file beside it, and goes back up", async () => {
+    await part(oddFolder).click();
+    await part("worker.js").click();
+    await w.columns("worker.js", "Map of");
+    await w.webview.getByRole("link", { name: "workspace" }).click();
+    await part("réseau/").waitFor();
+  });
+
+  await w.step("the tree goes by keyboard down to a definition", async () => {
+    await w.run("Isolate: Focus on Map View");
+    await w.row("réseau/");
+    for (const [row, below] of [["réseau/", "back off.js"], ["back off.js", given.name]]) {
+      await w.focusRow(row);
+      await w.keyboard.press("ArrowRight");
+      await w.row(below);
+    }
+    await w.focusRow(given.name);
+    await w.keyboard.press("Enter");
+    await w.cursorIn(given.target, given.targetLine);
+  });
+}
