@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/index"
-	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/lang"
 )
 
 const maxLanguages = 4
@@ -20,9 +20,9 @@ func layoutOf(files []index.File, limit int) string {
 	byLanguage, code := map[string]int64{}, int64(0)
 	byRole := map[index.Role][]string{}
 	for _, file := range files {
-		language := syntax.LanguageOf(file.Path)
-		if file.Role == index.RoleSource && syntax.IsCode(language) {
-			byLanguage[language], code = byLanguage[language]+file.Size, code+file.Size
+		language := lang.Of(file.Path)
+		if file.Role == index.RoleSource && language.IsCode() {
+			byLanguage[language.Name], code = byLanguage[language.Name]+file.Size, code+file.Size
 		} else if file.Role == index.RoleSource {
 			continue
 		}

@@ -54,3 +54,16 @@ func TestPlacesWithOddCharacters(t *testing.T) {
 		}
 	}
 }
+
+func TestANotebooksOutputsAreNotSearched(t *testing.T) {
+	view := indexed(t, map[string]string{"a.ipynb": `{"cells": [
+{"cell_type": "markdown", "source": ["Monthly rainfall"]},
+{"cell_type": "code", "outputs": [{"text": ["def traceback_frame(): plot()"]}], "source": [
+"def plot():\n",
+"    pass"]}]}`})
+	for query, absent := range map[string]bool{"traceback_frame": true, "plot": false, "monthly rainfall": false} {
+		if ranking := ranked(t, view, search.Query{Text: query}); ranking.Absent != absent || absent && len(ranking.Hits) > 0 {
+			t.Errorf("%s: absent is %v, with %d hits", query, ranking.Absent, len(ranking.Hits))
+		}
+	}
+}

@@ -74,7 +74,8 @@ func readProse(l *lang.Language, path, text string) []Symbol {
 
 // read gathers the facts of a source file, unless it is beyond the bounds.
 func read(ctx context.Context, l *lang.Language, timeout time.Duration, text string) (*facts, error) {
-	if len(text) > maxCodeBytes || l.Class == lang.Config && len(text) > maxConfigBytes || isMinified(text) || nestsTooDeep(text) {
+	// A notebook is mostly pictures, which are blank here.
+	if len(text) > maxCodeBytes && len(text)-strings.Count(text, "  ")*2 > maxCodeBytes || l.Class == lang.Config && len(text) > maxConfigBytes || isMinified(text) || nestsTooDeep(text) {
 		return nil, errBeyondBounds
 	}
 	found := &facts{}

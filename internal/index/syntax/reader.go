@@ -28,9 +28,3 @@ var queries, layouts = func() (map[*lang.Language]func() (*query, error), map[*l
 
 // Lang returns the record of the outline's language.
 func (o *Outline) Lang() *lang.Language { return lang.Named(o.Language) }
-
-// LanguageOf is lang.Of, for the callers that have not moved yet.
-func LanguageOf(path string) string { return lang.Of(path).Name }
-
-// IsCode is Language.IsCode, for the callers that have not moved yet.
-func IsCode(language string) bool { return lang.Named(language).IsCode() }

@@ -53,3 +53,10 @@ func TestUnknownSyntaxCostsNoDefinition(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeNotebookKeepsItsOutline(t *testing.T) {
+	text := `{"cells": [{"cell_type": "code", "outputs": ["` + strings.Repeat("A", maxCodeBytes) + `"], "source": ["def plot():\n", "    pass"]}]}`
+	if got := callables(text, mustParse(t, "a.ipynb", text)); !slices.Equal(got, []string{"plot 1-1"}) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -86,7 +86,7 @@ func writePart(ctx context.Context, view *index.View, page *tools.Page, part *ov
 
 // writeGist adds a short file whole, and of a longer one its signatures and their comments.
 func writeGist(page *tools.Page, source *index.Source, room int) {
-	if len(source.Text) <= room || !syntax.IsCode(source.Language) || source.AsText {
+	if len(source.Text) <= room || !source.Lang().IsCode() || source.AsText {
 		excerptStart(page, source, syntax.Span{End: len(source.Text)}, room)
 		return
 	}
