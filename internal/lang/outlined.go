@@ -51,7 +51,7 @@ var outlined = []*Language{
 			Rule{Kind: "type", Leaf: true, Pattern: `typedef [^;{]*?\([\^*] *` + name},
 			Rule{Kind: "macro", Pattern: `# *define +` + name + `[( \t].`},
 			Rule{Kind: Enter, Pattern: `#|@\w+\n|[A-Z_]+\n|extern "C"`},
-			Rule{Kind: "function", In: InFile, Pattern: `(?:[\w<>]+[\s*]+)+(?<name>[A-Za-z]\w*[a-z]\w*) *\([^^*]`},
+			Rule{Kind: "function", Pattern: `(?:[\w<>]+[\s*]+)+(?<name>[A-Za-z]\w*[a-z]\w*) *\([^^*]`},
 			Rule{Kind: "constant", In: InFile, Pattern: `(?:[\w<>]+[ *]+)+` + name + ` *=`},
 			skipRest),
 		Tests:   Tests{Supers: list("XCTestCase"), Prefixes: list("test"), Files: list("Test")},
