@@ -34,6 +34,8 @@ const (
 	Edited  Change = "edited"
 	Renamed Change = "renamed"
 	Moved   Change = "moved"
+	// Extracted made it from a part of another definition. Only older commits to that part follow.
+	Extracted Change = "extracted"
 	// Oldest is the first commit of a shallow clone, whose change is unknown.
 	Oldest Change = "oldest"
 )
@@ -45,7 +47,7 @@ type Commit struct {
 	Date    string `json:"date"`
 	Subject string `json:"subject"`
 	Change  Change `json:"change"`
-	// From is the path, the name or both that it had before a move or rename.
+	// From is the path, the name or both that it had before, or that it was extracted from.
 	From string `json:"from,omitempty"`
 
 	Body string `json:"-"`

@@ -96,6 +96,22 @@ func TestACopyOrALikeGetterIsNoOrigin(t *testing.T) {
 	expectLog(t, r.Root, "a.go", "Idle", "Copy: added; complete")
 }
 
+func TestAnExtractedDefinitionKeepsTheCommitsToItsLines(t *testing.T) {
+	part := func(factor string) string {
+		return "\tif delay == 0 || attempts == 0 {\n\t\tdelay = firstDelay + jitter(firstDelay)\n\t}\n" +
+			"\tlog(\"waiting longer before the next try\", delay, attempts)\n\tdelay = min(delay*" + factor + ", limit)\n"
+	}
+	dial := func(port, rest string) string {
+		return header + "func dial() {\n\taddress := resolve(host, " + port + ")\n" + strings.Repeat("\tconnect(address, options, deadline, trace)\n", 9) + rest + "}\n"
+	}
+	r := gittest.New(t, files{"a.go": dial("80", "")})
+	r.CommitAs("Back off", files{"a.go": dial("80", part("2"))})
+	r.CommitAs("Change the port", files{"a.go": dial("443", part("2"))})
+	r.CommitAs("Triple", files{"a.go": dial("443", part("3"))})
+	r.CommitAs("Extract", files{"a.go": dial("443", "\twait()\n"), "b.go": header + "func wait() {\n" + part("3") + "}\n"})
+	expectLog(t, r.Root, "b.go", "wait", "Extract: extracted a.go dial; Triple: edited; Back off: added; complete")
+}
+
 func TestOverloadsHaveHistoriesOfTheirOwn(t *testing.T) {
 	class := func(methods ...string) files {
 		return files{"A.java": "class A {\n" + strings.Join(methods, "\n") + "\n}\n"}

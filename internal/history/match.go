@@ -124,16 +124,21 @@ func mostAlike(candidates []index.Definition, d index.Definition) (best index.De
 	wanted, wantedCount := wordPairs(d)
 	score = -1
 	for _, candidate := range candidates {
-		pairs, count := wordPairs(candidate)
-		shared := 0
-		for pair, times := range pairs {
-			shared += min(times, wanted[pair])
-		}
+		shared, count := sharedPairs(candidate, wanted)
 		if similarity := float64(2*shared) / float64(max(1, count+wantedCount)); similarity > score {
 			best, score = candidate, similarity
 		}
 	}
 	return best, score
+}
+
+// sharedPairs returns how many of d's pairs are among the wanted, and how many it has.
+func sharedPairs(d index.Definition, wanted map[[2]string]int) (shared, count int) {
+	pairs, count := wordPairs(d)
+	for pair, times := range pairs {
+		shared += min(times, wanted[pair])
+	}
+	return shared, count
 }
 
 // wordPairs leaves out the definition's own name and its owner's, which a rename changes.

@@ -18,35 +18,52 @@ const (
 	maxSourcesParsed = 12
 	// maxSharedLines bounds the lines by which those files are chosen.
 	maxSharedLines = 40
+	// A shorter line, such as a closing bracket, could come from anywhere.
+	leastTellingBytes = 10
 )
 
+// A predecessor is what a definition was before a commit.
+type predecessor struct {
+	index.Definition
+	// isDonor says that the definition was only a part of this one.
+	isDonor bool
+}
+
 // before returns the version in parent of a definition that child has: the one
-// of its name, or else one like it that child took out of any file.
-func (v *versions) before(ctx context.Context, parent, child git.Side, d index.Definition) (index.Definition, bool, error) {
+// of its name, or one like it that child took out of any file, or one that it
+// was extracted from.
+func (v *versions) before(ctx context.Context, parent, child git.Side, d index.Definition) (predecessor, bool, error) {
 	own, err := v.source(ctx, parent, d.Source.Path)
 	if err != nil {
-		return index.Definition{}, false, err
+		return predecessor{}, false, err
 	}
 	if old, found := namesake(own, d); found {
-		return old, true, nil
+		return predecessor{Definition: old}, true, nil
 	}
 	if own != nil && own.AsText && !isFile(d) {
-		return index.Definition{}, false, errUnreadable
+		return predecessor{}, false, errUnreadable
 	}
-	candidates := vanished(own, d.Source, d)
+	changed := []sides{{own, d.Source}}
 	files, err := v.likelySources(ctx, parent, child, d)
 	for _, file := range files {
 		old, oldErr := v.parse(ctx, file)
 		left, leftErr := v.source(ctx, child, file.path)
 		// A file that the gate refuses is no origin, and is not named.
 		if failure := errors.Join(oldErr, leftErr); failure == nil {
-			candidates = append(candidates, vanished(old, left, d)...)
+			changed = append(changed, sides{old, left})
 		} else if !errors.Is(failure, errUnreadable) {
-			return index.Definition{}, false, failure
+			return predecessor{}, false, failure
 		}
 	}
-	old, found := origin(candidates, d)
-	return old, found, err
+	var candidates []index.Definition
+	for _, file := range changed {
+		candidates = append(candidates, vanished(file.before, file.after, d)...)
+	}
+	if old, found := origin(candidates, d); found {
+		return predecessor{Definition: old}, true, err
+	}
+	old, found := donor(changed, d)
+	return predecessor{old, true}, found, err
 }
 
 // likelySources returns the other files that child changed and that had most of d's lines.
@@ -87,12 +104,11 @@ func (v *versions) likelySources(ctx context.Context, parent, child git.Side, d 
 
 // cluesOf returns a definition's name and its first lines that say something.
 func cluesOf(d index.Definition) (clues []string) {
-	const leastBytes = 10
 	if !isFile(d) {
 		clues = append(clues, d.Name)
 	}
 	for line := range strings.Lines(textOf(d)) {
-		if line = strings.TrimSpace(line); len(line) >= leastBytes && len(clues) < maxSharedLines {
+		if line = strings.TrimSpace(line); len(line) >= leastTellingBytes && len(clues) < maxSharedLines {
 			clues = append(clues, line)
 		}
 	}

@@ -20,7 +20,9 @@ type walker struct {
 	// later names, which a branch that was merged may still have.
 	current index.Definition
 	former  []index.Definition
-	visited int
+	// extracted, once set, is the part of current that the log is about.
+	extracted lineSet
+	visited   int
 }
 
 func (w *walker) walk(ctx context.Context) (End, error) {
@@ -36,7 +38,8 @@ func (w *walker) walk(ctx context.Context) (End, error) {
 	if err != nil || !found {
 		return Uncommitted, err
 	}
-	w.current, w.log.Dirty = committed, textOf(committed) != textOf(today) || committed.Source.Path != today.Source.Path
+	w.log.Dirty = textOf(committed.Definition) != textOf(today) || committed.Source.Path != today.Source.Path
+	w.stepBack(today, committed)
 	for {
 		end, parent, err := w.walkFile(ctx, start)
 		if err != nil || parent == "" {
@@ -74,7 +77,7 @@ func (w *walker) walkFile(ctx context.Context, start git.Side) (end End, parent 
 			return Shallow, "", nil
 		case w.only != "" && strings.HasPrefix(entry.ID, w.only):
 			return Limit, "", nil
-		case entry.Change == Moved:
+		case w.current.Source.Path != file:
 			return "", parent, nil
 		}
 	}
@@ -92,15 +95,15 @@ func (w *walker) examine(ctx context.Context, commit git.Commit, file string) (*
 		ID: string(commit.ID), Date: commit.Date.Format(time.RFC3339), Subject: redact.Text(commit.Subject), Body: bodyOf(commit),
 		Change: Added, After: versionOf(after),
 	}
-	var before index.Definition
+	var before predecessor
 	var from git.Side
 	for _, parent := range commit.Parents {
 		old, found, err := w.before(ctx, parent, commit.ID, after)
 		switch {
 		case err != nil:
 			return nil, "", err
-		case found && old.Source.Path == file && old.Qualified == after.Qualified && textOf(old) == textOf(after):
-			w.current = old
+		case found && old.Source.Path == file && old.Qualified == after.Qualified && textOf(old.Definition) == textOf(after):
+			w.current = old.Definition
 			return nil, "", nil
 		case found && (from == "" || old.Source.Path == file && before.Source.Path != file):
 			before, from = old, parent
@@ -115,12 +118,27 @@ func (w *walker) examine(ctx context.Context, commit git.Commit, file string) (*
 	}
 	if from != "" {
 		entry.Change, entry.From = changeBetween(before, after)
-		entry.Before, w.current = versionOf(before), before
-		if before.Qualified != after.Qualified {
-			w.former = append(w.former, after)
+		entry.Before = versionOf(before.Definition)
+		if w.extracted != nil {
+			switch wrote, hasOlder := w.extracted.follow(entry); {
+			case !hasOlder:
+				entry.Change, entry.From = Added, ""
+			case !wrote && entry.Change == Edited:
+				entry = nil
+			}
 		}
+		w.stepBack(after, before)
 	}
 	return entry, from, nil
+}
+
+func (w *walker) stepBack(from index.Definition, to predecessor) {
+	switch w.current = to.Definition; {
+	case to.isDonor && w.extracted == nil:
+		w.extracted, w.former = linesOf(versionOf(from).Text), nil
+	case !to.isDonor && to.Qualified != from.Qualified:
+		w.former = append(w.former, from)
+	}
 }
 
 // changedVersion returns the definition as a commit has it, unless the commit
@@ -161,8 +179,10 @@ func bodyOf(commit git.Commit) string {
 	return redact.Text(strings.TrimSpace(credit.ReplaceAllString(commit.Body, "")))
 }
 
-func changeBetween(before, after index.Definition) (change Change, from string) {
+func changeBetween(before predecessor, after index.Definition) (change Change, from string) {
 	switch moved, renamed := before.Source.Path != after.Source.Path, before.Qualified != after.Qualified; {
+	case before.isDonor:
+		return Extracted, before.Source.Path + " " + before.Label()
 	case moved && renamed:
 		return Moved, before.Source.Path + " " + before.Label()
 	case moved:

@@ -161,6 +161,9 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 		}
 		d.add(place, "", placeOnOneLine(f.Place)+" ["+tagsOf(f)+"]", 0)
 		if isGuess := at > 0 && f.Confidence == finding.Low && f.Severity == "" && f.Job == ""; !isGuess && r.Status != result.NotFound {
+			if r.Receipt.Cause == result.Delegated && f.Severity == "" {
+				f = withoutRoutineDoubts(f)
+			}
 			d.details(details, f)
 		}
 	}
@@ -176,6 +179,20 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 	if isAbsent {
 		d.add(theAnswer, "Files not searched: ", skippedCounts(r.Receipt), 0)
 	}
+}
+
+// supersedingRivals are the relations of code that may run in place of a finding's.
+var supersedingRivals = []string{"redefinition", "implementation", "delegate", "original", "override", "build_twin", "other_version"}
+
+// withoutRoutineDoubts is for a finding whose code a subagent has read. A chat
+// pays for each line on every later turn, so a rival stays only if it could
+// change the answer, and a check line only if it is about this report.
+func withoutRoutineDoubts(f finding.Finding) finding.Finding {
+	f.Rivals = slices.DeleteFunc(slices.Clone(f.Rivals), func(rival finding.Rival) bool { return !slices.Contains(supersedingRivals, rival.Relation) })
+	if f.CheckIsDerived() {
+		f.Check = ""
+	}
+	return f
 }
 
 func (d *digest) details(rank rank, f finding.Finding) {

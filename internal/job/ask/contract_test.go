@@ -51,3 +51,13 @@ func TestAnAbsenceCitesItsSearches(t *testing.T) {
 		r.ExpectIn(render.Options{}.Result(res, render.Text), "Searched: search \"circuit breaker\"; grep \"trip\"\n")
 	}
 }
+
+func TestAModelIsToldOnlyOfRivalsThatCouldChangeTheAnswer(t *testing.T) {
+	r := jobtest.New(t, modeltest.Turns(jobtest.Reporting("Here.", jobtest.Claim{"path": "pool.py", "quote": "return delay * 2", "why": "Doubles it."})))
+	r.Write("pool.py", "class Base:\n    def redial(self, delay):\n        return delay\n\n"+
+		"class Pool(Base):\n    def redial(self, delay):\n        return delay * 2\n\nclass Eager(Pool):\n    def redial(self, delay):\n        return 0\n")
+	res := r.Deep()
+	r.ExpectIn(render.Options{}.Result(res, render.Text), "Base.redial", "Check:")
+	r.ExpectIn(render.ForModel(res, render.Uncut), "Eager.redial (override)")
+	r.ExpectNotIn(render.ForModel(res, render.Uncut), "rival: pool.py:2", "check:")
+}
