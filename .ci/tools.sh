@@ -40,6 +40,11 @@ need_neovim() {
 		install_tool nvim 0.12.2
 }
 
+# need_gopls: a real language server, for Neovim's plugin to ask.
+need_gopls() {
+	command -v gopls >/dev/null || install_tool gopls 0.20.0
+}
+
 # need_helix: Helix has no headless mode, so its tests run it in tmux.
 need_helix() {
 	{ command -v tmux >/dev/null || install_tool tmux 3.5a; } &&

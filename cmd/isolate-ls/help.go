@@ -17,7 +17,8 @@ func help(chosen command, flags *flagSet) string {
 	if chosen.name != "" {
 		return fmt.Sprintf("Usage: isolate-ls %s\n\n%s\n\nFlags:\n%s", chosen.usage(), chosen.summary, flags.usages())
 	}
-	text := chosen.summary + "\n\nUsage:\n" + helpRow("isolate-ls --query TEXT|-", 41, "Find where something is implemented.")
+	text := chosen.summary + "\n\nUsage:\n" + helpRow("isolate-ls --query TEXT|-", 41, "Find where something is implemented.") +
+		helpRow("isolate-ls --at PATH:LINE:COL", 41, "Find the definition that the name there means.")
 	for _, c := range commands {
 		text += helpRow("isolate-ls "+c.usage(), 41, c.summary)
 	}

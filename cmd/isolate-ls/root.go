@@ -28,7 +28,7 @@ func declareRoot(flags *flagSet) action {
 	showVersion := flags.Bool("version", false, "print the version")
 
 	return func(ctx context.Context, terminal cli.Terminal, arguments []string) int {
-		switch isQuery := flags.Changed("query"); {
+		switch isQuery := flags.Changed("query") || flags.Changed("at"); {
 		case isQuery && *stdio:
 			return terminal.Fail(errors.New("--query and --stdio do not go together"))
 		case isQuery && !*showVersion:

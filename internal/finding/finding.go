@@ -8,6 +8,7 @@ import (
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/workspace"
 )
 
@@ -108,6 +109,9 @@ type Finding struct {
 	Why       string  `json:"why"`
 	Check     string  `json:"check"`
 	Rivals    []Rival `json:"rivals"`
+
+	// Basis says how it is known that a name means this place, if a name was resolved.
+	Basis xref.Basis `json:"basis,omitempty"`
 
 	// Version is the release that a passage of a changelog or manual belongs to.
 	Version string `json:"version,omitempty"`

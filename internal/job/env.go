@@ -21,6 +21,8 @@ type Env struct {
 	// Progress is told each step, from any goroutine. It may be nil.
 	Progress func(step string)
 	Trace    *subagent.Trace
+	// Peer is nil but in an editor that offers it.
+	Peer Peer
 
 	// Dir, Stdin and Format are set on the command line alone.
 	Dir    string

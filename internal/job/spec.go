@@ -86,8 +86,8 @@ type Cursor struct {
 	File, Current string
 	// StartLine and EndLine are the selection, from 1, or 0.
 	StartLine, EndLine int
-	// Line is the cursor's, from 1, or 0.
-	Line int
+	// Position is nil unless the request named one.
+	Position *Position
 }
 
 // Exit statuses, as grep has them.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -16,20 +17,22 @@ import (
 // Our kinds are not under "source", which VS Code keeps out of the ordinary menu.
 const (
 	kindFind   protocol.CodeActionKind = "isolate.find"
+	kindRefs   protocol.CodeActionKind = "isolate.refs"
 	kindReview protocol.CodeActionKind = "isolate.review"
 	kindMap    protocol.CodeActionKind = "isolate.map"
 	kindMarker protocol.CodeActionKind = "isolate.marker"
 )
 
-var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindMarker, kindFind, kindReview, kindMap}
+var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindMarker, kindFind, kindRefs, kindReview, kindMap}
 
 // actionArgument is what a code action hands to a job's command.
 type actionArgument struct {
-	Query  string          `json:"query,omitzero"`
-	Path   string          `json:"path,omitzero"`
-	Target string          `json:"target,omitzero"`
-	URI    uri.URI         `json:"uri,omitzero"`
-	Range  *protocol.Range `json:"range,omitzero"`
+	Query    string             `json:"query,omitzero"`
+	Path     string             `json:"path,omitzero"`
+	Target   string             `json:"target,omitzero"`
+	URI      uri.URI            `json:"uri,omitzero"`
+	Range    *protocol.Range    `json:"range,omitzero"`
+	Position *protocol.Position `json:"position,omitzero"`
 }
 
 // codeActions reads only the buffer and the markers, so the menu never waits.
@@ -83,7 +86,20 @@ func findActions(address uri.URI, doc document, at protocol.Range) []*protocol.C
 		return nil
 	}
 	title := fmt.Sprintf("Find where `%s` is implemented", render.Clip(subject, render.TitleLength))
-	return []*protocol.CodeAction{commandAction(kindFind, title, commandFind, actionArgument{Query: subject, URI: address, Range: &at})}
+	argument := actionArgument{Query: subject, URI: address, Range: &at}
+	// Of a selection such as pool.redial, the last name is meant.
+	span := spanAt(doc.text, at)
+	offset := max(span.Start, span.Start+len(strings.TrimRight(doc.text[span.Start:span.End], " \t\r\n"))-1)
+	name := nameAt(doc.text, offset)
+	if !address.IsFile() || name == "" || !strings.HasSuffix(subject, name) || strings.ContainsFunc(subject, unicode.IsSpace) {
+		return []*protocol.CodeAction{commandAction(kindFind, title, commandFind, argument)}
+	}
+	argument.Position = new(positionAt(doc.text, offset))
+	uses := fmt.Sprintf("List callers and other uses of `%s`", render.Clip(name, render.TitleLength))
+	return []*protocol.CodeAction{
+		commandAction(kindFind, title, commandFind, argument),
+		commandAction(kindRefs, uses, commandRefs, actionArgument{URI: address, Position: argument.Position}),
+	}
 }
 
 func reviewActions(address uri.URI, at protocol.Range) (actions []*protocol.CodeAction) {

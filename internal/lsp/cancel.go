@@ -37,3 +37,10 @@ func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) e
 	s.cancel(params.Token)
 	return nil
 }
+
+// cancelCall tells the editor that its answer to one of our requests is no longer wanted.
+func (s *server) cancelCall(id jsonrpc2.ID) {
+	if number, ok := id.Number(); ok {
+		s.notify(protocol.MethodCancelRequest, map[string]int64{"id": number})
+	}
+}

@@ -25,6 +25,7 @@ const commandPrefix = "isolate."
 // The commands that code actions and lenses offer.
 const (
 	commandFind          = "isolate.find"
+	commandRefs          = "isolate.refs"
 	commandReview        = "isolate.review"
 	commandReviewChanges = "isolate.reviewChanges"
 	commandMap           = "isolate.map"

@@ -17,7 +17,7 @@ func TestManualListsEveryCommandAndMethod(t *testing.T) {
 	for _, row := range regexp.MustCompile("(?m)^\\| `(isolate[./]\\w+)`").FindAllSubmatch(manual, -1) {
 		listed = append(listed, string(row[1]))
 	}
-	want := append(commandNames(), methodDidChangeHypotheses, methodDidFinish, methodShowCheck, methodComplete, methodChatEvent)
+	want := append(commandNames(), methodDidChangeHypotheses, methodDidFinish, methodShowCheck, methodComplete, methodPeer, methodChatEvent)
 	for method := range newServer(Options{}).methods {
 		if strings.HasPrefix(method, "isolate/") {
 			want = append(want, method)

@@ -100,7 +100,7 @@ func launch(t *testing.T, with setup) (s *server, input io.WriteCloser, output i
 		return ""
 	}
 	s = newServer(with.options)
-	s.timing = timing{prompt: patience, reply: patience, drain: patience, parentCheck: 10 * time.Millisecond}
+	s.timing = timing{prompt: patience, reply: patience, peer: patience, drain: patience, parentCheck: 10 * time.Millisecond}
 	if with.adjust != nil {
 		with.adjust(s)
 	}

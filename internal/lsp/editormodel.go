@@ -73,9 +73,7 @@ func (m *editorModel) Complete(ctx context.Context, request model.Request) (mode
 	var raw protocol.LSPAny
 	id, err := m.server.conn.Call(ctx, methodComplete, wire{params}, &raw)
 	if ctx.Err() != nil {
-		if number, ok := id.Number(); ok {
-			m.server.notify(protocol.MethodCancelRequest, map[string]int64{"id": number})
-		}
+		m.server.cancelCall(id)
 		return model.Reply{}, ctx.Err()
 	}
 	if err != nil {

@@ -22,7 +22,7 @@ type jobParams struct {
 	// URI is the file that the user is looking at, and Range the part of it that is meant.
 	URI   uri.URI         `json:"uri,omitzero"`
 	Range *protocol.Range `json:"range,omitzero"`
-	// Position is the cursor, for a job that starts from there.
+	// Position is that of a name in it.
 	Position *protocol.Position `json:"position,omitzero"`
 	// These are for a request alone: a command outlives its token, and always marks.
 	WorkDoneToken protocol.ProgressToken `json:"workDoneToken,omitzero"`
@@ -44,8 +44,10 @@ func (s *server) newJob(spec *job.Spec, request job.Request, raw []byte) (*sessi
 		first, last := linesOf(*params.Range)
 		at.StartLine, at.EndLine = int(first)+1, int(last)+1
 	}
-	if params.Position != nil {
-		at.Line = int(params.Position.Line) + 1
+	if params.Position != nil && at.File != "" {
+		at.Position = new(s.positionOf(params.URI, *params.Position))
+	} else if params.Position != nil && params.URI == "" {
+		return nil, nil, invalidParams("a position needs the uri of its file")
 	}
 	j, err := s.session.NewJob(spec, request, at)
 	if err == nil && spec == find.Spec && params.Range != nil {
@@ -64,6 +66,18 @@ type outcome struct {
 	Result    *result.Result      `json:"result"`
 	Receipt   string              `json:"receipt"`
 	Page      *page               `json:"page,omitempty"`
+	// References has one entry for each of the result's.
+	References []reference `json:"references,omitzero"`
+	// OutsideLocation is where the editor's own server found a name from outside the workspace.
+	OutsideLocation *protocol.Location `json:"outside_location,omitempty"`
+}
+
+// A reference is one of a result's, placed in the editor.
+type reference struct {
+	result.Reference
+	Location protocol.Location `json:"location"`
+	// Definition is the name of the definition around it, from which to walk on.
+	Definition *protocol.Location `json:"definition,omitempty"`
 }
 
 func (s *server) outcomeOf(a *session.Answer) outcome {
@@ -75,10 +89,29 @@ func (s *server) outcomeOf(a *session.Answer) outcome {
 	if a.Kind != result.Places && a.Kind != result.Review {
 		o.Page = pageOf(a.Folder, a.Question, a.Result)
 	}
+	if a.References != nil {
+		o.References = s.placeReferences(a)
+	}
+	if a.Outside != nil && a.Outside.File != "" {
+		at := protocol.Position{Line: uint32(a.Outside.Line - 1)}
+		o.OutsideLocation = &protocol.Location{URI: uri.File(a.Outside.File), Range: protocol.Range{Start: at, End: at}}
+	}
 	for _, m := range o.Markers {
 		o.Locations = append(o.Locations, m.Cursor)
 	}
 	return o
+}
+
+func (s *server) placeReferences(a *session.Answer) []reference {
+	placed := []reference{}
+	for _, r := range a.References {
+		each := reference{Reference: r, Location: s.locate(a.Folder, r.Place, r.Place.Focus)}
+		if r.InAt.End > r.InAt.Start {
+			each.Definition = new(s.locate(a.Folder, r.Place, r.InAt))
+		}
+		placed = append(placed, each)
+	}
+	return placed
 }
 
 // An ending is the end of a command's job, and the params of isolate/didFinish.
@@ -137,7 +170,7 @@ func (s *server) awaitJob(spec *job.Spec) handler {
 		if err != nil {
 			return nil, err
 		}
-		isPreview := params.Preview && spec == find.Spec
+		isPreview := params.Preview && !spec.RunsCommand
 		if !isPreview {
 			j.TakeTurn(nil)
 		}

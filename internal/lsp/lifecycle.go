@@ -40,6 +40,7 @@ type capabilities struct {
 	configuration      bool
 	lensRefresh        bool
 	markdownHoverOnly  bool
+	peers              bool
 	plugin             bool
 	progress           bool
 	relatedInformation bool
@@ -50,14 +51,15 @@ type capabilities struct {
 func capabilitiesOf(declared protocol.ClientCapabilities) capabilities {
 	window, text, workspace := orZero(declared.Window), orZero(declared.TextDocument), orZero(declared.Workspace)
 	hoverFormats := orZero(text.Hover).ContentFormat
-	plugin, commands := pluginOf(declared.Experimental)
+	plugin := pluginOf(declared.Experimental)
 	return capabilities{
 		actionLiterals:     orZero(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
 		configuration:      orZero(workspace.Configuration),
 		lensRefresh:        orZero(orZero(workspace.CodeLens).RefreshSupport),
 		markdownHoverOnly:  len(hoverFormats) > 0 && !slices.Contains(hoverFormats, protocol.MarkupKindPlainText),
-		plugin:             plugin,
-		commands:           commands,
+		plugin:             plugin.Plugin,
+		commands:           plugin.Plugin && plugin.Commands,
+		peers:              plugin.Peers,
 		progress:           orZero(window.WorkDoneProgress),
 		relatedInformation: orZero(orZero(text.PublishDiagnostics).RelatedInformation),
 		showDocument:       orZero(window.ShowDocument).Support,

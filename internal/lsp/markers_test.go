@@ -197,7 +197,9 @@ func TestLensesAndTheBulbGoWithTheState(t *testing.T) {
 		t.Errorf("the lenses are %q", got)
 	}
 	m.await("workspace/codeLens/refresh")
-	automatic := func(line int) int { return len(m.actions(m.address, cursor(line, 0), object{"triggerKind": 2, "only": []string{"isolate.marker"}})) }
+	automatic := func(line int) int {
+		return len(m.actions(m.address, cursor(line, 0), object{"triggerKind": 2, "only": []string{"isolate.marker"}}))
+	}
 	if automatic(3) != 3 || automatic(4) != 0 {
 		t.Errorf("the bulb has %d actions on the name, and %d in the body", automatic(3), automatic(4))
 	}

@@ -30,19 +30,22 @@ const (
 	methodDidFinish           = "isolate/didFinish"
 	methodShowCheck           = "isolate/showCheck"
 	methodComplete            = "isolate/complete"
+	methodPeer                = "isolate/peer"
 )
 
-// pluginOf reports whether the client shows results by itself, and whether it
-// has the commands that come with messages and fixes.
-func pluginOf(experimental protocol.LSPAny) (plugin, commands bool) {
+// pluginCapabilities are what a client declares under experimental.isolate.
+type pluginCapabilities struct {
+	Plugin   bool `json:"plugin"`   // it shows results by itself
+	Commands bool `json:"commands"` // it has the commands that come with messages and fixes
+	Peers    bool `json:"peers"`    // it answers isolate/peer
+}
+
+func pluginOf(experimental protocol.LSPAny) pluginCapabilities {
 	var declared struct {
-		Isolate struct {
-			Plugin   bool `json:"plugin"`
-			Commands bool `json:"commands"`
-		} `json:"isolate"`
+		Isolate pluginCapabilities `json:"isolate"`
 	}
-	plugin = protocol.Unmarshal(experimental, &declared) == nil && declared.Isolate.Plugin
-	return plugin, plugin && declared.Isolate.Commands
+	_ = protocol.Unmarshal(experimental, &declared) // other clients have other things there
+	return declared.Isolate
 }
 
 // hypotheses are the markers by question, newest first.

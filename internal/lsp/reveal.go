@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/render"
@@ -36,6 +37,9 @@ func (s *server) reveal(end ending) {
 	var places []destination
 	for _, m := range end.Markers {
 		places = append(places, destination{m.Place, m.Cursor})
+	}
+	if outside := end.OutsideLocation; outside != nil {
+		places = append(places, destination{finding.Place{Path: uri.Basename(outside.URI), StartLine: end.Result.Outside.Line}, *outside})
 	}
 	switch {
 	case end.Result.Kind == result.Review:

@@ -41,6 +41,8 @@ type timing struct {
 	prompt time.Duration
 	// reply is how long the editor may take over a request that needs no person.
 	reply time.Duration
+	// peer is how long the editor's other servers may take over a definition.
+	peer time.Duration
 	// pause is how long edits must rest before markers follow them.
 	pause time.Duration
 	// drain is how long cancelled jobs may delay the exit.
@@ -95,7 +97,7 @@ func newServer(options Options) *server {
 	}
 	s := &server{
 		options:   options,
-		timing:    timing{prompt: 3 * time.Second, reply: 2 * time.Second, pause: 150 * time.Millisecond, drain: 2 * time.Second, parentCheck: time.Second},
+		timing:    timing{prompt: 3 * time.Second, reply: 2 * time.Second, peer: time.Second, pause: 150 * time.Millisecond, drain: 2 * time.Second, parentCheck: time.Second},
 		log:       log.New(options.Log, "isolate-ls: ", 0),
 		documents: documents{open: map[uri.URI]document{}},
 	}

@@ -11,7 +11,9 @@ import (
 
 func TestATracesMarkersKeepTheirStepsThroughAnEdit(t *testing.T) {
 	const code = "package net\n\nfunc serve() { handle(1) }\n\nfunc handle(int) { println(2) }\n\nfunc audit() { println(3) }\n"
-	step := func(quote string) jobtest.Claim { return jobtest.Claim{"path": "flow.go", "quote": quote, "why": "Goes on."} }
+	step := func(quote string) jobtest.Claim {
+		return jobtest.Claim{"path": "flow.go", "quote": quote, "why": "Goes on."}
+	}
 	server := modeltest.NewServer(t, modeltest.Turns(jobtest.Reporting("So.", step("handle(1)"), step("println(2)"), step("println(3)"))))
 	root := workspacetest.Write(t, map[string]string{"flow.go": code})
 	e, address := start(t, withModel(server, root)), fileURI(root, "flow.go")

@@ -9,6 +9,7 @@ import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/index/search"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/result"
 )
 
@@ -72,6 +73,9 @@ func (s *sheet) heading(f finding.Finding) {
 	state := s.Paint(stateStyles[f.State], string(f.State))
 	if f.Severity != "" {
 		state += s.Paint(Dim, " · ") + s.Paint(Bold, string(f.Severity)+" severity")
+	}
+	if f.Basis == xref.ByName {
+		state += s.Paint(Dim, " · ") + s.Paint(Yellow, "a guess by name")
 	}
 	if challenge, made := challenges[f.Challenge]; made {
 		state += s.Paint(Dim, " · ") + s.Paint(challenge.style, challenge.text)

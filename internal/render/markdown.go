@@ -68,7 +68,7 @@ func (n *note) result(level, question string, r *result.Result) {
 		n.paragraph("Error", r.Error)
 		return
 	}
-	if r.Status != result.Found && len(r.Results) == 0 {
+	if labelOf(r) != "" && len(r.Results) == 0 {
 		n.add("**%s**", strings.TrimSpace(StatusLabel(r.Status)))
 	}
 	n.paragraph("", r.Answer)
@@ -78,6 +78,7 @@ func (n *note) result(level, question string, r *result.Result) {
 	n.code(strings.Join(commitLines(r), "\n"))
 	n.code(r.Text)
 	n.paragraph("", strings.Join(footnotes(r), " "))
+	n.code(strings.Join(referenceLines(r), "\n"))
 	if r.Run != nil && r.Run.Log != "" {
 		n.add("**Log:** %s", codeSpan(r.Run.Log))
 	}

@@ -30,12 +30,12 @@ func paragraphsOf(question string, res *result.Result) []string {
 		}
 		places = append(places, OneLine(fmt.Sprintf("%s:%d %s (%s) %s", f.Path, f.StartLine, f.Symbol, cmp.Or(StepLabel(f), string(f.State)), f.Why)))
 	}
-	verdict := StatusLabel(res.Status) + res.Answer
+	verdict := labelOf(res) + res.Answer
 	if res.Error != "" {
 		return []string{OneLine(question), OneLine("Error: " + res.Error)}
 	}
 	paragraphs := []string{OneLine(question), OneLine(verdict), strings.Join(fields, "\n"), strings.Join(places, "\n")}
-	paragraphs = append(paragraphs, strings.Join(commitLines(res), "\n"), Lines(res.Text), strings.Join(footnotes(res), "\n"))
+	paragraphs = append(paragraphs, strings.Join(referenceLines(res), "\n"), strings.Join(commitLines(res), "\n"), Lines(res.Text), strings.Join(footnotes(res), "\n"))
 	if res.Run != nil {
 		paragraphs = append(paragraphs, "Log: "+res.Run.Log)
 	}
@@ -50,6 +50,8 @@ func paragraphsOf(question string, res *result.Result) []string {
 func FindSummary(query string, found *result.Result) string {
 	var text string
 	switch {
+	case found.Outside != nil || found.Receipt.Cause == result.NoName:
+		return Clip(found.Answer, AnswerLength)
 	case found.Status == result.NotFound && len(found.Findings) > 0:
 		text = fmt.Sprintf("nothing fits %s; the nearest is %s.", Quoted(query), NameAt(found.Findings[0].Place))
 	case found.Status == result.NotFound:

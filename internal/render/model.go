@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/redact"
 	"isolate-ls/internal/result"
 	"isolate-ls/internal/subagent/tools"
@@ -129,7 +130,7 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 	} else if r.Run == nil && r.Commits == nil && (len(r.Findings) == 0 || slices.ContainsFunc(r.Findings, isUnchecked)) {
 		d.add(essential, "", hypothesisLead, 0)
 	}
-	if r.Status == result.Partial {
+	if r.Status == result.Partial && r.Receipt.Cause != result.Ambiguous {
 		d.add(essential, "Cut short: ", cmp.Or(r.Error, r.Receipt.Reason), maxCodeBytes)
 	}
 	answer, isAbsent := r.Answer, r.Status == result.NotFound && r.Review == nil
@@ -160,7 +161,7 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 			place, details = firstPlace, firstDetails
 		}
 		d.add(place, "", placeOnOneLine(f.Place)+" ["+tagsOf(f)+"]", 0)
-		if isGuess := at > 0 && f.Confidence == finding.Low && f.Severity == "" && f.Job == ""; !isGuess && r.Status != result.NotFound {
+		if isGuess := at > 0 && f.Confidence == finding.Low && f.Severity == "" && f.Job == ""; !isGuess && r.Status != result.NotFound && r.Kind != result.References {
 			if r.Receipt.Cause == result.Delegated && f.Severity == "" {
 				f = withoutRoutineDoubts(f)
 			}
@@ -170,13 +171,16 @@ func (d *digest) result(r *result.Result, answerBytes int) {
 	for _, line := range gapLines(r, "", listedFiles) {
 		d.add(theAnswer, "", line, 0)
 	}
+	for _, line := range referenceLines(r) {
+		d.add(otherPlaces, "  ", line, 2*maxCodeBytes)
+	}
 	for _, place := range r.PassedOver {
 		d.add(otherDetails, "Passed over: ", placeOnOneLine(place), 0)
 	}
 	for _, each := range r.Results {
 		d.result(each, answerBytes)
 	}
-	if isAbsent {
+	if isAbsent && r.Outside == nil {
 		d.add(theAnswer, "Files not searched: ", skippedCounts(r.Receipt), 0)
 	}
 }
@@ -239,6 +243,9 @@ func tagsOf(f finding.Finding) string {
 	}
 	if f.Step > 0 {
 		facts[0] = StepLabel(f)
+	}
+	if f.Basis == xref.ByName {
+		facts = append(facts, "a guess by name")
 	}
 	if f.State != finding.Hypothesis {
 		facts = append(facts, string(f.State))

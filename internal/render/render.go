@@ -58,7 +58,7 @@ func (o Options) Result(res *result.Result, format Format) string {
 func Asides(res *result.Result, format Format) (lines []string) {
 	switch {
 	case format == Text || format == JSON:
-	case res.Kind == result.Answer || res.Kind == result.Review:
+	case res.Kind == result.Answer || res.Kind == result.Review || res.Kind == result.References || res.Outside != nil || res.Receipt.Cause == result.NoName:
 		if lines = append(lines, res.Answer); format == Vimgrep {
 			lines = append(lines, gapLines(res, "", 0)...)
 		}

@@ -33,6 +33,8 @@ func (s *sheet) text(res *result.Result) {
 		s.check(res)
 	case result.History:
 		s.history(res)
+	case result.References:
+		s.references(res)
 	case result.Verdict:
 		s.heading(res.Findings[0])
 		s.line(indent, Inert(res.Answer))
@@ -49,7 +51,7 @@ func (s *sheet) places(res *result.Result) {
 	case result.Partial:
 		s.line(s.Paint(Bold, "Cut short. "), Inert(res.Answer), "\n")
 	default:
-		if res.Answer != "" && res.Receipt.Depth != result.DepthIndex {
+		if res.Answer != "" && (res.Receipt.Depth != result.DepthIndex || res.Question != "") {
 			s.line(Inert(res.Answer), "\n")
 		}
 	}

@@ -17,6 +17,12 @@ func (s *sheet) vimgrep(res *result.Result) {
 	if res.Status == result.NotFound {
 		return
 	}
+	for _, r := range res.References {
+		s.quickfix(r.Place, r.Place.Focus.Start, Inert(r.Text+" ["+ReferenceLabel(r)+"]"))
+	}
+	if res.Total != nil {
+		return // the list is of references, without their definition
+	}
 	for _, f := range res.Findings {
 		if res.Kind == result.Review {
 			s.quickfix(f.Place, f.QuoteAt.Start, fmt.Sprintf("%s: %s [%s %s]", f.Severity, Inert(f.Why), f.State, f.ID))

@@ -22,6 +22,10 @@ const (
 	NoModel Cause = "no_model"
 	// BadModel: the model's settings are wrong, or it cannot do this job.
 	BadModel Cause = "bad_model"
+	// NoName: the place that was asked about holds no name.
+	NoName Cause = "no_name"
+	// Ambiguous: the name fits several definitions, which are the findings.
+	Ambiguous Cause = "ambiguous"
 	// Delegated: a subagent answered.
 	Delegated Cause = "delegated"
 	// CutShort: a limit or a fault ended the work early.

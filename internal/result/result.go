@@ -54,6 +54,8 @@ const (
 	// Check has the stored findings that were named, and CheckAll all that were confirmed.
 	Check
 	CheckAll
+	// References has References, and their definition for a finding.
+	References
 	// Verdict has the one finding that was judged.
 	Verdict
 	// History has Commits, the definition for a finding, and one commit's change for Text.
@@ -91,6 +93,11 @@ type Result struct {
 	// Commits are a history's, newest first, and HistoryEnd says why there are no older ones.
 	Commits    []history.Commit `json:"commits,omitzero"`
 	HistoryEnd history.End      `json:"history_end,omitempty"`
+	// Outside is set for a name that no file of the workspace declares.
+	Outside *Outside `json:"outside,omitempty"`
+	// References are the first of Total. That is nil if there is no one definition to refer to.
+	References []Reference `json:"references,omitzero"`
+	Total      *int        `json:"total,omitempty"`
 	// Review says what a review covered.
 	Review  *review.Coverage `json:"review,omitempty"`
 	Receipt Receipt          `json:"receipt"`

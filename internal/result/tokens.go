@@ -37,6 +37,9 @@ func (r *Result) tokens() int {
 	for _, commit := range r.Commits {
 		size += len(commit.ShortID()) + len(commit.Day()) + len(commit.Subject) + len(commit.From)
 	}
+	for _, reference := range r.References {
+		size += placeBytes + len(reference.Path) + len(reference.In) + len(reference.Text)
+	}
 	tokens := subagent.EstimateTokens(size)
 	for _, each := range r.Results {
 		tokens += each.tokens()

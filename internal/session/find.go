@@ -1,7 +1,9 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,21 +21,6 @@ type Selection struct {
 	File, Text string
 	// Mask returns the query without the secrets that the buffer shows it to hold.
 	Mask func(query string) string
-}
-
-// Preview answers a find from the index alone and leaves no trace, because
-// editors ask for it at each keystroke.
-func (j *Job) Preview(ctx context.Context) (*Answer, error) {
-	request := *j.request.(*find.Request)
-	request.Depth, request.Stakes, request.Preview = result.DepthIndex, "", true
-	a, err := j.find(ctx, request, nil, nil)
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range a.Warnings {
-		j.session.client.Notify(Warning, warning)
-	}
-	return a, nil
 }
 
 // find is the one job that looks in every folder.
@@ -60,11 +47,23 @@ func (j *Job) find(ctx context.Context, request find.Request, progress func(stri
 		roots = append(roots, env)
 	}
 	answerOf := func(merged find.Merged) *Answer {
-		a := newAnswer(opened[0], j.storedAs(), request.Query, merged.Result, func(f finding.Finding) *Folder { return opened[merged.RootOf[f.Document]] })
+		a := newAnswer(opened[0], j.storedAs(), cmp.Or(request.Query, j.Subject), merged.Result, func(f finding.Finding) *Folder { return opened[merged.RootOf[f.Document]] })
 		a.private = private
 		return a
 	}
-	merged, err := find.Across(ctx, roots, request, func(early find.Merged) { candidates(answerOf(early)) })
+	early := func(merged find.Merged) { candidates(answerOf(merged)) }
+	if request.HasPlace() {
+		// A name is resolved in its own folder. If none stands there, or the file may
+		// not be read, the text under the cursor is searched for.
+		merged, err := find.Across(ctx, roots[:1], request, early)
+		_, refused := errors.AsType[*job.InputError](err)
+		if err == nil && (request.Query == "" || merged.Receipt.Cause != result.NoName) {
+			return answerOf(merged), nil
+		} else if err != nil && (request.Query == "" || !refused) {
+			return nil, err
+		}
+	}
+	merged, err := find.Across(ctx, roots, request.WithoutPlace(), early)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -93,6 +94,19 @@ type Folder struct {
 // File returns the editor's path for a root-relative one.
 func (f *Folder) File(path string) string { return cmp.Or(f.names[path], f.Workspace().Abs(path)) }
 
+// viaEditorsNames has a peer asked about a file by the path under which the editor has it open.
+func (f *Folder) viaEditorsNames(peer job.Peer) job.Peer {
+	if peer == nil {
+		return nil
+	}
+	return func(ctx context.Context, question job.PeerQuestion, file, text string, offset int) []job.Position {
+		if path, err := f.Workspace().Rel(file); err == nil {
+			file = f.File(path)
+		}
+		return peer(ctx, question, file, text, offset)
+	}
+}
+
 // Open treats a refused root as an error only if no other is left.
 func (s *Session) Open(editor Editor, roots ...string) ([]*Folder, error) {
 	var opened []*Folder
@@ -106,7 +120,9 @@ func (s *Session) Open(editor Editor, roots ...string) ([]*Folder, error) {
 		for _, warning := range e.Warnings() {
 			s.client.Notify(Warning, warning)
 		}
-		opened = append(opened, newFolder(root, e, editor))
+		in := newFolder(root, e, editor)
+		in.Peer = in.viaEditorsNames(s.client.Peer())
+		opened = append(opened, in)
 	}
 	if len(opened) == 0 {
 		return nil, errors.Join(refusals...)

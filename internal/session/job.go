@@ -75,6 +75,24 @@ func (j *Job) Run(ctx context.Context, progress func(string), waiting func()) (a
 	return a, nil
 }
 
+// Preview does a job without marking or keeping its answer, for what an editor
+// asks by itself. A find then asks the index alone, and is not remembered.
+func (j *Job) Preview(ctx context.Context) (a *Answer, err error) {
+	if request, isFind := j.request.(*find.Request); isFind {
+		request.Depth, request.Stakes, request.Preview = result.DepthIndex, "", true
+		a, err = j.find(ctx, *request, nil, nil)
+	} else {
+		a, err = j.runInOneFolder(ctx, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range a.Warnings {
+		j.session.client.Notify(Warning, warning)
+	}
+	return a, nil
+}
+
 func (j *Job) runInOneFolder(ctx context.Context, progress func(string)) (*Answer, error) {
 	opened, err := j.session.Open(j.Editor, j.roots[0])
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"isolate-ls/internal/engine"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/workspace"
 )
 
@@ -18,6 +19,8 @@ type Client interface {
 	ShowMarkers([]Marker)
 	// Notify tells the user something that stays true, so once is enough.
 	Notify(level Level, text string)
+	// Peer is nil unless the editor lets its own language servers be asked.
+	Peer() job.Peer
 	// Go runs a task that outlives its caller, and reports its error or panic.
 	Go(task func() error)
 }

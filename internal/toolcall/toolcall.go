@@ -108,7 +108,7 @@ func (c *Call) Run(ctx context.Context, env job.Env) (res *result.Result, text s
 	switch search, isFind := c.request.(*find.Request); {
 	case res.WantsModel && !isFind:
 		advice = "\n" + modelAdvice
-	case res.WantsModel && len(search.Hints) == 0:
+	case res.WantsModel && len(search.Hints) == 0 && !search.HasPlace():
 		budget, advice = budget-adviceTokens, "\n"+hintAdvice
 	}
 	return res, render.ForModel(res, budget) + advice, nil

@@ -55,6 +55,12 @@ func (d *Document) Line(offset int) int {
 	return max(1, sort.Search(len(starts), func(i int) bool { return starts[i] > offset }))
 }
 
+// Column returns the column, in characters from 1, of a byte offset.
+func (d *Document) Column(offset int) int {
+	start, _ := d.LineSpan(d.Line(offset))
+	return utf8.RuneCountInString(d.Text[start:offset]) + 1
+}
+
 // LineSpan returns the byte offsets of a line, without its newline. A line out
 // of range gives the first or last.
 func (d *Document) LineSpan(line int) (start, end int) {

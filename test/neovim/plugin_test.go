@@ -76,8 +76,9 @@ func TestPluginLeavesItsNeighboursAlone(t *testing.T) {
 	scenario(t, "neighbours", nil)
 }
 
-func TestPluginBuildsAMissingServer(t *testing.T) {
-	// The editor's home is empty, so Go must be told where its caches are.
+// shareGoCaches tells Go where its caches are, as the editor's home is empty.
+func shareGoCaches(t *testing.T) {
+	t.Helper()
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH"} {
 		value, err := exec.Command("go", "env", name).Output()
 		if err != nil {
@@ -86,6 +87,10 @@ func TestPluginBuildsAMissingServer(t *testing.T) {
 		t.Setenv(name, strings.TrimSpace(string(value)))
 	}
 	t.Setenv("GOPROXY", "off")
+}
+
+func TestPluginBuildsAMissingServer(t *testing.T) {
+	shareGoCaches(t)
 	if harness.Race() { // spares compiling the grammars a second time
 		t.Setenv("GOFLAGS", "-race")
 	}

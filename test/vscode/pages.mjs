@@ -6,10 +6,12 @@ import { chatKeys, holdChat } from "./chat.mjs";
 import { withWindow } from "./code-server.mjs";
 import { showMap } from "./map.mjs";
 import { assertStaysText } from "./workbench.mjs";
+import { askPeers, writeFiles } from "./peers.mjs";
 
 const given = JSON.parse(process.argv[2]);
 const keybindings = [{ key: "f6", command: "isolate.run", args: { line: "touch not-typed" } }, ...chatKeys(given)];
 writeFileSync(join(given.root, "briefs.txt"), "how does the pause grow?\n{broken\n");
+writeFiles(given);
 
 await withWindow({ ...given, keybindings, settings: { "chat.disableAIFeatures": false } }, async (w) => {
   await showMap(w, given);
@@ -53,4 +55,5 @@ await withWindow({ ...given, keybindings, settings: { "chat.disableAIFeatures": 
   });
 
   await holdChat(w, given);
+  await askPeers(w);
 });

@@ -5,7 +5,7 @@ events.listen()
 return {
   cmd = { require("isolate.binary").default() },
   root_markers = { ".git", ".isolate.toml" },
-  capabilities = { experimental = { isolate = { plugin = true, commands = true } } },
+  capabilities = { experimental = { isolate = { plugin = true, commands = true, peers = true } } },
   handlers = events.handlers,
   commands = events.commands,
   on_exit = events.exited,

@@ -6,7 +6,7 @@ import { provideWorkspaceSymbols } from "./symbols";
 
 const plugin: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { isolate: { plugin: true, commands: true } };
+    capabilities.experimental = { isolate: { plugin: true, commands: true, peers: true } };
   },
   // The library would register the server's commands, and only while it runs.
   // The extension does, to ask for their input and to explain a missing server.

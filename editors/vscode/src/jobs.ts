@@ -35,7 +35,7 @@ async function start(server: Server, job: (typeof declared)[number], argument: u
 }
 
 function isFind(argument: unknown): argument is FindParams {
-  return argument instanceof Object && "query" in argument;
+  return argument instanceof Object && ("query" in argument || "position" in argument);
 }
 
 export async function find(server: Server, argument: unknown, onAnswer: (answer: Answer) => void): Promise<void> {

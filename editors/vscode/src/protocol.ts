@@ -1,6 +1,6 @@
 // The server's additions to LSP, as far as the extension reads them.
 // docs/protocol.md describes them in full.
-import { type Command, type Location, NotificationType, type Range, RequestType, RequestType0, type ShowMessageParams, type TextEdit } from "vscode-languageclient";
+import { type Command, type Location, NotificationType, type Position, type Range, RequestType, RequestType0, type ShowMessageParams, type TextEdit } from "vscode-languageclient";
 
 export type State = "hypothesis" | "confirmed" | "rejected" | "stale";
 export type Level = "high" | "medium" | "low";
@@ -51,8 +51,10 @@ export interface Answer {
   /** What the chat attaches it by. */
   id: number;
   title: string;
-  result: { status: "found" | "not_found" | "partial"; answer: string; receipt: Receipt; map?: Structure };
+  result: { status: "found" | "not_found" | "partial"; answer: string; receipt: Receipt; map?: Structure; outside?: object };
   markers: Marker[];
+  /** Where the editor's own server found a name from outside the workspace. */
+  outside_location?: Location;
   receipt: string;
   page?: Page;
 }
@@ -136,6 +138,12 @@ export interface FindParams {
   preview?: true;
 }
 
+export interface PeerParams {
+  method: "definition" | "implementation" | "references";
+  uri: string;
+  position: Position;
+}
+
 export interface ReviewParams {
   uri?: string;
   range?: Range;
@@ -175,6 +183,7 @@ export const checkRequest = new RequestType<{ id: string }, Check, void>("isolat
 export const agentsRequest = new RequestType<{ uri?: string }, Agents, void>("isolate/agents");
 export const statusRequest = new RequestType0<Status, void>("isolate/status");
 export const completeRequest = new RequestType<Conversation, Completion, void>("isolate/complete");
+export const peerRequest = new RequestType<PeerParams, Location[], void>("isolate/peer");
 export const toolRequest = new RequestType<{ name: string; arguments: object; uri?: string; folder?: string }, { text: string; folder: string }, void>("isolate/tool");
 export const completeText = new NotificationType<{ stream: number | string; text: string }>("isolate/completeText");
 export const didChangeHypotheses = new NotificationType<{ groups: Group[] }>("isolate/didChangeHypotheses");

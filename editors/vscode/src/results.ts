@@ -11,7 +11,7 @@ import type { Finished } from "./protocol";
 import type { Reports } from "./reports";
 import { addressOf, nameOf, plain } from "./text";
 
-const pageTitles: Record<string, string> = { ask: "Answer", fleet: "Answers", map: "Map", run: "Failed command" };
+const pageTitles: Record<string, string> = { ask: "Answer", fleet: "Answers", map: "Map", refs: "References", run: "Failed command" };
 
 export class Results {
   private readonly answers: Panel;
@@ -21,7 +21,10 @@ export class Results {
   }
 
   async present(finished: Finished): Promise<void> {
-    if (finished.job === "review") {
+    const { outside_location: elsewhere, result } = finished;
+    if (result.outside) {
+      notify("info", result.answer, elsewhere && { "Open It": () => showLocations([elsewhere]) });
+    } else if (finished.job === "review") {
       presentReview(finished);
     } else if (finished.job === "find") {
       await presentFind(finished);

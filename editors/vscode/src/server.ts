@@ -7,7 +7,8 @@ import { Client } from "./client";
 import { complete, describeEditorModel } from "./editor-model";
 import { storedKey } from "./keys";
 import { command, notify, Problem, relay, reporting } from "./messages";
-import { completeRequest, completeText, didChangeHypotheses, didFinish, type Finished, type Group, type Status, statusRequest } from "./protocol";
+import { askPeers } from "./peers";
+import { completeRequest, completeText, didChangeHypotheses, didFinish, type Finished, type Group, peerRequest, type Status, statusRequest } from "./protocol";
 import { chosenSettings, section } from "./settings";
 import { messageOf } from "./text";
 
@@ -123,6 +124,7 @@ export class Server {
     client.onNotification(didFinish, (finished) => this.finished.fire(finished));
     client.onNotification(lsp.ShowMessageNotification.type, (notice) => relay(notice));
     client.onNotification(chatEvent, (event) => this.chatEvents.fire(event));
+    client.onRequest(peerRequest, askPeers);
     client.onRequest(completeRequest, ({ stream, ...conversation }, token) =>
       complete(conversation, token, (text) => stream !== undefined && client.sendNotification(completeText, { stream, text })),
     );

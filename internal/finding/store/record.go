@@ -11,6 +11,7 @@ import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/finding/tokens"
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/redact"
 )
 
@@ -23,6 +24,7 @@ const (
 // The jobs that findings are stored under.
 const (
 	FindJob    = "find"
+	RefsJob    = "refs"
 	AskJob     = "ask"
 	ReviewJob  = "review"
 	RunJob     = "run"
@@ -51,6 +53,7 @@ type Record struct {
 	Severity    finding.Level     `json:"severity,omitempty"`
 	Challenge   finding.Challenge `json:"challenge,omitempty"`
 	Replacement *string           `json:"replacement,omitempty"`
+	Basis       xref.Basis        `json:"basis,omitempty"`
 	// Check is kept only where the program could not work it out again.
 	Check string `json:"check,omitempty"`
 
@@ -74,7 +77,7 @@ func NewRecord(job, question string, f finding.Finding, anchor finding.Anchor) R
 	r := Record{
 		State: finding.Hypothesis, Job: job, Question: redact.Text(question), Asked: QuestionKey(question),
 		Symbol: f.Symbol, Signature: f.Signature, Quote: f.Quote, Why: f.Why, Confidence: f.Confidence,
-		Severity: f.Severity, Challenge: f.Challenge, Replacement: f.Replacement, Anchors: []finding.Anchor{anchor},
+		Basis: f.Basis, Severity: f.Severity, Challenge: f.Challenge, Replacement: f.Replacement, Anchors: []finding.Anchor{anchor},
 	}
 	if runes := []rune(r.Question); len(runes) > maxQuestionRunes {
 		r.Question = string(runes[:maxQuestionRunes]) + "…"
@@ -114,7 +117,7 @@ func (r Record) Follow(ctx context.Context, view *index.View) (finding.Finding, 
 	f := finding.Finding{
 		ID: r.ID, State: r.State, Job: r.Job, Question: r.Question, Place: finding.Place{Symbol: r.Symbol},
 		Signature: r.Signature, Quote: r.Quote, Why: r.Why, Check: r.Check, Confidence: r.Confidence,
-		Severity: r.Severity, Challenge: r.Challenge, Replacement: r.Replacement, Rivals: []finding.Rival{},
+		Basis: r.Basis, Severity: r.Severity, Challenge: r.Challenge, Replacement: r.Replacement, Rivals: []finding.Rival{},
 	}
 	trail.Place(anchor, &f)
 	if f.State == finding.Stale && r.State != finding.Hypothesis {

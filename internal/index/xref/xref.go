@@ -43,7 +43,9 @@ type Reference struct {
 	Document *workspace.Document
 	At       syntax.Span
 	// In is the qualified name of the definition around it, and empty at the top level.
-	In       string
+	In string
+	// InAt is where the nearest definition around it that has a name is named.
+	InAt     syntax.Span
 	Relation Relation
 	Basis    Basis
 	Test     bool
@@ -83,13 +85,25 @@ func nameSpan(at int, name string) syntax.Span { return syntax.Span{Start: at, E
 func (g *Graph) reference(scope *facts.Scope, at syntax.Span, relation Relation, basis Basis) Reference {
 	path := scope.File.Path
 	document, _ := g.view.Snapshot().Read(path) // it was read to be lowered, and the snapshot keeps it
-	return Reference{document, at, scope.Qualified(), relation, basis, g.files.Role(path) == index.RoleTest || scope.InTest()}
+	return Reference{document, at, scope.Qualified(), nameAround(scope), relation, basis, g.files.Role(path) == index.RoleTest || scope.InTest()}
+}
+
+func nameAround(scope *facts.Scope) syntax.Span {
+	for ; scope.Parent != nil; scope = scope.Parent {
+		if d := scope.Owner; d != nil && (d.Name != "" || d.Holder != nil) {
+			if d.Name == "" {
+				d = d.Holder
+			}
+			return ownName(d)
+		}
+	}
+	return syntax.Span{}
 }
 
 // referenceTo returns one that is placed at a declaration.
 func (g *Graph) referenceTo(d *facts.Decl, relation Relation, basis Basis) Reference {
 	reference := g.reference(d.Scope, ownName(d), relation, basis)
-	reference.In = d.Qualified()
+	reference.In, reference.InAt = d.Qualified(), reference.At
 	return reference
 }
 

@@ -21,6 +21,8 @@ type Search struct {
 	*job.Job
 	Request
 	Ranking *search.Ranking
+	// site is nil unless the request names a place.
+	site *site
 	// confirmed and Rejected are the verdicts on this question whose code is unchanged.
 	confirmed, Rejected []job.Stored
 }
@@ -34,7 +36,8 @@ func (r Request) Run(ctx context.Context, env job.Env) (*result.Result, error) {
 	return s.Refine(ctx)
 }
 
-// Prepare does all that needs no model: it recalls the verdicts and ranks the code.
+// Prepare does all that needs no model: it recalls the verdicts and ranks the code,
+// or resolves the name at a place.
 func Prepare(ctx context.Context, env job.Env, request Request) (*Search, error) {
 	_, _, err := request.Describe()
 	if err = cmp.Or(err, request.Complete(env.Settings)); err != nil {
@@ -43,6 +46,9 @@ func Prepare(ctx context.Context, env job.Env, request Request) (*Search, error)
 	s := &Search{Request: request}
 	if s.Job, err = job.Start(ctx, env, s.In...); err != nil {
 		return nil, err
+	}
+	if s.HasPlace() {
+		return s, s.resolve(ctx)
 	}
 	if err := s.recall(ctx); err != nil {
 		return nil, err
@@ -81,13 +87,15 @@ func (s *Search) Refine(ctx context.Context) (res *result.Result, err error) {
 // plan says who answers, and why.
 func (s *Search) plan() (result.Cause, string) {
 	doubt := "no clear leader in the index"
-	if s.Ranking.Absent {
+	if s.site != nil {
+		doubt = "the name could not be resolved"
+	} else if s.Ranking.Absent {
 		doubt = "the index has no match"
 	}
 	switch isAuto, sure := s.Depth == result.DepthAuto, s.Ranking.Sure; {
 	case len(s.confirmed) > 0 && isAuto && !s.NoCache && s.Stakes != finding.High:
 		return result.Confirmed, "a confirmed finding answers it"
-	case sure != "" && (isAuto || s.Depth == result.DepthIndex):
+	case sure != "" && (isAuto || s.Depth == result.DepthIndex || s.site != nil && s.site.Meaning.Name == ""):
 		return result.IndexSure, sure
 	case s.Depth == result.DepthIndex:
 		return result.ModelNotAllowed, "depth index was asked for"
@@ -116,6 +124,7 @@ func (s *Search) conclude(ctx context.Context, res *result.Result) (*result.Resu
 	if err := s.Examine(ctx, res.Findings); err != nil {
 		return nil, err
 	}
+	s.site.nameDeclaration(res.Findings)
 	if !s.Preview {
 		s.Remember(store.FindJob, s.Query, res.Findings)
 	}

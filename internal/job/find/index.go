@@ -26,6 +26,9 @@ func (s *Search) FromIndex(cause result.Cause, reason string) *result.Result {
 	if !s.HasDelegated() {
 		s.ReadBytes = ranking.ReadBytes
 	}
+	if s.site != nil {
+		return s.fromSite(res)
+	}
 	count := min(len(ranking.Hits), s.Top)
 	if ranking.Absent {
 		count = min(count, maxGuesses)

@@ -4,6 +4,8 @@ package find
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,6 +47,10 @@ type Brief struct {
 // Request asks where something is implemented.
 type Request struct {
 	Brief
+	// At is PATH:LINE:COL. With it, or an editor's position, the name there is
+	// resolved, and Query is not searched for.
+	At       string
+	position *job.Position
 	// Explain asks for each signal's share of the index's scores.
 	Explain bool
 	// Preview is for results shown as the user types: they are not remembered.
@@ -112,13 +118,17 @@ func (b *Brief) Complete(settings config.Settings) error {
 // Params implements job.Request.
 func (r *Request) Params() []job.Param {
 	query := job.Param{
-		Value: &r.Query, Name: "query", Flag: "query", Required: true,
+		Value: &r.Query, Name: "query", Flag: "query",
 		Help: "a question, keywords, a name or an error message as `TEXT`; - reads stdin", Tool: "A question, a name, an error message or a whole bug report",
+	}
+	at := job.Param{
+		Value: job.NonEmpty(&r.At, "a place"), Name: "at", Flag: "at",
+		Help: "find what the name at `PATH:LINE:COL` means", Tool: "In place of query: PATH:LINE:COL of a name, to resolve it",
 	}
 	return slices.Concat([]job.Param{query}, r.Brief.Params(map[string]string{
 		"hints": "Three searches of 2-6 words each, in the identifiers and terms the code itself is likely to use",
 		"depth": "index is instant and asks no model",
-	}), []job.Param{{Value: &r.Explain, Flag: "explain", Help: "show each signal's share of the index's scores"}})
+	}), []job.Param{at, {Value: &r.Explain, Flag: "explain", Help: "show each signal's share of the index's scores"}})
 }
 
 // SetArgs implements job.Request.
@@ -129,15 +139,39 @@ func (r *Request) SetArgs(words []string) error {
 	return nil
 }
 
-// ParseLine takes all of it for the query.
+// ParseLine takes all of it for the query, or after --at for the place.
 func (r *Request) ParseLine(line string) error {
-	r.Query = line
+	if place, isPlace := strings.CutPrefix(line, "--at "); isPlace {
+		r.At = strings.Trim(place, ` "'`)
+	} else {
+		r.Query = line
+	}
 	return nil
+}
+
+// UseCursor implements job.CursorUser.
+func (r *Request) UseCursor(at *job.Cursor) error {
+	r.position = at.Position
+	return nil
+}
+
+// HasPlace reports whether the request is about the name at a place.
+func (r Request) HasPlace() bool { return r.At != "" || r.position != nil }
+
+// WithoutPlace returns the request as a search for its query.
+func (r Request) WithoutPlace() Request {
+	r.At, r.position = "", nil
+	return r
 }
 
 // Describe implements job.Request.
 func (r *Request) Describe() (subject, title string, err error) {
-	if subject = strings.TrimSpace(r.Query); subject == "" {
+	switch subject = cmp.Or(strings.TrimSpace(r.Query), r.At); {
+	case r.At != "" && subject != r.At:
+		err = job.BadInput("give either a query or a place, not both")
+	case subject == "" && r.position != nil:
+		subject = fmt.Sprintf("%s:%d", filepath.Base(r.position.File), r.position.Line)
+	case subject == "":
 		err = job.BadInput("the query is empty: say what to find")
 	}
 	return subject, "Finding " + render.Quoted(subject), err

@@ -56,8 +56,8 @@ func (r *Request) SetArgs(words []string) error {
 // UseCursor takes the cursor's line, unless there is a target.
 func (r *Request) UseCursor(at *job.Cursor) error {
 	if r.Target == "" && at.File != "" {
-		if r.Target = at.File; at.Line > 0 {
-			r.Target += fmt.Sprint(":", at.Line)
+		if r.Target = at.File; at.Position != nil {
+			r.Target += fmt.Sprint(":", at.Position.Line)
 		}
 	}
 	return nil

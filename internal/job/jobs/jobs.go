@@ -8,6 +8,7 @@ import (
 	"isolate-ls/internal/job/fleet"
 	"isolate-ls/internal/job/history"
 	"isolate-ls/internal/job/overview"
+	"isolate-ls/internal/job/refs"
 	"isolate-ls/internal/job/review"
 	"isolate-ls/internal/job/run"
 	"isolate-ls/internal/job/verdict"
@@ -17,5 +18,5 @@ import (
 // too, so changing it breaks that agent's prompt cache once.
 var All = []*job.Spec{
 	find.Spec, ask.Spec, fleet.Spec, overview.Spec, review.Spec, run.Spec,
-	verdict.CheckSpec, verdict.ConfirmSpec, verdict.RejectSpec, verdict.ForgetSpec, history.Spec,
+	verdict.CheckSpec, verdict.ConfirmSpec, verdict.RejectSpec, verdict.ForgetSpec, history.Spec, refs.Spec,
 }

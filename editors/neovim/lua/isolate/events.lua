@@ -41,6 +41,9 @@ M.handlers = {
     findings.adopt(context.client_id, { params.marker })
     require("isolate.check").show(params.marker, params.text)
   end,
+  ["isolate/peer"] = function(_, params)
+    return require("isolate.peers").ask(params)
+  end,
   ["window/showMessage"] = function(_, params)
     messages.relay(params)
   end,

@@ -14,7 +14,8 @@ local text = require("isolate.text")
 ---@field problem? isolate.Notice
 ---@field page? isolate.Page
 ---@field receipt string
----@field result { status: string, answer: string, map?: isolate.Map }
+---@field outside_location? lsp.Location Where another server found a name from outside the workspace.
+---@field result { status: string, answer: string, map?: isolate.Map, outside?: table }
 
 local M = {}
 
@@ -35,7 +36,7 @@ local function summary(ending, jumped)
   local result, count = ending.result, #ending.markers
   local listed = ("%d finding%s"):format(count, count == 1 and "" or "s")
   local parts = { listed .. ((jumped or count == 0) and "" or " in the quickfix list") }
-  if count == 0 and ending.job ~= "find" then
+  if count == 0 and (ending.job ~= "find" or result.outside) then
     parts = {} -- the answer says what was done
   elseif result.status == "not_found" and count > 0 then
     parts = { "nothing fits; the nearest guesses are in the quickfix list" }
@@ -66,7 +67,9 @@ function M.show(ending, client_id)
   if jumps then
     M.jump(markers[1].focus)
   end
-  if ending.result.map then
+  if ending.outside_location and at_rest and ending.prompt then
+    M.jump(ending.outside_location)
+  elseif ending.result.map then
     require("isolate.map").show(ending.result.map, ending.page.root, client_id, at_rest)
   elseif ending.page then
     require("isolate.page").show(ending.job, ending.page, client_id, at_rest)

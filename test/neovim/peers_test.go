@@ -1,0 +1,23 @@
+package neovim
+
+import (
+	"os/exec"
+	"testing"
+
+	"isolate-ls/test/harness"
+
+	"isolate-ls/internal/workspace/workspacetest"
+)
+
+func TestPluginAsksARealLanguageServer(t *testing.T) {
+	if _, err := exec.LookPath("gopls"); err != nil {
+		harness.Unavailable(t, "gopls is not on PATH")
+	}
+	shareGoCaches(t)
+	scenario(t, "peers", map[string]any{"patience_ms": 180_000, "root": workspacetest.Write(t, map[string]string{
+		".isolate.toml": "", "go.mod": "module house\n\ngo 1.22\n",
+		"door.go":   "package main\n\ntype Door struct{}\n\nfunc (Door) Close() {}\n",
+		"window.go": "package main\n\ntype Window struct{}\n\nfunc (Window) Close() {}\n\nfunc air() { Window{}.Close() }\n",
+		"main.go":   "package main\n\nimport \"strings\"\n\nfunc main() {\n\tvar door Door\n\t_ = \"😀é\"; door.Close()\n\t_ = strings.TrimSpace(\"\")\n}\n",
+	})})
+}

@@ -1,0 +1,54 @@
+-- Beside a real gopls, a name is resolved by that; without it, by our own graph.
+return function(t)
+  t.setup()
+  local results, ending = require("isolate.results"), nil
+  local show = results.show
+  results.show = function(...)
+    ending = ...
+    show(...)
+  end
+  local function ask(pattern, title)
+    t.edit("main.go")
+    vim.fn.search(pattern, "w")
+    ending = nil
+    t.code_action(title)
+    t.await("an answer about " .. pattern, function()
+      return ending
+    end)
+    return ending
+  end
+  -- The first questions may come while gopls is still loading.
+  local function ask_until_gopls_answers(pattern, title, basis_of)
+    local deadline = vim.uv.now() + t.input.patience_ms
+    while basis_of(ask(pattern, title)) ~= "server" do
+      assert(vim.uv.now() < deadline, "gopls never answered: " .. vim.inspect(ending.result))
+      vim.wait(200)
+    end
+    return ending
+  end
+
+  local alone = ask([[door\.\zsClose]], "Find where").markers
+  t.same({ #alone, alone[1].symbol, alone[1].basis }, { 1, "Door.Close", "resolved" })
+
+  t.edit("main.go")
+  vim.lsp.start({ name = "gopls", cmd = { "gopls" }, root_dir = t.input.root })
+  local found = ask_until_gopls_answers([[door\.\zsClose]], "Find where", function(answer)
+    return answer.markers[1].basis
+  end)
+  t.same({ #found.markers, found.markers[1].symbol }, { 1, "Door.Close" })
+
+  found = ask_until_gopls_answers([[door\.\zsClose]], "List callers", function(answer)
+    return answer.references[1].basis
+  end)
+  t.same({ found.result.total, found.references[1]["in"] }, { 1, "main" })
+
+  found = ask_until_gopls_answers([[strings\.\zsTrimSpace]], "Find where", function(answer)
+    return answer.result.outside.basis
+  end)
+  t.await_message("declared outside the workspace, in strings")
+  t.has(found.outside_location.uri, "/strings/strings.go")
+  t.same(vim.inspect(found.result):find("strings.go", 1, true), nil)
+  if found.prompt then
+    t.has(vim.api.nvim_get_current_line(), "func TrimSpace(")
+  end
+end
