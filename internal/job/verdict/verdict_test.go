@@ -1,4 +1,4 @@
-package verdict
+package verdict_test
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"isolate-ls/internal/job"
 	"isolate-ls/internal/job/find"
 	"isolate-ls/internal/job/jobtest"
+	"isolate-ls/internal/job/verdict"
 	"isolate-ls/internal/model/modeltest"
 	"isolate-ls/internal/result"
 )
@@ -25,16 +26,16 @@ func offered(r *jobtest.Rig, symbol string) finding.Finding {
 	return finding.Finding{}
 }
 
-func judge(r *jobtest.Rig, id string, verdict finding.State) {
+func judge(r *jobtest.Rig, id string, state finding.State) {
 	r.T.Helper()
-	if f := r.Run(&Judge{ID: id, Verdict: verdict}).Findings[0]; f.State != verdict {
+	if f := r.Run(&verdict.Judge{ID: id, Verdict: state}).Findings[0]; f.State != state {
 		r.T.Fatalf("%q became %s", id, f.State)
 	}
 }
 
 func expectState(r *jobtest.Rig, id string, want finding.State) finding.Finding {
 	r.T.Helper()
-	res, err := Check{IDs: []string{id}}.Run(r.T.Context(), r.JobEnv())
+	res, err := verdict.Check{IDs: []string{id}}.Run(r.T.Context(), r.JobEnv())
 	if err != nil || res.Findings[0].State != want {
 		r.T.Fatalf("want %s, got %+v, %v", want, res, err)
 	}
@@ -88,7 +89,7 @@ func TestAVerdictGoesStaleAndRevives(t *testing.T) {
 	r := jobtest.New(t, jobtest.ReadThenReport())
 	id, otherBranch := offered(r, "Pool.redial").ID, strings.Replace(jobtest.PoolGo, "*2", "*3", 1)
 	judge(r, id[:5], finding.Confirmed)
-	followed, err := Follow(t.Context(), job.Env{Engine: r.Engine(), Buffers: map[string]string{"net/pool.go": otherBranch}}, []string{"deadbeef"})
+	followed, err := verdict.Follow(t.Context(), job.Env{Engine: r.Engine(), Buffers: map[string]string{"net/pool.go": otherBranch}}, []string{"deadbeef"})
 	if err != nil || len(followed) != 1 || followed[0].State != finding.Stale {
 		t.Fatalf("with an unsaved edit: %+v, %v", followed, err)
 	}
@@ -102,12 +103,12 @@ func TestAVerdictGoesStaleAndRevives(t *testing.T) {
 	id = offered(r, "Pool.redial").ID
 	judge(r, id, finding.Confirmed)
 	r.Write("net/pool.go", jobtest.PoolGo)
-	if all, err := (Check{}).Run(t.Context(), r.JobEnv()); err != nil || len(all.Findings) != 1 || all.Findings[0].State != finding.Confirmed {
+	if all, err := (verdict.Check{}).Run(t.Context(), r.JobEnv()); err != nil || len(all.Findings) != 1 || all.Findings[0].State != finding.Confirmed {
 		t.Errorf("got %+v, %v", all, err)
 	}
 
 	r.Write("net/pool.go", "package net\n")
-	if _, err := (Judge{ID: id, Verdict: finding.Confirmed}).Run(t.Context(), r.JobEnv()); !errors.As(err, new(*job.InputError)) {
+	if _, err := (verdict.Judge{ID: id, Verdict: finding.Confirmed}).Run(t.Context(), r.JobEnv()); !errors.As(err, new(*job.InputError)) {
 		t.Errorf("confirming code that is gone: %v", err)
 	}
 }
@@ -141,7 +142,7 @@ func TestUnknownAndAmbiguousIDsAreNamed(t *testing.T) {
 		seen[first] = true
 	}
 	for id, want := range wants {
-		_, err := (Judge{ID: id, Verdict: finding.Confirmed}).Run(t.Context(), r.JobEnv())
+		_, err := (verdict.Judge{ID: id, Verdict: finding.Confirmed}).Run(t.Context(), r.JobEnv())
 		if !errors.As(err, new(*job.InputError)) {
 			t.Fatalf("%q: %v", id, err)
 		}
