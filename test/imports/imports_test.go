@@ -37,8 +37,8 @@ var only = map[string][]string{
 	"github.com/sourcegraph/go-diff":    {"internal/review"},
 	"github.com/modelcontextprotocol":   {"internal/mcp"},
 	"golang.org/x/sync/errgroup":        {"internal/parallel"},
-	"net/http":                          {"internal/model"},
 	"os/exec":                           {"internal/model", "internal/git", "internal/process"},
+	"net/http":                          {"internal/model", "internal/index/embed/hub"},
 }
 
 // never maps a folder to what it may not import: a subagent has no way to
