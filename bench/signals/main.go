@@ -15,67 +15,69 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"isolate-ls/internal/config"
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/embed"
 	"isolate-ls/internal/index/search"
+	"isolate-ls/internal/index/semantic"
 	"isolate-ls/internal/workspace"
 )
 
 // candidates is enough for other weights to find their best among them.
-const candidates = 400
+const candidates = 200
 
 type row struct {
 	Path      string             `json:"path"`
 	StartLine int                `json:"start_line"`
 	EndLine   int                `json:"end_line"`
 	Symbol    string             `json:"symbol"`
-	Callable  bool               `json:"callable"`
 	Signals   map[string]float64 `json:"signals"`
 }
 
+var (
+	out        = pflag.String("out", "", "the folder to write to")
+	root       = pflag.String("root", ".", "the workspace")
+	hints      = pflag.StringArray("hint", nil, "a further search")
+	useVectors = pflag.Bool("semantic", false, "embed the workspace with the default model, and dump the ranking with vectors too")
+)
+
 func main() {
-	out := pflag.String("out", "", "the folder to write to")
-	root := pflag.String("root", ".", "the workspace")
-	hints := pflag.StringArray("hint", nil, "a further search")
 	pflag.CommandLine.ParseErrorsAllowlist.UnknownFlags = true
 	pflag.String("query", "-", "always read from stdin")
 	pflag.Parse()
-	if err := run(context.Background(), *out, *root, *hints); err != nil {
+	if err := run(context.Background()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, out, root string, hints []string) error {
-	query, err := io.ReadAll(os.Stdin)
+func run(ctx context.Context) error {
+	text, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return err
 	}
-	ranking, err := rank(ctx, filepath.Join(out, "index", digest(root)), root, search.Query{Text: string(query), Hints: hints, Limit: candidates, Unspread: true})
+	cache := filepath.Join(*out, "index", digest(*root))
+	view, err := open(ctx, cache)
 	if err != nil {
 		return err
 	}
-	rows := make([]row, len(ranking.Hits))
-	for at, hit := range ranking.Hits {
-		start, end := hit.Lines()
-		rows[at] = row{hit.Source.Path, start, end, hit.Label(), hit.Kind.Callable(), map[string]float64{}}
-		for _, share := range hit.Shares {
-			rows[at].Signals[share.Signal] = share.Value
+	query := search.Query{Text: string(text), Hints: *hints, Limit: candidates, Unspread: true}
+	rows, err := dump(ctx, view, query, "words")
+	if err == nil && *useVectors {
+		if view.Vectors, err = embedAll(ctx, view, cache); err == nil {
+			rows, err = dump(ctx, view, query, "vectors")
 		}
 	}
-	dump, err := json.Marshal(map[string]any{
-		"shape": ranking.Shape, "sure": ranking.Sure, "absent": ranking.Absent, "missing": ranking.Missing, "rows": rows,
-	})
 	if err != nil {
 		return err
 	}
-	name := digest(strings.Join(append([]string{string(query)}, hints...), "\n")) + ".json"
-	if err := os.WriteFile(filepath.Join(out, name), dump, 0o600); err != nil {
+	if err := view.SaveParses(); err != nil {
 		return err
 	}
 	return json.NewEncoder(os.Stdout).Encode(map[string]any{"status": "found", "findings": rows[:min(len(rows), 10)]})
 }
 
-func rank(ctx context.Context, cache, root string, query search.Query) (*search.Ranking, error) {
-	opened, err := workspace.Open(root, workspace.Options{})
+func open(ctx context.Context, cache string) (*index.View, error) {
+	opened, err := workspace.Open(*root, workspace.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -83,15 +85,61 @@ func rank(ctx context.Context, cache, root string, query search.Query) (*search.
 	if err != nil {
 		return nil, err
 	}
-	view, err := index.Open(cache).View(ctx, snapshot, nil)
+	return index.Open(cache).View(ctx, snapshot, nil)
+}
+
+type vectors struct{ *semantic.Index }
+
+func (v vectors) Compare(ctx context.Context, view *index.View, texts []string) []index.Similarities {
+	all, err := v.Index.Compare(ctx, view, texts)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return all
+}
+
+func embedAll(ctx context.Context, view *index.View, cache string) (index.Vectors, error) {
+	dir, err := config.CacheDir(os.Getenv)
 	if err != nil {
 		return nil, err
 	}
+	source, err := embed.Locate(embed.Options{Dir: filepath.Join(dir, "models"), Getenv: os.Getenv})
+	if err != nil {
+		return nil, err
+	}
+	model, err := source.Fetch(ctx, func(int64, int64) {})
+	if err != nil {
+		return nil, err
+	}
+	kept := semantic.Open(index.VectorsDir(cache), model)
+	return vectors{kept}, kept.Fill(ctx, view, semantic.Fill{})
+}
+
+// dump names its file as bench/fit expects.
+func dump(ctx context.Context, view *index.View, query search.Query, using string) ([]row, error) {
 	ranking, err := search.Rank(ctx, view, query)
 	if err != nil {
 		return nil, err
 	}
-	return ranking, view.SaveParses()
+	rows := make([]row, len(ranking.Hits))
+	for at, hit := range ranking.Hits {
+		start, end := hit.Lines()
+		rows[at] = row{hit.Source.Path, start, end, hit.Label(), map[string]float64{}}
+		for _, share := range hit.Shares {
+			rows[at].Signals[share.Signal] = float64(int(share.Value*1e3)) / 1e3
+		}
+	}
+	data, err := json.Marshal(map[string]any{
+		"shape": ranking.Shape, "family": ranking.Family, "vectors": ranking.UsedVectors, "sure": ranking.Sure, "absent": ranking.Absent, "clues": ranking.Clues, "rows": rows,
+	})
+	if err != nil {
+		return nil, err
+	}
+	// bench/score keeps a repository in a folder named owner+name.
+	_, repo, _ := strings.Cut(*root, "+")
+	repo, _, _ = strings.Cut(repo, string(filepath.Separator))
+	name := digest(strings.Join(append([]string{repo, query.Text}, query.Hints...), "\n")) + "." + using + ".json"
+	return rows, os.WriteFile(filepath.Join(*out, name), data, 0o600)
 }
 
 func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

@@ -12,7 +12,12 @@ import (
 var adminCommands = []command{
 	{name: "agents", summary: "List the agents that ask can run.", declare: declareAdmin(cli.Terminal.Agents)},
 	{name: "doctor", summary: "Show the settings and skipped files, and try the model.", declare: declareAdmin(cli.Terminal.Doctor)},
-	{name: "index", summary: "Build the whole index ahead of any query, and show its size.", declare: declareAdmin(cli.Terminal.Index)},
+	{name: "index", summary: "Build the whole index ahead of any query, and show its size.", declare: declareIndex},
+}
+
+func declareIndex(flags *flagSet) action {
+	flags.BoolVar(&flags.options.Semantic, "semantic", false, "also embed the code, to search by meaning; downloads the model if it is missing")
+	return declareAdmin(cli.Terminal.Index)(flags)
 }
 
 func declareAdmin(report func(cli.Terminal, context.Context, cli.Options) int) func(*flagSet) action {

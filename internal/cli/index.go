@@ -17,7 +17,7 @@ func (t Terminal) Index(ctx context.Context, options Options) int {
 		return t.Fail(err)
 	}
 	progress := t.startProgress("Indexing")
-	report, err := e.IndexAhead(ctx, progress.tell)
+	report, err := e.IndexAhead(ctx, options.Semantic, progress.tell)
 	progress.stop()
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -38,6 +38,9 @@ func describeIndex(r *engine.IndexReport) string {
 	text := fmt.Sprintf("Indexed %d files (%s) of %s in %.1f s.", r.Files, megabytes(r.Bytes), render.Inert(r.Root), float64(r.ElapsedMS)/1000)
 	if skipped > 0 {
 		text += fmt.Sprintf(" Skipped %d, which isolate-ls doctor lists.", skipped)
+	}
+	if s := r.Semantic; s != nil {
+		text += fmt.Sprintf("\nVectors %s, for %d of %d source files, by %s", megabytes(r.Vectors), s.Covered, s.Total, render.Inert(s.Model))
 	}
 	return text + fmt.Sprintf("\nWords %s, parses %s, in %s\nAll workspaces: %s, of at most %d GiB\n",
 		megabytes(r.Words), megabytes(r.Parses), render.Inert(r.Folder), megabytes(r.All), r.Limit>>30)

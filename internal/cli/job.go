@@ -29,6 +29,8 @@ type Options struct {
 	// Save, if set, is the note that takes the result. Overwrite lets it replace a file.
 	Save      string
 	Overwrite bool
+	// Semantic has index make the vectors too.
+	Semantic bool
 }
 
 func (t Terminal) absolute(path string) string {

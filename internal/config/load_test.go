@@ -73,12 +73,13 @@ price_cached_input = 0.25
 price_cache_write = 0.75
 price_output = 6
 depth = "deep"
+embedding_model = "e"
 top = 7
 max_words = 8
 review_max_words = 9
 review_brief_tokens = 10
 exclude = ["a"]`}.load(t)
-	want := Settings{"m", "c", "https://host.test/v1", "k", []string{"pass", "llm"}, "responses", "low", true, 1, 11,
+	want := Settings{"m", "c", "e", "https://host.test/v1", "k", []string{"pass", "llm"}, "responses", "low", true, 1, 11,
 		90 * time.Second, 2, 3000, 4, 0.5, 0.25, 0.75, 6, "deep", 7, 8, []string{"a"}, 9, 10, s.Origin}
 	if warnings+failure != "" || !reflect.DeepEqual(s, want) {
 		t.Errorf("got %+v\n%s%s", s, warnings, failure)

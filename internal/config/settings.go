@@ -12,6 +12,7 @@ import (
 type Settings struct {
 	Model           string
 	ChatModel       string
+	EmbeddingModel  string
 	BaseURL         string
 	APIKey          string `json:"-"`
 	APIKeyCommand   []string
@@ -95,6 +96,10 @@ var Table = []Setting{
 	{
 		Name: "chat_model", Kind: Text, field: func(s *Settings) any { return &s.ChatModel },
 		Doc: "The model of the chat itself, if not `model`. One of another provider uses that provider's usual endpoint and key variable.",
+	},
+	{
+		Name: "embedding_model", Kind: Text, field: func(s *Settings) any { return &s.EmbeddingModel },
+		Doc: "The model for search by meaning: `OWNER/NAME` on the Hugging Face hub, a folder's absolute path, `PROVIDER/NAME` for an endpoint, or `off`. Unset, it is the default model, once you have asked for that.",
 	},
 	{
 		Name: "base_url", Kind: URL, field: func(s *Settings) any { return &s.BaseURL },

@@ -29,7 +29,8 @@ type background struct {
 	ended  chan struct{}
 }
 
-// startBackground scans a repository's words at once. Another folder may have been
+// startBackground scans a repository's words at once, and embeds it if there is a model.
+// Another folder may have been
 // opened by chance, and parsing costs ten times more: both wait for a first job.
 func (e *Engine) startBackground() {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -40,15 +41,17 @@ func (e *Engine) startBackground() {
 		// Whatever fails here fails again in a job, which reports it.
 		_ = parallel.Catch(func() error {
 			if e.workspace.IsInRepository() {
-				_, _ = e.View(ctx, nil, nil)
+				if view, err := e.View(ctx, nil, nil); err == nil {
+					e.embedInBackground(ctx, view)
+				}
 			}
-			b.run(ctx, e.indexDir != "")
+			b.run(ctx, e.indexDir != "", e.embedInBackground)
 			return nil
 		})
 	}()
 }
 
-func (b *background) run(ctx context.Context, canSave bool) {
+func (b *background) run(ctx context.Context, canSave bool, embed func(context.Context, *index.View)) {
 	for {
 		b.awaitIdle(ctx)
 		releaseMemory()
@@ -60,6 +63,7 @@ func (b *background) run(ctx context.Context, canSave bool) {
 				// A panic ends this view's turn only: the next job mends an index that was damaged.
 				_ = parallel.Catch(func() error {
 					canSave = view.ParseAhead(ctx, index.Ahead{Yield: func() { b.awaitIdle(ctx) }}) == nil
+					embed(ctx, view)
 					return nil
 				})
 			}

@@ -47,6 +47,7 @@ type Engine struct {
 	// warnings are the settings' own.
 	warnings   []string
 	background *background
+	embedding  embedding
 }
 
 // New reads the settings and checks the root. It indexes and contacts nothing.
@@ -71,6 +72,7 @@ func New(options Options) (*Engine, error) {
 		e.indexDir = filepath.Join(e.CacheDir, "index", e.FolderName())
 	}
 	e.Index = index.Open(e.indexDir)
+	e.locateEmbedding()
 	if stateDir, err := config.StateDir(getenv); err != nil {
 		e.StoreError = fmt.Errorf("there is no folder to keep findings in: %w", err)
 	} else {

@@ -23,20 +23,30 @@ func (e *Engine) View(ctx context.Context, buffers map[string]string, progress f
 		return nil, err
 	}
 	view, err := e.Index.View(ctx, snapshot, progressBar("Indexing", progress))
+	if err == nil && e.embedding.source != nil {
+		view.Vectors = &viewVectors{engine: e}
+	}
 	if err == nil && e.indexDir != "" {
 		index.TidyDaily(e.indexDir, e.workspace.Root())
 	}
 	return view, err
 }
 
+const barCells = 20
+
+func bar(done, total int) string {
+	filled := barCells * done / max(1, total)
+	return "[" + strings.Repeat("#", filled) + strings.Repeat("-", barCells-filled) + "]"
+}
+
 // progressBar tells of a long piece of work each time its bar grows.
 func progressBar(verb string, progress func(string)) func(done, total int) {
-	const cells, fewestFiles = 20, 500
+	const fewestFiles = 500
 	var filled atomic.Int64
 	return func(done, total int) {
-		now := cells * done / total
+		now := barCells * done / total
 		if was := filled.Load(); progress != nil && total >= fewestFiles && int64(now) > was && filled.CompareAndSwap(was, int64(now)) {
-			progress(fmt.Sprintf("%s [%s%s] %d of %d files", verb, strings.Repeat("#", now), strings.Repeat("-", cells-now), done, total))
+			progress(fmt.Sprintf("%s %s %d of %d files", verb, bar(done, total), done, total))
 		}
 	}
 }
@@ -49,6 +59,8 @@ type IndexReport struct {
 	Bytes   int64          `json:"bytes"`
 	Skipped map[string]int `json:"skipped"`
 	Folder  string         `json:"folder"`
+	// Semantic is nil if the workspace has no vectors.
+	Semantic *result.Semantic `json:"semantic"`
 	index.Usage
 	// Limit is the cap on All.
 	Limit     int64 `json:"limit_bytes"`
@@ -56,8 +68,9 @@ type IndexReport struct {
 }
 
 // IndexAhead scans and parses every file that has not been, so that no later
-// job waits for either. It is an error if the index cannot be saved.
-func (e *Engine) IndexAhead(ctx context.Context, progress func(string)) (*IndexReport, error) {
+// job waits for either, and with embed makes their vectors too.
+// It is an error if the index cannot be saved.
+func (e *Engine) IndexAhead(ctx context.Context, embed bool, progress func(string)) (*IndexReport, error) {
 	if e.indexDir == "" {
 		return nil, errors.New("there is no folder to keep the index in: set XDG_CACHE_HOME")
 	}
@@ -77,8 +90,14 @@ func (e *Engine) IndexAhead(ctx context.Context, progress func(string)) (*IndexR
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the index cannot be saved: %w", err))
 	}
+	if embed {
+		if _, err := e.EmbedView(ctx, view, progress); err != nil {
+			return nil, err
+		}
+	}
+	semantic, _ := e.Semantic(view) // doctor says why there are none
 	report := &IndexReport{
-		Schema: result.Schema, Root: e.workspace.Root(), Skipped: view.CountSkipped(nil), Folder: e.indexDir,
+		Schema: result.Schema, Root: e.workspace.Root(), Skipped: view.CountSkipped(nil), Folder: e.indexDir, Semantic: semantic,
 		Usage: index.Tidy(e.indexDir, e.workspace.Root(), index.MaxCacheBytes), Limit: index.MaxCacheBytes,
 	}
 	for _, file := range view.Files(nil) {

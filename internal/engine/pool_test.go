@@ -9,6 +9,7 @@ import (
 
 	"isolate-ls/internal/engine"
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/embed/embedtest"
 	"isolate-ls/internal/job"
 	"isolate-ls/internal/job/find"
 	"isolate-ls/internal/job/jobtest"
@@ -92,4 +93,24 @@ func TestAReviewedCommitIsNotParsedAhead(t *testing.T) {
 			t.Errorf("with Staged %t, %d views wait to be parsed: %v", request.Staged, waiting(), err)
 		}
 	}
+}
+
+func TestAKeptEngineEmbedsInTheBackgroundAndFollowsEdits(t *testing.T) {
+	r, scripted := jobtest.New(t, nil), &embedtest.Scripted{}
+	r.Env["ISOLATE_MODEL"], r.Env["ISOLATE_EMBEDDING_MODEL"], r.Env["ISOLATE_BASE_URL"] = "", "custom/words", scripted.Serve(t)
+	pool := newPool(r)
+	embedded := func() string {
+		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(time.Second) {
+			if _, res := findKept(r, pool, "Pool.redial"); res.Receipt.Semantic != nil && res.Receipt.Semantic.Covered == res.Receipt.Semantic.Total {
+				return strings.Join(scripted.Take(), "\n")
+			}
+		}
+		t.Fatal("the workspace was not embedded")
+		return ""
+	}
+	r.ExpectIn(embedded(), "paint border", "pool redial")
+	r.Write("ui/colours.go", strings.ReplaceAll(jobtest.ColoursGo, "paintBorder", "paintCorner"))
+	texts := embedded()
+	r.ExpectIn(texts, "paint corner")
+	r.ExpectNotIn(texts, "pool redial")
 }

@@ -59,10 +59,17 @@ func FromHit(question string, hit search.Hit) Finding {
 	}
 	f := New(question, hit.Definition, quoteAt)
 	f.Why = "Its file is what the query names."
+	if hit.ByMeaning {
+		f.Why = "Close in meaning."
+	}
 	if hit.Implements {
 		f.Why = "It extends or implements the type named."
 	} else if len(hit.Matched) > 0 {
-		f.Why = "Has the words " + redact.Text(strings.Join(hit.Matched[:min(len(hit.Matched), maxWordsNamed)], ", ")) + "."
+		lead := "Has the words "
+		if hit.ByMeaning {
+			lead = "Close in meaning, and has the words "
+		}
+		f.Why = lead + redact.Text(strings.Join(hit.Matched[:min(len(hit.Matched), maxWordsNamed)], ", ")) + "."
 	}
 	return f
 }

@@ -170,3 +170,15 @@ func (v *View) WithinBudget(files iter.Seq[int], most int) []int {
 	}
 	return kept
 }
+
+// SourceOnce is Source for a pass over the whole workspace: the view does not keep the file.
+func (v *View) SourceOnce(ctx context.Context, file int) (*Source, error) {
+	text, err := v.snapshot.Scan(v.files[file], new([]byte))
+	if err != nil {
+		return nil, err
+	}
+	document := workspace.NewDocument(v.Path(file), string(text))
+	outline, err := v.outlines.get(ctx, document)
+	_ = v.saveParses(fullPackBytes) // parses can be made again
+	return &Source{Document: document, Outline: outline, Role: v.Role(file)}, err
+}

@@ -23,8 +23,9 @@ const (
 
 // Usage is what is on disk, in bytes.
 type Usage struct {
-	Words  int64 `json:"words_bytes"`
-	Parses int64 `json:"parses_bytes"`
+	Words   int64 `json:"words_bytes"`
+	Parses  int64 `json:"parses_bytes"`
+	Vectors int64 `json:"vectors_bytes"`
 	// All counts every workspace's index, this one included.
 	All int64 `json:"all_workspaces_bytes"`
 }
@@ -60,7 +61,7 @@ func Tidy(dir, root string, limit int64) (usage Usage) {
 	}
 	removeOldFormats(dir)
 	own := filepath.Join(dir, versionFolder)
-	usage = Usage{Words: bytesIn(own, wordsSuffix), Parses: bytesIn(own, outlinesSuffix), All: bytesIn(dir, "")}
+	usage = Usage{Words: bytesIn(own, wordsSuffix), Parses: bytesIn(own, outlinesSuffix), Vectors: bytesIn(VectorsDir(dir), ""), All: bytesIn(dir, "")}
 	others := indexesBeside(dir)
 	slices.SortFunc(others, func(a, b cachedIndex) int { return b.used.Compare(a.used) })
 	full := false
@@ -122,7 +123,7 @@ func isGone(dir string) bool {
 func removeOldFormats(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && entry.Name() != versionFolder && time.Since(info.ModTime()) > 7*tidyInterval {
+		if info, err := entry.Info(); err == nil && entry.Name() != versionFolder && entry.Name() != vectorsFolder && time.Since(info.ModTime()) > 7*tidyInterval {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}

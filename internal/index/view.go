@@ -12,6 +12,8 @@ import (
 // answers depend on the snapshot alone, never on what was cached.
 type View struct {
 	*catalog
+	// Vectors, if set before the view is used, lets a search go by meaning too.
+	Vectors  Vectors
 	snapshot *workspace.Snapshot
 	outlines *outlineCache
 	sources  sync.Map // path to *Source

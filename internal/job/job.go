@@ -28,10 +28,13 @@ type Job struct {
 	Scope index.Scope
 	// OfRevision says that the view is not the working tree's, and ends with the job.
 	OfRevision bool
+	// HasSearched has the receipt say which vectors there were.
+	HasSearched bool
 	// ReadBytes is for the receipt. Subagents add to it.
 	ReadBytes int
 
-	started time.Time
+	started     time.Time
+	embedFailed bool
 	// parent, if there is one, has the budget that this job spends.
 	parent *Job
 	meter  subagent.Meter
@@ -64,6 +67,19 @@ func Start(ctx context.Context, env Env, in ...string) (j *Job, err error) {
 	}
 	return j, nil
 }
+
+// Embed makes the vectors that are missing, for a user who asked to wait for
+// them. If that fails, words still answer. The job's time starts afterwards.
+func (j *Job) Embed(ctx context.Context) error {
+	if _, err := j.EmbedView(ctx, j.View, j.Progress); err != nil && ctx.Err() == nil {
+		j.Warn(meaningWarning(err))
+		j.embedFailed = true
+	}
+	j.started = time.Now()
+	return ctx.Err()
+}
+
+func meaningWarning(err error) string { return "search by meaning: " + err.Error() }
 
 // Child returns a job with a receipt of its own, on this one's snapshot and budget.
 func (j *Job) Child(progress func(step string)) *Job {

@@ -46,6 +46,12 @@ func (j *Job) Finish(res *result.Result) *result.Result {
 	if err := cmp.Or(j.View.SaveError, j.View.SaveParses()); err != nil {
 		res.Warnings = append(res.Warnings, fmt.Sprintf("the index could not be saved, so the next run builds it again: %v", err))
 	}
+	if j.HasSearched {
+		var err error
+		if res.Receipt.Semantic, err = j.Semantic(j.View); err != nil && !j.embedFailed {
+			j.Warn(meaningWarning(err))
+		}
+	}
 	res.Warnings = slices.Concat(j.warnings, res.Warnings)
 	if res.ModelFaults = j.faults; res.Receipt.Cause == result.BadModel && j.ModelError != nil {
 		res.ModelFaults = append(res.ModelFaults, j.ModelError)

@@ -12,9 +12,15 @@ import (
 
 // Receipt returns a receipt on one line.
 func Receipt(r result.Receipt) string {
-	parts := []string{
-		fmt.Sprintf("%s: %s", r.Depth, r.Reason),
-		fmt.Sprintf("read ~%s tokens, returned ~%s", compact(r.ReadTokens), compact(r.ReturnedTokens)),
+	parts := []string{fmt.Sprintf("%s: %s", r.Depth, r.Reason)}
+	// What only the index read would have cost nobody any tokens.
+	if r.Model != nil || r.Cached {
+		parts = append(parts, fmt.Sprintf("read ~%s tokens, returned ~%s", compact(r.ReadTokens), compact(r.ReturnedTokens)))
+	}
+	if s := r.Semantic; s != nil && s.Covered < s.Total {
+		parts = append(parts, fmt.Sprintf("vectors for %d of %d files", s.Covered, s.Total))
+	} else if s != nil {
+		parts = append(parts, "with vectors")
 	}
 	if r.Cached {
 		parts = append(parts, "reused an earlier answer")

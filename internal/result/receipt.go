@@ -47,6 +47,15 @@ type Receipt struct {
 	Model   *ModelReceipt  `json:"model"`
 	Sent    []string       `json:"sent"`
 	Skipped map[string]int `json:"skipped"`
+	// Semantic is nil unless the job searched, and the workspace has vectors.
+	Semantic *Semantic `json:"semantic"`
+}
+
+// Semantic says how many source files have vectors, and of which model.
+type Semantic struct {
+	Model   string `json:"model"`
+	Covered int    `json:"covered"`
+	Total   int    `json:"total"`
 }
 
 // ModelReceipt carries the provider's own counts; nil means not reported.
@@ -69,6 +78,11 @@ func (r *Receipt) add(other Receipt) {
 	r.Sent = append(r.Sent, other.Sent...)
 	for reason, count := range other.Skipped {
 		r.Skipped[reason] += count
+	}
+	if s, o := r.Semantic, other.Semantic; s == nil {
+		r.Semantic = o
+	} else if o != nil {
+		r.Semantic = &Semantic{s.Model, s.Covered + o.Covered, s.Total + o.Total}
 	}
 	switch m, o := r.Model, other.Model; {
 	case o == nil:

@@ -20,14 +20,11 @@ const (
 // best, be they callers, tests or documents. Those are often in the asker's
 // words when the definition is not.
 func (v searcher) noteCitations(ctx context.Context, candidates []*candidate) {
-	wordScore := func(c *candidate) float64 {
-		return c.signals[signalText] + c.signals[signalCoverage] + c.signals[signalNearness]
-	}
 	citing := make([]*candidate, 0, citingPassages+1)
 	byName := make(map[string][]*candidate, len(candidates))
 	for _, c := range candidates {
 		at := len(citing)
-		for at > 0 && wordScore(citing[at-1]) < wordScore(c) {
+		for at > 0 && citing[at-1].wordScore() < c.wordScore() {
 			at--
 		}
 		citing = slices.Insert(citing, at, c)
@@ -69,4 +66,9 @@ func (c *candidate) namesNearMatches() iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// wordScore is how much of the question's words it has, whatever it is.
+func (c *candidate) wordScore() float64 {
+	return c.signals[signalText] + c.signals[signalCoverage] + c.signals[signalNearness]
 }

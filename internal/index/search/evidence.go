@@ -14,6 +14,8 @@ func (c *candidate) evidence(q *question) syntax.Span {
 	switch {
 	case c.pointedLine > 0:
 		return source.TrimmedLine(c.pointedLine)
+	case c.literalAt > 0:
+		return source.TrimmedLine(source.Line(c.literalAt))
 	case c.phrase.words >= minSurePhrase:
 		return source.TrimmedLine(source.Line(c.phrase.Start))
 	}
@@ -35,7 +37,7 @@ func (c *candidate) evidence(q *question) syntax.Span {
 }
 
 // matchedWords names the question's words that the candidate has, and the
-// code's own word where only a relative is there: "folder (as dir)".
+// code's own word where only a relative is there: "directory (as dir)".
 func (c *candidate) matchedWords(q *question) []string {
 	var closest []match
 	for _, m := range c.matches {

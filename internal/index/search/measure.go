@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math"
 	"path"
 	"slices"
 
@@ -33,6 +32,12 @@ type candidate struct {
 	phrase phraseMatch
 	// pointedLine is a line of it that the query gives, or 0.
 	pointedLine int
+	// literals are where it has exact text of the query, and literalAt is the one that counts, or 0.
+	literals  []literalMatch
+	literalAt int
+	// file is its file's number, and meaning is nil if it has no vector.
+	file    int
+	meaning *meaning
 }
 
 // A measurer takes the signals of the definitions in one file after another.
@@ -41,6 +46,7 @@ type measurer struct {
 	tally        *tally
 	mentions     map[string][]*mention
 	implementers map[*syntax.Symbol]bool
+	meanings     *meanings
 }
 
 // fileEvidence is what all definitions of a file share.
@@ -50,6 +56,7 @@ type fileEvidence struct {
 	pathSenses []sense
 	matches    []match
 	phrases    []phraseMatch
+	literals   []literalMatch
 	// alone says that the file is reason enough to rank each of its definitions.
 	alone bool
 }
@@ -59,7 +66,10 @@ func (m *measurer) measureFile(source *index.Source, listed shortlisted) []*cand
 	file := fileEvidence{shortlisted: listed}
 	file.matches, file.phrases = m.scan(source.Lang().Authored(source.Text))
 	file.phrases = slices.DeleteFunc(file.phrases, func(p phraseMatch) bool { return source.RegionAt(p.Start) != lang.String })
-	file.pathSenses = m.sensesIn(path.Dir(source.Path) + "/" + fileStem(source.Path))
+	file.matches = q.withoutKeywords(source, file.matches)
+	file.literals = q.findLiterals(source)
+	file.pathSenses = m.sensesIn(path.Dir(source.Path) + "/" + fileStem(source.Path) + " " + topicsOf(source.Path))
+	file.signals[signalAskedFor] = oneIf(q.asksForFile(source.Path, source.Role))
 	file.signals[signalPath] = m.tally.add(file.pathSenses...).presence(q)
 	file.signals[signalFileNameFit] = m.fitOf(moduleName(source.Path))
 	file.signals[signalFile], file.signals[signalCompanion], file.signals[signalFileUse] = listed.share, listed.companion, listed.use
@@ -69,7 +79,7 @@ func (m *measurer) measureFile(source *index.Source, listed shortlisted) []*cand
 
 	var candidates []*candidate
 	var mention float64
-	file.alone = file.signals[signalPointedFile] > 0 || file.signals[signalFileNameFit] == 1
+	file.alone = file.signals[signalPointedFile] > 0 || file.signals[signalFileNameFit] == 1 || q.namesTopicOf(source.Path)
 	for u := range chunksOf(source, func(gap syntax.Span) bool { return file.alone || len(matchesWithin(file.matches, gap)) > 0 }) {
 		if c := m.measure(u, &file); c != nil {
 			candidates, mention = append(candidates, c), max(mention, c.signals[signalMention])
@@ -89,16 +99,18 @@ func (m *measurer) measure(u chunk, file *fileEvidence) *candidate {
 	if len(matches) > 0 || !u.spellsItsName() {
 		name = m.sensesIn(u.Name)
 	}
-	if len(matches) == 0 && len(name) == 0 && !file.alone && !m.implementers[u.Symbol] {
+	meaning := m.meanings.of(file.file, u.Symbol)
+	if len(matches) == 0 && len(name) == 0 && !file.alone && !m.implementers[u.Symbol] && !meaning.isNear() {
 		return nil
 	}
-	c := &candidate{Definition: u.Definition, signals: file.signals, matches: matches}
+	c := &candidate{Definition: u.Definition, signals: file.signals, matches: matches, file: file.file, meaning: meaning}
 	s := &c.signals
 	owner := m.sensesIn(u.Qualified[:max(0, len(u.Qualified)-len(u.Name))])
 	c.around = slices.Concat(owner, file.pathSenses)
 	s[signalText] = m.tally.addMatches(matches).relevance(q, float64(u.size())/usualBytes)
 	s[signalCoverage] = m.tally.addMatches(matches).add(c.around...).presence(q)
 	c.covered = s[signalCoverage]
+	s[signalName] = m.tally.add(name...).presence(q)
 	s[signalOwner] = m.tally.add(owner...).presence(q)
 	s[signalComment] = m.tally.addMatches(matchesWithin(matches, u.Doc)).presence(q)
 	s[signalNearness] = m.nearness(matches)
@@ -117,6 +129,7 @@ func (m *measurer) measure(u chunk, file *fileEvidence) *candidate {
 	}
 	s[signalImplements] = oneIf(m.implementers[u.Symbol])
 	c.notePhrases(u, file.phrases)
+	c.noteLiterals(u, file.literals)
 	c.notePointers(u, file.pointers)
 	c.noteNature(u, q)
 	return c
@@ -168,30 +181,6 @@ func (c *candidate) notePointers(u chunk, pointers []pointer) {
 				c.pointedLine = p.line
 			}
 		}
-	}
-}
-
-func (c *candidate) noteNature(u chunk, q *question) {
-	s, role := &c.signals, u.Source.Role
-	s[signalSize] = math.Log1p(min(float64(u.size())/usualBytes, 8))
-	s[signalDeclaration] = oneIf(u.Declaration)
-	switch kind := u.Kind; {
-	case kind == syntax.Constant || kind == syntax.Variable || kind == syntax.Macro:
-		s[signalValue] = 1
-	case kind.Prose():
-		s[signalLoose] = oneIf(!u.Source.Role.IsProse())
-	case !kind.Callable():
-		// Behaviour is in functions, but a bare name is as likely a type's.
-		s[signalType] = oneIf(q.shape != shapeName || kind == syntax.Impl)
-	}
-	switch {
-	case u.IsTest():
-		s[signalTest] = oneIf(!q.asksFor[index.RoleTest])
-	case q.asksFor[role]:
-	case u.Source.Role.IsProse():
-		s[signalProse] = 1
-	case role != index.RoleSource:
-		s[signalAside] = 1
 	}
 }
 

@@ -28,6 +28,8 @@ func (s shape) String() string { return [...]string{"question", "name", "report"
 const (
 	// reportWords is the length from which a query is read as a report.
 	reportWords = 50
+	// sentenceWords is the length from which it is no list of keywords.
+	sentenceWords = 12
 	// maxConcepts bounds the work that one very long report can cause.
 	maxConcepts = 600
 	// hintedWeight discounts a question whose hints say it in the code's words.
@@ -51,6 +53,13 @@ type question struct {
 	// asksFor marks the roles that the query names, which are then not demoted.
 	asksFor           [index.RoleCount]bool
 	wantsImplementers bool
+	// wantsDocuments says that the query is put to the documents, and does not just speak of some.
+	wantsDocuments bool
+	// topics are the query's words that name a sort of configuration file.
+	topics   []string
+	literals []literal
+	// isSentence tells a question about one behaviour from keywords or a topic.
+	isSentence bool
 	// hinted is set once hints are being read.
 	hinted bool
 	// narrowing is the concepts after "for" or the like, which pick among implementers.
@@ -68,6 +77,8 @@ type concept struct {
 	// idf and sources, the source files that have it, are filled in when files are ranked.
 	idf     float64
 	sources int
+	// files counts all that have it, and naming those where it is in a name.
+	files, naming int
 	// hasRelatives says that some source file has another form of it, if not the word itself.
 	hasRelatives bool
 }
@@ -93,7 +104,10 @@ var (
 	implementerWords = words.Set(`implement implements implemented implementation implementations implementers
 		extend extends subclass subclasses inherit inherits override overrides overridden conform conforms`)
 	// askingForKind is an opening whose noun is what to return, not what to look for.
-	askingForKind  = regexp.MustCompile(`(?i)^(?:which|what|find the) (?:functions?|methods?|class(?:es)?|types?|files?|modules?) `)
+	askingForKind = regexp.MustCompile(`(?i)^(?:which|what|find the) (?:functions?|methods?|class(?:es)?|types?|files?|modules?) `)
+	// asking tells a question, "how is it parsed", from a topic, "how parsing works".
+	// In other scripts every query is taken for a question.
+	asking         = regexp.MustCompile(`(?i)^(?:where|what|which|why|when|who|(?:how )?(?:is|are|was|do|does|did|can)|how (?:to|much|many|long|often))\b|[?？]$|[\p{Han}\p{Hiragana}\p{Hangul}\p{Cyrillic}]`)
 	narrowingWords = words.Set("for in by with on using")
 	// particles make one word with the verb before them, as in "set up".
 	particles = words.Set("up down in out off over on")
@@ -111,7 +125,11 @@ func parseQuestion(text string, hints []string) *question {
 	if q.shape == shapeReport {
 		q.addReport(text, weight)
 	} else {
-		q.addText(askingForKind.ReplaceAllString(text, ""), weight)
+		subject := askingDocuments.ReplaceAllString(text, " ")
+		if q.wantsDocuments = subject != text && q.shape == shapeQuestion; !q.wantsDocuments {
+			subject = text
+		}
+		q.addText(askingForKind.ReplaceAllString(subject, ""), weight)
 		q.noteRequests(text)
 	}
 	for _, hint := range hints {
@@ -130,7 +148,20 @@ func parseQuestion(text string, hints []string) *question {
 	}
 	q.mentions = findMentions(append([]string{text}, hints...), q.shape)
 	q.places = findPlaces(text)
+	q.literals = q.literalsIn(text)
 	return q
+}
+
+func (q *question) family() family {
+	switch {
+	case q.shape == shapeReport:
+		return familyReport
+	case q.hinted && q.shape == shapeQuestion:
+		return familyHinted
+	case q.isSentence:
+		return familySentence
+	}
+	return familyKeywords
 }
 
 func shapeOf(text string) shape {
@@ -146,15 +177,19 @@ func shapeOf(text string) shape {
 func (q *question) noteRequests(text string) {
 	narrows := false
 	for _, word := range words.Split(text) {
+		if isTopic(word) && q.shape == shapeQuestion {
+			q.topics = append(q.topics, word)
+		}
 		if number, known := q.byKey[words.Stem(word)]; known && narrows && !words.IsEveryday(word) {
 			q.narrowing = append(q.narrowing, number)
 		}
 		narrows = narrows || q.wantsImplementers && narrowingWords[word]
-		for role, asking := range roleWords {
-			q.asksFor[role] = q.asksFor[role] || asking[word]
+		for role, naming := range roleWords {
+			q.asksFor[role] = q.asksFor[role] || naming[word]
 		}
 		q.wantsImplementers = q.wantsImplementers || implementerWords[word]
 	}
+	q.isSentence = q.shape != shapeReport && (asking.MatchString(text) || q.phrase.fields >= sentenceWords)
 }
 
 func (q *question) addText(text string, weight float64) {

@@ -15,6 +15,9 @@ import (
 // shortlistFiles is how many files the first stage hands on, unless they are very large.
 const shortlistFiles = 40
 
+// Of those only generatedFiles may be generated, and nearestFiles more come for their meaning.
+const generatedFiles, nearestFiles = 6, 16
+
 // What a term adds to a file, beside its count, by where it stands.
 const (
 	declaredBonus = 0.4
@@ -47,8 +50,8 @@ type shortlisted struct {
 	use float64
 }
 
-// shortlist ranks files by their words alone. It fills in the question's rarities.
-func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope, wanted []int) []shortlisted {
+// shortlist ranks files by their words, and adds the nearest in meaning. It fills in the question's rarities.
+func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope, wanted, nearest []int) []shortlisted {
 	scores := v.scoreFiles(ctx, q)
 	v.weighMentions(q)
 	companions := v.companionShares(scores, scope)
@@ -56,7 +59,9 @@ func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope,
 	for file := range scores {
 		if scores[file] == 0 || !scope.Contains(v.Path(file)) {
 			scores[file] = 0
-		} else if role := v.Role(file); !q.asksFor[role] {
+		} else if role := v.Role(file); q.asksForFile(v.Path(file), role) {
+			scores[file] /= roleShares[role]
+		} else if !q.asksFor[role] {
 			scores[file] *= roleShares[role]
 		}
 		top = max(top, scores[file])
@@ -79,7 +84,9 @@ func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope,
 	}
 
 	var list []shortlisted
-	for _, file := range v.WithinBudget(bestFirst(priority), shortlistFiles) {
+	files := v.WithinBudget(v.withFewGenerated(bestFirst(priority)), shortlistFiles)
+	nearest = slices.DeleteFunc(nearest, func(file int) bool { return slices.Contains(files, file) })
+	for _, file := range append(files, v.WithinBudget(slices.Values(nearest), nearestFiles)...) {
 		list = append(list, shortlisted{file: file, share: scores[file] / top, pointers: pointers[file], companion: companions[file]})
 	}
 	// A bundle is worth reading for a name that no other file declares.
@@ -87,6 +94,24 @@ func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope,
 		list = append(list, shortlisted{file: wanted[0], share: scores[wanted[0]] / top})
 	}
 	return list
+}
+
+// withFewGenerated keeps generated files, which are many and alike, from filling the shortlist.
+func (v searcher) withFewGenerated(files iter.Seq[int]) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		var later []int
+		for file := range files {
+			if v.Role(file) == index.RoleGenerated {
+				if later = append(later, file); len(later) > generatedFiles {
+					continue
+				}
+			}
+			if !yield(file) {
+				return
+			}
+		}
+		slices.Values(later[min(len(later), generatedFiles):])(yield)
+	}
 }
 
 // bestFirst yields the files that scored, best first and then by path. It sorts

@@ -62,6 +62,7 @@ func (v searcher) weigh(c *concept) (files int) {
 		}
 	}
 	c.sources, c.idf = own.sources, v.idfOf(own)
+	c.files, c.naming = own.files, own.naming
 	var occurring []form
 	for at, f := range c.forms {
 		if stats[at].files == 0 {

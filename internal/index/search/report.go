@@ -51,3 +51,24 @@ func gistOfTraceback(frames string) string {
 	}
 	return gist
 }
+
+// gistOfReport returns what to embed of a report: its title, and its prose without what was pasted into it.
+func gistOfReport(text string) (title, prose string) {
+	title, body, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if strings.HasPrefix(title, "Traceback (") {
+		title = gistOfTraceback(body)
+	}
+	var pasted []string
+	fenced, own := false, strings.Fields(title)
+	for line := range strings.Lines(boilerplate.ReplaceAllString(body, "")) {
+		switch {
+		case strings.HasPrefix(strings.TrimSpace(line), "```"):
+			fenced = !fenced
+		case fenced || pastedLine.MatchString(line):
+			pasted = append(pasted, strings.Fields(line)...)
+		default:
+			own = append(own, strings.Fields(line)...)
+		}
+	}
+	return title, strings.Join(append(own, pasted...), " ")
+}

@@ -1,5 +1,6 @@
 // Package search ranks definitions for a query, in two stages. The word index
-// ranks files; only the best of those are parsed, and their definitions ranked.
+// and the vectors, if there are any, rank files; only the best of those are
+// parsed, and their definitions ranked.
 package search
 
 import (
@@ -38,6 +39,9 @@ type Hit struct {
 	Evidence syntax.Span
 	// Matched lists the query's words found in it, most telling first.
 	Matched []string
+	// ByMeaning says that its vector is among the nearest to the query's.
+	ByMeaning  bool
+	Confidence Confidence
 }
 
 // Ranking is the index's answer to a query.
@@ -45,10 +49,15 @@ type Ranking struct {
 	Hits []Hit
 	// Shape is how the query was read: "question", "name" or "report".
 	Shape string
+	// Family names the weights that were used, and UsedVectors says whether they were those for vectors.
+	Family      string
+	UsedVectors bool
+	// Clues are what the first hit's confidence and Absent were judged by.
+	Clues map[string]float64
 	// Sure says why the first hit needs no second opinion; empty if it does.
 	Sure string
-	// Missing lists the query's words that no source file has, and Absent says
-	// that without them the hits are only guesses.
+	// Missing lists the query's words that no source file has. Absent says that
+	// what is asked for is most likely not there, and the hits are only guesses.
 	Missing []string
 	Absent  bool
 	// ReadBytes is the size of the files that the second stage read.
@@ -56,13 +65,16 @@ type Ranking struct {
 }
 
 // sameFilePenalty is what a hit loses for the better ones in its file, so that a few
-// results show several places. A report's fault may be in any of a few
-// neighbouring functions, so the first of those lose little.
-func sameFilePenalty(s shape, better int) float64 {
-	if s == shapeReport {
+// results show several places. A behaviour, or a report's fault, may be in any
+// of a few neighbouring functions, so the first of those lose little.
+func sameFilePenalty(f family, better int) float64 {
+	switch f {
+	case familyKeywords:
+		return 2 * float64(better)
+	case familyReport:
 		return 0.25 * float64(better*better)
 	}
-	return 2 * float64(better)
+	return 0.08 * float64(better*better)
 }
 
 // A searcher is the view that a search reads.
@@ -98,46 +110,66 @@ func (v searcher) rank(ctx context.Context, query Query) (*Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed := v.shortlist(ctx, q, query.Scope, append(files, v.filesDeclaring(q, query.Scope)...))
-	candidates, err := v.measureAll(ctx, q, listed, implementers)
+	meanings := v.meaningsOf(ctx, q, query)
+	wanted := slices.Concat(files, v.filesDeclaring(q, query.Scope), v.filesWithLiteral(q, query.Scope), v.filesOnTopic(q, query.Scope))
+	listed := v.shortlist(ctx, q, query.Scope, wanted, meanings.nearestFiles())
+	candidates, err := v.measureAll(ctx, q, listed, implementers, meanings)
 	if err != nil {
 		return nil, err
 	}
 	if query.Excluded != nil {
 		candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return query.Excluded(c.Definition) })
 	}
-	weights := weightsFor(q.shape)
-	if weights[signalCited] != 0 {
+	if q.shape != shapeReport {
 		v.noteCitations(ctx, candidates)
 	}
+	q.settleLiterals(candidates)
+	q.narrowImplementers(candidates)
+	noteNamesakes(candidates)
+	scaleToCoverage(candidates)
+	weights := weightsFor(q.family(), false)
 	scoreAll(candidates, weights)
 	candidates = v.preferExactSpelling(q, candidates)
 
-	ranking := &Ranking{Shape: q.shape.String()}
+	ranking := &Ranking{Shape: q.shape.String(), Family: q.family().String()}
+	if ranking.Sure, err = v.judgeExactness(ctx, q, query.Scope, candidates); err != nil {
+		return nil, err
+	}
+	if ranking.Sure != "" || len(candidates) == 0 || q.isAnsweredByText(candidates[0]) {
+		meanings = nil // what stands in the code as it was asked needs no likeness
+	}
+	if ranking.UsedVectors = meanings != nil; ranking.UsedVectors {
+		meanings.note(candidates)
+		weights = weightsFor(q.family(), true)
+		scoreAll(candidates, weights)
+	}
+	if q.shape != shapeName && ranking.Sure == "" {
+		noteLeaders(candidates)
+		scoreAll(candidates, weights)
+	}
+
 	for _, each := range listed {
 		ranking.ReadBytes += int(v.Size(each.file))
 	}
-	best := pickBest(candidates, query, q.shape)
+	best := pickBest(candidates, query, q.family())
 	ranking.Hits = make([]Hit, len(best))
 	err = parallel.For(ctx, parallel.Cores, len(best), func(at int) {
 		c := best[at]
 		c.Source.Redacted() // whoever shows a hit needs this, and here the cores share the work
 		ranking.Hits[at] = Hit{
-			Definition: c.Definition, Score: c.score, Shares: c.signals.explain(weights),
+			Definition: c.Definition, Score: c.score, Shares: c.signals.explain(weights), Confidence: Low,
 			Implements: c.signals[signalImplements] > 0, Evidence: c.evidence(q), Matched: c.matchedWords(q),
+			ByMeaning: meanings != nil && c.meaning.isNear(),
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	ranking.Missing, ranking.Absent = v.judgeAbsence(q, candidates)
-	if !ranking.Absent {
-		ranking.Sure, err = v.judgeCertainty(ctx, q, query.Scope, candidates)
-	}
-	return ranking, err
+	v.judge(q, candidates, best, meanings, ranking)
+	return ranking, nil
 }
 
-func (v searcher) measureAll(ctx context.Context, q *question, listed []shortlisted, implementers map[*syntax.Symbol]bool) ([]*candidate, error) {
+func (v searcher) measureAll(ctx context.Context, q *question, listed []shortlisted, implementers map[*syntax.Symbol]bool, meanings *meanings) ([]*candidate, error) {
 	mentions := map[string][]*mention{}
 	for at, m := range q.mentions {
 		mentions[m.name] = append(mentions[m.name], &q.mentions[at])
@@ -148,7 +180,7 @@ func (v searcher) measureAll(ctx context.Context, q *question, listed []shortlis
 	}
 	byFile := make([][]*candidate, len(listed))
 	err := v.EachSource(ctx, files, func(at int, source *index.Source) {
-		m := measurer{matcherFor(q), newTally(len(q.concepts)), mentions, implementers}
+		m := measurer{matcherFor(q), newTally(len(q.concepts)), mentions, implementers, meanings}
 		defer matchers.Put(m.matcher)
 		listed[at].use = 1 - v.nameRarity(words.Fold(moduleName(source.Path)))
 		byFile[at] = m.measureFile(source, listed[at])
@@ -156,8 +188,7 @@ func (v searcher) measureAll(ctx context.Context, q *question, listed []shortlis
 	return slices.Concat(byFile...), err
 }
 
-// scoreAll scores the candidates and sorts them, best first.
-func scoreAll(candidates []*candidate, weights *signals) {
+func scaleToCoverage(candidates []*candidate) {
 	var covered float64
 	for _, c := range candidates {
 		covered = max(covered, c.signals[signalCoverage])
@@ -166,6 +197,12 @@ func scoreAll(candidates []*candidate, weights *signals) {
 		for s := range scaledSignals {
 			c.signals[s] /= cmp.Or(covered, 1)
 		}
+	}
+}
+
+// scoreAll scores the candidates and sorts them, best first.
+func scoreAll(candidates []*candidate, weights *signals) {
+	for _, c := range candidates {
 		c.score = c.signals.score(weights)
 	}
 	slices.SortFunc(candidates, func(a, b *candidate) int {
@@ -176,19 +213,23 @@ func scoreAll(candidates []*candidate, weights *signals) {
 
 // pickBest takes the first of sorted candidates, spread over files. A function
 // and a closure inside it are one answer.
-func pickBest(candidates []*candidate, query Query, s shape) []*candidate {
+func pickBest(candidates []*candidate, query Query, f family) []*candidate {
 	type pick struct {
 		*candidate
 		adjusted float64
 	}
 	var picks []pick
-	byFile := map[*index.Source][]*candidate{}
+	byFile, generated := map[*index.Source][]*candidate{}, 0
 	for _, c := range candidates {
 		taken := byFile[c.Source]
 		if len(taken) < query.Limit && !slices.ContainsFunc(taken, c.repeats) {
+			better := len(taken)
+			if c.signals[signalGenerated] > 0 {
+				better, generated = generated, generated+1 // all generated code counts as one file
+			}
 			// Those who ask for implementers want them all.
 			spread := !query.Unspread && c.signals[signalImplements] == 0
-			picks = append(picks, pick{c, c.score - oneIf(spread)*sameFilePenalty(s, len(taken))})
+			picks = append(picks, pick{c, c.score - oneIf(spread)*sameFilePenalty(f, better)})
 			byFile[c.Source] = append(taken, c)
 		}
 	}

@@ -72,7 +72,7 @@ func TestRanking(t *testing.T) {
 		{"code above the manual", "sum the prices less a coupon", "Cart.total_price", either},
 		{"the manual when only it says so", "deploying to heroku", "Shop > Deploying to Heroku", unsure},
 		{"a name above a comment", "parse a route", "parseRoute", either},
-		{"synonyms and abbreviations", "delete the temporary folder", "rm_tmp_dir", either},
+		{"abbreviations", "remove the temporary directory", "rm_tmp_dir", either},
 		{"a name", "parseRoute", "parseRoute", sure},
 		{"a name in another style", "CalculateChecksum", "calculate_checksum", sure},
 		{"a name with a typo", "calculate_chekcsum", "calculate_checksum", sure},
@@ -114,7 +114,7 @@ func TestWhatIsNotThereIsNeverSure(t *testing.T) {
 	files["big/filler.go"] = "package big\n" + strings.Repeat("// one two three four five six seven eight nine ten\n", 10_000)
 	view := indexed(t, files)
 	for query, missing := range map[string]string{
-		"where is a captcha solved for the cart":    "captcha",
+		"where is a captcha solved":                 "captcha",
 		"frobnicateWidget":                          "frobnicate",
 		"where is Dialer implemented for bluetooth": "bluetooth",
 	} {
@@ -146,9 +146,9 @@ func TestScopeAndExclusion(t *testing.T) {
 	}
 }
 
-func TestAMatchThroughASynonymSaysSo(t *testing.T) {
-	matched := ranked(t, indexed(t, shopFiles(t)), search.Query{Text: "rmtree the folder"}).Hits[0].Matched
-	if want := []string{"rmtree", "folder (as rm_tmp_dir)"}; !slices.Equal(matched, want) {
+func TestAMatchThroughAnAbbreviationSaysSo(t *testing.T) {
+	matched := ranked(t, indexed(t, shopFiles(t)), search.Query{Text: "rmtree the directory"}).Hits[0].Matched
+	if want := []string{"directory (as rm_tmp_dir)", "rmtree"}; !slices.Equal(matched, want) {
 		t.Errorf("got %q, want %q", matched, want)
 	}
 }

@@ -8,6 +8,7 @@ const (
 	// How much of the question is in each part of the definition.
 	signalText signal = iota
 	signalCoverage
+	signalName
 	signalOwner
 	signalComment
 	signalPath
@@ -18,6 +19,7 @@ const (
 	signalFileNameFit
 	// Exact evidence.
 	signalExactName
+	signalLiteral
 	signalMention
 	signalFileMention
 	signalMessage
@@ -29,15 +31,32 @@ const (
 	signalCompanion
 	signalCited
 	signalFileUse
+	// What the other leaders say: they use it, or it uses them.
+	signalUsedByLeader
+	signalUsesLeader
+	// How near it is in meaning, in standard deviations.
+	signalMeaning
+	signalMeaningOfHints
+	signalMeaningRank
+	signalMeaningOfFile
+	signalMeaningOfCaller
+	// It is in the sort of file that the query asks for.
+	signalAskedFor
 	// What it is, whatever the question.
 	signalSize
+	signalLines
+	signalDocumented
+	signalNested
+	signalNamesakes
 	signalType
 	signalValue
 	signalLoose
 	signalDeclaration
 	signalTest
 	signalAside
+	signalGenerated
 	signalProse
+	signalConfiguration
 	signalCount
 )
 
@@ -47,13 +66,24 @@ const scaledSignals = signalNearness + 1
 
 type signals [signalCount]float64
 
-// weightsFor gives a name the weights of a question: there are too few cases
-// to fit its own.
-func weightsFor(s shape) *signals {
+// A family is the queries that share their weights.
+type family int
+
+const (
+	familyKeywords family = iota // also a name
+	familySentence
+	familyHinted
+	familyReport
+	familyCount
+)
+
+func (f family) String() string { return [...]string{"keywords", "sentence", "hinted", "report"}[f] }
+
+func weightsFor(f family, withVectors bool) *signals {
 	var weights signals
 	for at, row := range signalTable {
-		if weights[at] = row.question; s == shapeReport {
-			weights[at] = row.report
+		if weights[at] = row.words[f]; withVectors {
+			weights[at] = row.vectors[f]
 		}
 	}
 	return &weights

@@ -1,6 +1,7 @@
 package words
 
 import (
+	_ "embed"
 	"strings"
 	"sync"
 )
@@ -27,27 +28,13 @@ var stopWords = Set(`a about actually after again against all already also am an
 // IsStopWord reports whether a lower-case word says nothing about what is sought.
 func IsStopWord(word string) bool { return stopWords[word] || russianStopWords[word] }
 
-// everyday is general English, chiefly verbs, and the words in which people
-// talk about any code. That a code base lacks one says nothing of what it does.
+//go:embed everyday.txt
+var everydayText string
+
+// everyday is general English. That a code base lacks such a word says nothing of what it does.
 var everyday = sync.OnceValue(func() map[string]bool {
 	stems := map[string]bool{}
-	for word := range Set(`achieve act affect agree appear apply arise arrange arrive assume attach avoid become behave
-	believe belong bother bring care carry cause combine come compose concern conclude consider consist contain control
-	cope cover deal decide declare depend describe discover eat enable end enforce enter establish exist expect explain
-	expose face fall feed feel figure finish fit follow forget gather give go govern grab grow guess hand hang help hit
-	hold imagine influence inform integrate intend interact involve jump keep kick know land last lead learn leave let
-	lie live look lose maintain manage matter mean meet mention move need obtain occur offer orchestrate organize pass
-	perform pile place play prefer prepare present produce provide pull put reach react realize rely remain represent
-	say see seem serve settle share sit sort speak spend stand stay stick supply support suppose take talk tell tend
-	think tie touch treat try understand use want wire wonder work
-	able actual appropriate automatic basic certain common correct different entire exact general good important
-	individual main necessary normal overall particular possible proper real relevant responsible right simple single
-	specific suitable typical underlying usual various whole
-	ahead almost alone along always anybody anyone apart around away behind beyond enough everybody everyone everything
-	far later never nobody nothing often perhaps quite rather somebody someone sometimes somewhere soon together toward
-	abstraction approach architecture behavior behaviour codebase component concept core design entrypoint feature flow
-	functionality helper hierarchy lifecycle logic mechanism overview part piece pipeline place purpose routine
-	strategy structure stuff thing utility way wrapper`) {
+	for word := range strings.FieldsSeq(everydayText) {
 		stems[Stem(word)] = true
 	}
 	return stems

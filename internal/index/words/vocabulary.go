@@ -2,6 +2,7 @@ package words
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -13,7 +14,6 @@ var vocabularyText string
 const (
 	spellingLikeness = 0.9
 	agentLikeness    = 0.7
-	synonymLikeness  = 0.65
 )
 
 // Relative is a stem that may stand in code for a word of a question.
@@ -28,10 +28,6 @@ var vocabulary = sync.OnceValue(func() map[string][]Relative {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		likeness := synonymLikeness
-		if strings.Contains(line, "=") {
-			likeness = spellingLikeness
-		}
 		stems := strings.Fields(strings.ReplaceAll(line, "=", ""))
 		for at, word := range stems {
 			stems[at] = Stem(word)
@@ -39,7 +35,7 @@ var vocabulary = sync.OnceValue(func() map[string][]Relative {
 		for _, stem := range stems {
 			for _, other := range stems {
 				if other != stem {
-					relatives[stem] = append(relatives[stem], Relative{other, likeness})
+					relatives[stem] = append(relatives[stem], Relative{other, spellingLikeness})
 				}
 			}
 		}
@@ -47,19 +43,11 @@ var vocabulary = sync.OnceValue(func() map[string][]Relative {
 	return relatives
 })
 
-// Relatives returns a stem's other spellings, its synonyms and theirs, and the
+// Relatives returns a stem's abbreviations and other spellings, and the
 // doer of a verb or the verb of a doer, which the stemmer keeps apart: parse
 // and parser. A stem may come more than once.
 func Relatives(stem string) []Relative {
-	var relatives []Relative
-	for _, first := range vocabulary()[stem] {
-		relatives = append(relatives, first)
-		for _, second := range vocabulary()[first.Stem] {
-			if first.Likeness == synonymLikeness && second.Likeness == spellingLikeness {
-				relatives = append(relatives, Relative{second.Stem, first.Likeness * second.Likeness})
-			}
-		}
-	}
+	relatives := slices.Clone(vocabulary()[stem])
 	const shortestVerb = 3
 	if verb, isDoer := strings.CutSuffix(stem, "er"); isDoer && len(verb) > shortestVerb {
 		return append(relatives, Relative{Stem(verb + "ing"), agentLikeness})

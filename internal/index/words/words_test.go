@@ -96,7 +96,7 @@ func TestTyposAreOneSlipAway(t *testing.T) {
 }
 
 func TestRelatives(t *testing.T) {
-	for word, relative := range map[string]string{"folder": "dir", "configuration": "cfg", "parse": "parser", "scanner": "scan", "logging": "logger"} {
+	for word, relative := range map[string]string{"directory": "dir", "configuration": "cfg", "parse": "parser", "scanner": "scan", "logging": "logger"} {
 		if !slices.ContainsFunc(Relatives(Stem(word)), func(r Relative) bool { return r.Stem == Stem(relative) }) {
 			t.Errorf("%s does not lead to %s", word, relative)
 		}

@@ -80,7 +80,7 @@ func Run(ctx context.Context, env job.Env) (*Checkup, error) {
 	for _, skip := range j.View.Skipped(nil) {
 		c.Skipped = append(c.Skipped, SkippedFile{skip.Path, string(skip.Reason)})
 	}
-	c.Checks = slices.Concat(c.Checks, []HealthCheck{checkIndex(j, c.Files)}, checkModel(ctx, j))
+	c.Checks = slices.Concat(c.Checks, []HealthCheck{checkIndex(j, c.Files)}, checkModel(ctx, j), []HealthCheck{checkEmbedding(ctx, j)})
 	return c, ctx.Err()
 }
 

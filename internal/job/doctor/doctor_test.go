@@ -22,7 +22,7 @@ func doctor(r *jobtest.Rig, want map[string]Health) *Checkup {
 			r.T.Errorf("the remedy does not fit: %+v", check)
 		}
 	}
-	if !maps.Equal(got, want) {
+	if want["meaning"] = Healthy; !maps.Equal(got, want) {
 		r.T.Errorf("checks = %+v", checkup.Checks)
 	}
 	encoded, _ := json.Marshal(checkup)

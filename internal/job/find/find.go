@@ -58,6 +58,11 @@ func Prepare(ctx context.Context, env job.Env, request Request) (*Search, error)
 
 // Rank sets Ranking.
 func (s *Search) Rank(ctx context.Context, scope index.Scope) (err error) {
+	if s.HasSearched = true; s.Semantic {
+		if err := s.Embed(ctx); err != nil {
+			return err
+		}
+	}
 	s.Ranking, err = search.Rank(ctx, s.View, search.Query{
 		Text: s.Query, Hints: s.Hints, Scope: scope, Limit: max(s.Top, seedCandidates), Excluded: s.IsRejected,
 	})

@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// closeScore is how far behind the leader a hit may be and still be a real contender.
-	closeScore      = 1.5
 	maxGuesses      = 3
 	maxMissingNamed = 5
 )
@@ -35,12 +33,8 @@ func (s *Search) FromIndex(cause result.Cause, reason string) *result.Result {
 	}
 	for at, hit := range ranking.Hits[:count] {
 		f := finding.FromHit(s.Query, hit)
-		switch {
-		case at == 0 && ranking.Sure != "":
-			f.Confidence, f.Why = finding.High, strings.ToUpper(ranking.Sure[:1])+ranking.Sure[1:]+"."
-		case hit.Implements:
-		case ranking.Absent || ranking.Sure != "" || ranking.Hits[0].Score-hit.Score > closeScore:
-			f.Confidence = finding.Low
+		if f.Confidence = finding.Level(hit.Confidence); at == 0 && ranking.Sure != "" {
+			f.Why = strings.ToUpper(ranking.Sure[:1]) + ranking.Sure[1:] + "."
 		}
 		if s.Explain {
 			f.Explanation = hit.Shares
@@ -62,6 +56,8 @@ func (s *Search) describeAbsence() string {
 		return "Nothing was searched: every file there is ignored or skipped, or there is none."
 	case len(missing) == 0 && !hasSearchableWord(s.Query) && !slices.ContainsFunc(s.Hints, hasSearchableWord):
 		return "The query has no word to search for: the index keeps no punctuation, long numbers or hashes."
+	case len(s.Ranking.Hits) > 0 && s.Ranking.UsedVectors:
+		return "Nothing here is close to that in meaning."
 	case len(missing) == 0:
 		return "Nothing matches."
 	case len(missing) == 1:

@@ -42,6 +42,8 @@ type Brief struct {
 	// Stakes "high" has a second subagent try to refute each finding.
 	Stakes  finding.Level
 	NoCache bool
+	// Semantic has the workspace embedded first. Only a person can set it, as it may start a download.
+	Semantic bool
 }
 
 // Request asks where something is implemented.
@@ -67,6 +69,7 @@ func (b *Brief) Params(tools map[string]string) []job.Param {
 		job.Path(&b.In, "Look only in this file or folder"),
 	}
 	params = append(params, b.Limits()...)
+	params = append(params, job.Param{Value: &b.Semantic, Flag: "semantic", Help: "first embed the code, to search by meaning; downloads the model if it is missing"})
 	params = append(params, job.Param{
 		Value: (*string)(&b.Stakes), Name: "stakes", Flag: "stakes", Choices: []string{string(finding.Low), string(finding.High)},
 		Help: "high has a second subagent try to refute each finding", Tool: "high: a second model tries to refute each finding",

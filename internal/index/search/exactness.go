@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
@@ -14,12 +13,9 @@ import (
 // minSurePhrase is how many words of a message must stand in one string.
 const minSurePhrase = 5
 
-// A clear leader has this share of the question, and this lead in points.
-const sureCoverage, sureLead = 0.75, 2.0
-
-// judgeCertainty says why the best of the sorted candidates is surely the
-// answer, or returns "".
-func (v searcher) judgeCertainty(ctx context.Context, q *question, scope index.Scope, candidates []*candidate) (string, error) {
+// judgeExactness says what exact evidence makes the best of the sorted
+// candidates the answer, or returns "".
+func (v searcher) judgeExactness(ctx context.Context, q *question, scope index.Scope, candidates []*candidate) (string, error) {
 	if len(candidates) == 0 {
 		return "", nil
 	}
@@ -27,14 +23,14 @@ func (v searcher) judgeCertainty(ctx context.Context, q *question, scope index.S
 	switch {
 	case best.signals[signalPointedLine] == 1 && slices.ContainsFunc(q.places, func(p place) bool { return p.isWhole }):
 		return "the query is a known place", nil
+	case isOnlyLiteral(candidates):
+		return "the text stands in one place, as it was written", nil
 	case q.shape == shapeName:
 		return v.judgeName(ctx, q.mentions, scope, best)
 	case q.shape == shapeQuestion && isOnlyPhraseMatch(q, candidates):
 		return "the message stands in one string", nil
 	case implementsAsAsked(q, best):
 		return "it extends or implements the type named", nil
-	case q.shape == shapeQuestion && isClearLeader(q, candidates):
-		return "one definition has the telling words, far ahead of the rest", nil
 	}
 	return "", nil
 }
@@ -76,7 +72,7 @@ func contests(d, best index.Definition) bool {
 
 func isOnlyPhraseMatch(q *question, candidates []*candidate) bool {
 	best := candidates[0]
-	if best.phrase.words < minSurePhrase || 5*best.phrase.words < 2*q.phrase.fields {
+	if !q.isMessageOf(best) {
 		return false
 	}
 	return !slices.ContainsFunc(candidates[1:], func(other *candidate) bool {
@@ -84,8 +80,8 @@ func isOnlyPhraseMatch(q *question, candidates []*candidate) bool {
 	})
 }
 
-// implementsAsAsked reports whether the best candidate is an implementer, and
-// has the rarest word by which the question narrows them, as in "for TLS".
+// implementsAsAsked reports whether a candidate is an implementer, and has the
+// rarest word by which the question narrows them, as in "for TLS".
 func implementsAsAsked(q *question, best *candidate) bool {
 	if best.signals[signalImplements] == 0 {
 		return false
@@ -96,20 +92,19 @@ func implementsAsAsked(q *question, best *candidate) bool {
 	return best.has(slices.MaxFunc(q.narrowing, func(a, b int) int { return cmp.Compare(q.concepts[a].tfidf(), q.concepts[b].tfidf()) }))
 }
 
-// isClearLeader wants a function that has nearly all of the question, some of
-// it in its name, far ahead of all else. A lead alone would not do: a question
-// about something that is not there has a leader too.
-func isClearLeader(q *question, candidates []*candidate) bool {
-	best := candidates[0]
-	if !best.Kind.Callable() || best.Declaration || best.signals[signalNameFit] == 0 || best.covered < sureCoverage*q.tfidf() {
-		return false
+// narrowImplementers puts those that were asked for ahead of the others.
+func (q *question) narrowImplementers(candidates []*candidate) {
+	if !q.wantsImplementers || !slices.ContainsFunc(candidates, func(c *candidate) bool { return implementsAsAsked(q, c) }) {
+		return
 	}
-	hasNamesake := slices.ContainsFunc(candidates, func(other *candidate) bool {
-		return strings.EqualFold(other.Name, best.Name) && contests(other.Definition, best.Definition) && other.covered >= best.covered
-	})
-	if hasNamesake {
-		return false
+	for _, c := range candidates {
+		if !implementsAsAsked(q, c) {
+			c.signals[signalImplements] /= 2
+		}
 	}
-	next := slices.IndexFunc(candidates, func(other *candidate) bool { return other != best && !other.repeats(best) })
-	return next < 0 || best.score-candidates[next].score >= sureLead
+}
+
+// isMessageOf reports whether much of the query stands in one of the candidate's strings.
+func (q *question) isMessageOf(c *candidate) bool {
+	return c.phrase.words >= minSurePhrase && 5*c.phrase.words >= 2*q.phrase.fields
 }
