@@ -14,7 +14,7 @@ func (r *redactor) maskBare(n name, operator string, start int) (isData bool) {
 	isTight := (operator == "=" || n.text == "pass") && start == n.end+1
 	word := r.wordAt(start)
 	switch {
-	case r.format == data && isLineKey(n) && !(isTight && isCapitals(n.text)):
+	case r.format == data && isLineKey(n) && (!isTight || !isCapitals(n.text)):
 		return r.maskRestOfLine(start, n.weight)
 	case r.format == data && (isTight || operator == ":" && hasSuffixIn(strings.TrimRight(n.lead, blanks+quotes), "{,")), isTight && r.isSetting(n, start+len(word)):
 		if hasPrefixIn(word, "$<") || strings.HasPrefix(word, "{{") {

@@ -19,7 +19,7 @@ var commands = []command{
 	{"mysql,mariadb,7z ,7za ,unrar ,rar ", "-p", true, strong},
 	{"sshpass,login ,mongo,security ,useradd,usermod,cqlsh,vncpasswd", "-p", false, strong},
 	{"redis-cli,valkey-cli,keydb-cli", "-a", false, strong},
-	{"sqlcmd,bcp ,osql,isql,mosquitto_,zip ,unzip ,ipmitool,ssh-keygen,snowsql", "-P", false, strong},
+	{"sqlcmd,bcp ,osql,isql,mosquitto_,zip ,unzip ,ipmitool,ssh-keygen,snowsql", "-P", false, strong}, //nolint:misspell // a program's name
 	{"ldap,security ", "-w", false, strong},
 	{"ssh-keygen", "-N", false, strong},
 	{"openssl ", "-k", false, strong},

@@ -100,7 +100,7 @@ func (r *redactor) maskUnlessTemplate(start, end int) {
 	if start >= end {
 		return
 	}
-	if value := r.text[start:end]; !strings.Contains(value, "{{") && !hasPrefixIn(value, "$<") && !(r.format == source && strings.ContainsAny(value, "(.")) {
+	if value := r.text[start:end]; !strings.Contains(value, "{{") && !hasPrefixIn(value, "$<") && (r.format != source || !strings.ContainsAny(value, "(.")) {
 		r.mask(start, end)
 	}
 }

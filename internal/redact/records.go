@@ -60,7 +60,7 @@ func (r *redactor) maskBlock(n name, at int) {
 func (r *redactor) maskBelow(n name, operator string, at int) {
 	next := r.skip(at, whitespace)
 	switch {
-	case operator != ":" && r.format != data && !(next > at && at == n.end+1):
+	case operator != ":" && r.format != data && (next == at || at != n.end+1):
 		r.maskExpression(next, n.weight)
 		return
 	case operator != ":":
@@ -129,7 +129,7 @@ func (r *redactor) maskRecord(n name, at int, heads bool) {
 			if indent := r.skip(at+1, blanks) - at - 1; indent < column || r.restOfLine(at+1+indent) == "" {
 				return
 			}
-		case depth > 1 || !isIn(b|' ', "vdsnk") || isLetter(r.text[at-1]) && !(isUpper(b) && isLower(r.text[at-1])):
+		case depth > 1 || !isIn(b|' ', "vdsnk") || isLetter(r.text[at-1]) && (!isUpper(b) || !isLower(r.text[at-1])):
 		case !heads && depth == 0 && nextName.MatchString(r.ahead(at)):
 			return
 		default:

@@ -3,11 +3,14 @@
 //
 // A credential gives itself away by its form (tokens.go, keys.go), by its place
 // (urls.go, commands.go, kubernetes.go), or by the name that it is given to
-// (given.go). There the name (names.go) and the value (values.go) are each
+// (named.go, given.go). There the name (names.go) and the value (values.go) are each
 // weighed, and the more one says, the less the other has to.
 //
 // The rules read text, not syntax trees: they also serve logs, messages, formats
-// with no grammar, and the commands and configuration inside string literals.
+// with no grammar, and the commands and configuration inside string literals. An
+// outline holds only definitions, and a parse takes far longer than these rules.
+// docs/benchmarks.md compares them with the rules of gitleaks.
+//
 // Time is linear, because a rule either looks no further than reach, or masks
 // what it has read, or tells the scanner to go on from where it stopped.
 package redact
@@ -32,6 +35,20 @@ func File(path, text string) string {
 	r.maskLoneValue(path)
 	r.maskColumns(path)
 	return r.run()
+}
+
+// Command masks a program's arguments, each of which may name the next.
+func Command(arguments []string) []string {
+	line := (&redactor{text: strings.Join(arguments, " "), format: data}).run()
+	masked, start := make([]string, len(arguments)), 0
+	for at, argument := range arguments {
+		masked[at] = line[start : start+len(argument)]
+		if strings.Contains(argument, " ") && hasPrefixIn(masked[at], "*") { // a password with blanks
+			masked[at] = strings.Repeat("*", len(argument))
+		}
+		start += len(argument) + len(" ")
+	}
+	return masked
 }
 
 // A redactor copies its text only once there is something to mask.

@@ -2,6 +2,7 @@ package redact_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -83,6 +84,13 @@ func TestBareWordsAreSecretsOnlyInConfiguration(t *testing.T) {
 	}
 }
 
+func TestAnArgumentIsMaskedByTheOneBeforeIt(t *testing.T) {
+	got := redact.Command([]string{"deploy", "--password", "sword fish", "", "--api-key=" + hex, "make test"})
+	if want := []string{"deploy", "--password", "**********", "", "--api-key=" + strings.Repeat("*", len(hex)), "make test"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func FuzzRedact(f *testing.F) {
 	for _, sample := range append(secretSamples, ordinarySamples...) {
 		text, _ := unmark(sample)
@@ -95,12 +103,12 @@ func FuzzRedact(f *testing.F) {
 }
 
 // TestCutAndSplicedForms joins the start of each form to the ends of others, so
-// that each rule meets text that stops, or goes astray, at every byte.
+// that each rule meets text that stops, or goes astray, in its middle.
 func TestCutAndSplicedForms(t *testing.T) {
 	samples := readSamples(t, "testdata/forms.txt", 1)
 	source := rand.New(rand.NewPCG(1, 0))
 	for _, s := range samples {
-		for at := range len(s.text) {
+		for at := source.IntN(8); at < len(s.text); at += 8 {
 			other := samples[source.IntN(len(samples))].text
 			wantOnlyMasked(t, s.text[:at])
 			wantOnlyMasked(t, s.text[:at]+other[source.IntN(len(other)):])

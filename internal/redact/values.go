@@ -98,6 +98,9 @@ var technicalWords = set(`sha md utf ucs iso latin cp windows base int uint floa
 	argon pbkdf pkcs blake chacha hmac scram oauth xoauth auth saml krb ntlm tls tlsv ssl http ipv socks v rfc win python sqlite mysql postgres redis
 	user username client server host localhost db node service app field key token item value arg param name id col text`)
 
+// isTechnical leaves out the short words, which random letters spell by chance.
+func isTechnical(word string) bool { return len(word) > 2 && technicalWords[word] }
+
 // isPasswordLike recognises the mixtures of letters, digits and signs that
 // people and password managers make, and not names that have a number.
 func isPasswordLike(value string) bool {
@@ -105,7 +108,7 @@ func isPasswordLike(value string) bool {
 	switch {
 	case len(value) < shortestPassword, len(all) == 0, isAddress(value), hasPrefixIn(value, ",);."):
 		return false
-	case isScrambled(value) && !(len(all[0]) > 2 && technicalWords[all[0]]):
+	case isScrambled(value) && !isTechnical(all[0]):
 		return true
 	case strings.ContainsAny(value, brackets+`/\:=|,`), technicalWords[all[0]], strings.HasPrefix(value, "0x"):
 		return false
@@ -115,7 +118,7 @@ func isPasswordLike(value string) bool {
 		return count(value, isLetter) > 3 && (len(suffixOf(value, isDigit)) >= 2 && count(value, isLower) > 0 && !strings.Contains(value, ".") ||
 			slices.ContainsFunc(strings.FieldsFunc(value, isSeparator), isLeet))
 	}
-	return numerals > 0 && isAlnum(value[0]) && count(value, isLetter) >= 3 && !slices.ContainsFunc(all, func(word string) bool { return len(word) > 2 && technicalWords[word] })
+	return numerals > 0 && isAlnum(value[0]) && count(value, isLetter) >= 3 && !slices.ContainsFunc(all, isTechnical)
 }
 
 // unbraced matches a marker before or after a password, as in Spring's {noop}.
@@ -151,7 +154,7 @@ func isAlgorithm(value string) bool {
 		return false
 	}
 	all := words(value)
-	return len(all) > 1 && len(all[0]) > 2 && technicalWords[all[0]] && slices.ContainsFunc(all[1:], func(word string) bool { return len(word) > 2 && technicalWords[word] })
+	return len(all) > 1 && isTechnical(all[0]) && slices.ContainsFunc(all[1:], isTechnical)
 }
 
 func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
@@ -159,7 +162,7 @@ func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
 // isLeet recognises a word with digits for letters, such as s3cret.
 func isLeet(word string) bool {
 	all := words(word)
-	return len(word) > 4 && count(strings.Trim(word, digits), isDigit) > 0 && !(len(all[0]) > 1 && technicalWords[all[0]])
+	return len(word) > 4 && count(strings.Trim(word, digits), isDigit) > 0 && (len(all[0]) == 1 || !technicalWords[all[0]])
 }
 
 // changesIn counts the places where a word would not change its kind of character.

@@ -72,9 +72,7 @@ func newLog(env job.Env) (*os.File, error) {
 func resultOfExit(command []string, exit process.Exit, log string) *result.Result {
 	res := result.New(result.Run, result.Found, result.NoModelNeeded, "a command needs no model")
 	res.Run, res.Warnings = &result.RunInfo{ExitCode: exit.Code, Log: log}, exit.Warnings
-	for _, argument := range command {
-		res.Run.Command = append(res.Run.Command, redact.Text(argument))
-	}
+	res.Run.Command = redact.Command(command)
 	switch line := commandLine(command); {
 	case exit.StartError != nil:
 		res.Status, res.Answer = result.NotFound, redact.Text(exit.StartError.Error())
@@ -90,9 +88,8 @@ func resultOfExit(command []string, exit process.Exit, log string) *result.Resul
 
 // commandLine shows a command on one line, redacted.
 func commandLine(command []string) string {
-	words := make([]string, len(command))
-	for at, word := range command {
-		word = redact.Text(word)
+	words := redact.Command(command)
+	for at, word := range words {
 		if words[at] = strconv.Quote(word); word != "" && words[at] == `"`+word+`"` && !strings.Contains(word, " ") {
 			words[at] = word
 		}
