@@ -8,7 +8,7 @@ return function(t)
     show(...)
   end
   local function ask(pattern, title)
-    t.edit("main.go")
+    vim.cmd.buffer("main.go") -- :edit would detach gopls
     vim.fn.search(pattern, "w")
     ending = nil
     t.code_action(title)
@@ -27,11 +27,12 @@ return function(t)
     return ending
   end
 
+  t.edit("main.go")
   local alone = ask([[door\.\zsClose]], "Find where").markers
   t.same({ #alone, alone[1].symbol, alone[1].basis }, { 1, "Door.Close", "resolved" })
 
-  t.edit("main.go")
-  vim.lsp.start({ name = "gopls", cmd = { "gopls" }, root_dir = t.input.root })
+  vim.cmd.buffer("main.go")
+  local gopls = vim.lsp.start({ name = "gopls", cmd = { "gopls" }, root_dir = t.input.root })
   local found = ask_until_gopls_answers([[door\.\zsClose]], "Find where", function(answer)
     return answer.markers[1].basis
   end)
@@ -51,4 +52,10 @@ return function(t)
   if found.prompt then
     t.has(vim.api.nvim_get_current_line(), "func TrimSpace(")
   end
+
+  -- It writes to the home folder, which the test is about to remove.
+  vim.lsp.get_client_by_id(gopls):stop(true)
+  t.await("gopls to end", function()
+    return not vim.lsp.get_client_by_id(gopls)
+  end)
 end
