@@ -168,7 +168,7 @@ var Table = []Setting{
 	},
 	{
 		Name: "depth", Kind: Text, Default: "auto", Choices: []string{"auto", "index", "quick", "deep"}, field: func(s *Settings) any { return &s.Depth },
-		Doc: "How far a lookup goes. `index` calls no model; `auto` calls one unless the index is sure.",
+		Doc: "How far a find goes. `index` calls no model; `auto` calls one unless the index is sure.",
 	},
 	{
 		Name: "top", Kind: Integer, Default: 5, Minimum: 1, Repository: MayLower, field: func(s *Settings) any { return &s.Top },

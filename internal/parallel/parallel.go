@@ -68,14 +68,16 @@ func (g *Group) group() *errgroup.Group { return cmp.Or(g.linked, &g.plain) }
 func (g *Group) SetLimit(n int) { g.group().SetLimit(n) }
 
 // Go runs work in a new goroutine.
-func (g *Group) Go(work func() error) {
-	g.group().Go(func() error {
+func (g *Group) Go(work func() error) { g.group().Go(g.guarded(work)) }
+
+func (g *Group) guarded(work func() error) func() error {
+	return func() error {
 		err := Catch(work)
 		if p, ok := err.(*Panic); ok { //nolint:errorlint // A wrapped one was already dealt with.
 			g.panicked.CompareAndSwap(nil, p)
 		}
 		return err
-	})
+	}
 }
 
 // Wait returns the first error, once all the work has ended.
@@ -95,6 +97,17 @@ func (w *WaitGroup) Go(work func()) {
 	w.group.Go(func() error { work(); return nil })
 }
 
+// SetLimit bounds the goroutines.
+func (w *WaitGroup) SetLimit(n int) { w.group.SetLimit(n) }
+
+// GoOrRun runs work in the caller's goroutine if the limit is reached, so that
+// work may start more work.
+func (w *WaitGroup) GoOrRun(work func()) {
+	if !w.group.group().TryGo(w.group.guarded(func() error { work(); return nil })) {
+		work()
+	}
+}
+
 // Wait panics if any of the work did.
 func (w *WaitGroup) Wait() { _ = w.group.Wait() }
 
@@ -106,7 +119,7 @@ var Cores = min(runtime.GOMAXPROCS(0), 8)
 // at most limit at once. It starts no more once ctx ends, which is its only error.
 func For(ctx context.Context, limit, count int, do func(at int)) error {
 	var group WaitGroup
-	group.group.SetLimit(limit)
+	group.SetLimit(limit)
 	for at := 0; at < count && ctx.Err() == nil; at++ {
 		group.Go(func() { do(at) })
 	}

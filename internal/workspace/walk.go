@@ -21,16 +21,13 @@ type walker struct {
 	// changes is nil unless the walk may reuse an earlier one's folders.
 	changes *notifier
 	started time.Time
-	slots   chan struct{} // one for each goroutine beside the caller's
 	running parallel.WaitGroup
 }
 
 // walk lists the workspace. With changes, it lists again only what has changed since earlier.
 func walk(ctx context.Context, workspace *Workspace, unsaved overlay, changes *notifier, earlier *listing) (*listing, error) {
-	w := &walker{
-		workspace: workspace, unsaved: unsaved, changes: changes,
-		started: time.Now(), slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
-	}
+	w := &walker{workspace: workspace, unsaved: unsaved, changes: changes, started: time.Now()}
+	w.running.SetLimit(2 * runtime.GOMAXPROCS(0))
 	rules, err := rootScope(workspace.realRoot, workspace.env)
 	if err != nil {
 		return nil, fmt.Errorf("root %q: %w", workspace.root, err)
@@ -128,15 +125,7 @@ func (w *walker) descend(ctx context.Context, child *folder, rules scope, old *f
 	if old != nil && old.stamp == child.stamp && w.stillHolds(old) {
 		return old
 	}
-	select {
-	case w.slots <- struct{}{}:
-		w.running.Go(func() {
-			defer func() { <-w.slots }()
-			w.visit(ctx, child, rules, old)
-		})
-	default:
-		w.visit(ctx, child, rules, old)
-	}
+	w.running.GoOrRun(func() { w.visit(ctx, child, rules, old) })
 	return child
 }
 
