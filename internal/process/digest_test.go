@@ -57,7 +57,7 @@ func TestAFailureIsKeptWhole(t *testing.T) {
 		"jest":       "  ● one\n\n" + message + "\n" + message,
 	} {
 		got := failureOf(t, noise+failure+noise)
-		if kept, _, _ := strings.Cut(got[strings.Index(got, "\n"):], "[…"); !strings.Contains(kept, failure) || len(kept) > len(failure)+1000 {
+		if kept, _, _ := strings.Cut(got[strings.Index(got, "\n")+1:], "[…"); !strings.Contains(kept, failure) || len(kept) > len(failure)+1000 {
 			t.Errorf("%s: %d bytes were kept of a failure of %d", name, len(kept), len(failure))
 		}
 	}
