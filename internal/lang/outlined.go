@@ -30,6 +30,7 @@ var outlined = []*Language{
 			Rule{Kind: "method", Pattern: dartType + `(?<word>operator ?[^\w\s(]+) ?\(`},
 			Rule{Kind: "constant", In: InFile, Pattern: `(?:late )?(?:const|final|var) +` + dartType + name + `\s*[=;]`},
 			Rule{Kind: "constant", Pattern: `static +(?:(?:late|const|final|var) +)*` + dartType + name + `\s*[=;]`},
+			Rule{Kind: "variable", Pattern: `(?:(?:late|final) +)+` + dartType + name + ` *= *(?:[\w.]+\()?\([^()]*\) *(?:async *)?(?:\{|=>)`},
 			Rule{Kind: Skip, Pattern: `(?:(?:late|final) +)*` + dartType + `\w+\s*[=;]`},
 			Rule{Kind: "method", In: InType, Pattern: `(?:(?:const|factory|external) +)*[A-Z_]\w*\.` + name + `\(`},
 			Rule{Kind: "function", Pattern: `(?:(?:static|external|const|factory) +)*` + dartType + `(?:set +)?` + name + generics + `\(`},

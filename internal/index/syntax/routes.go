@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"isolate-ls/internal/lang"
 )
@@ -25,6 +26,8 @@ var (
 	// trailingBlock is a handler after the arguments.
 	trailingBlock = regexp.MustCompile(`^(?: ?\{|(?:, [^\n]*?)? do\b)`)
 	methodCall    = regexp.MustCompile(`\b(` + httpMethods + `)\(`)
+	methodKey     = regexp.MustCompile(`\bmethod: *\[?["'](\w+)`)
+	handlerKey    = regexp.MustCompile(`\bhandler(?: ?\(|: *(?:async\b|function\b|\(|\w+ =>))`)
 	chainedCall   = regexp.MustCompile(`^\s*\.(?:all|` + httpMethods + `)\(`)
 
 	// A router's paths need no leading slash. A client's calls look like routes, and are none.
@@ -39,9 +42,14 @@ func findRoutes(l *lang.Language, text string, found *facts) {
 	if l.Family == "c" || !slices.ContainsFunc(routeSigns, func(sign string) bool { return strings.Contains(text, sign) }) {
 		return
 	}
-	var m *mask
+	masked := sync.OnceValue(func() *mask { return maskOf(&l.Syntax, text) })
 	for region := range l.Scan(text) {
 		path := Span{region.Start, region.End}
+		if region.Kind == lang.String && followsPathKey(text, path) {
+			if d, ok := routeObject(masked(), path); ok {
+				found.definitions = append(found.definitions, d)
+			}
+		}
 		if region.Kind != lang.String || !followsRouteWord(text, path.Start) {
 			continue
 		}
@@ -54,15 +62,12 @@ func findRoutes(l *lang.Language, text string, found *facts) {
 		if clients[receiver] || !routers[receiver] && !routePath.MatchString(unquote(text, path).of(text)) {
 			continue
 		}
-		if m == nil {
-			m = maskOf(&l.Syntax, text)
-		}
 		method := Span{from + call[4], from + call[5]}
 		start := skipWordBack(text, method.Start)
 		if call[2] >= 0 {
 			start = from + call[2]
 		}
-		if d, ok := routeAt(m, start, method, path, call[6] >= 0); ok {
+		if d, ok := routeAt(masked(), start, method, path, call[6] >= 0); ok {
 			found.definitions = append(found.definitions, d)
 		}
 	}
@@ -114,6 +119,28 @@ func routeAt(m *mask, start int, method, path Span, bracketed bool) (definition,
 	}
 	d.span, d.body.End = Span{start, end}, end
 	return d, true
+}
+
+func followsPathKey(text string, path Span) bool {
+	before := text[:skipSpaceBack(text, path.Start)]
+	return (strings.HasSuffix(before, "url:") || strings.HasSuffix(before, "path:")) && strings.HasPrefix(unquote(text, path).of(text), "/")
+}
+
+// routeObject reads a route that is written as {method: "GET", url: "/a", handler: …}.
+func routeObject(m *mask, path Span) (definition, bool) {
+	const maxSiblings = 100
+	after, _ := slices.BinarySearchFunc(m.brackets, path.Start, func(pair Span, at int) int { return pair.Start - at })
+	for _, object := range slices.Backward(m.brackets[max(0, after-maxSiblings):after]) {
+		if !object.contains(path) {
+			continue
+		}
+		method, handler := methodKey.FindStringSubmatch(object.of(m.code)), handlerKey.FindStringIndex(object.of(m.bare))
+		if method == nil || handler == nil || m.bare[object.Start] != '{' {
+			break
+		}
+		return definition{kind: Route, span: object, name: path, titled: true, bodiless: true, prefix: strings.ToUpper(method[1]) + " "}, true
+	}
+	return definition{}, false
 }
 
 // methodsCalled returns a prefix such as "GET|POST " for the calls that are outside all brackets in span.

@@ -22,6 +22,7 @@ func TestInlineHandlersAreNamedByMethodAndPath(t *testing.T) {
 		{"a.rs", "fn f() {\n  Router::new()\n    .route(\"/a\", get(|| async { 1 }))\n    .route(\"/b\", get(named))\n}", "GET /a 3-3"},
 		{"a.ex", "defmodule A do\n  get \"/a\" do\n    1\n  end\nend", "GET /a 2-4"},
 		{"a.swift", "func f() {\n  app.get(\"a\") { req in\n  }\n}", "GET a 2-3"},
+		{"a.js", "app.route({\n  method: 'PUT',\n  url: '/a',\n  async handler(req) {},\n})\nsend({ method: 'GET', url: '/b' })", "PUT /a 1-5"},
 		{"a.py", "@app.get('/a')\ndef named(): pass", ""},
 	} {
 		var routes []string
@@ -32,6 +33,23 @@ func TestInlineHandlersAreNamedByMethodAndPath(t *testing.T) {
 		}
 		if got := strings.Join(routes, ", "); got != c.want {
 			t.Errorf("%s:\n%s\ngot %q, want %q", c.path, c.text, got, c.want)
+		}
+	}
+}
+
+func TestAFieldThatHoldsAFunctionIsADefinition(t *testing.T) {
+	for path, text := range map[string]string{
+		"a.java": "class A {\n  int size = count(1);\n  Runnable run = () -> {};\n  Runnable save = debounce(() -> {});\n}",
+		"a.cs":   "class A {\n  int size = Count(1);\n  Action run = () => {};\n  Action save = Debounce(() => {});\n}",
+		"a.kt":   "class A {\n  val size = count(1)\n  val run = { go() }\n  val save = debounce(1) { go() }\n}",
+		"a.dart": "class A {\n  final size = count(1);\n  final run = () {};\n  late final save = debounce(() {});\n}",
+	} {
+		var names []string
+		for _, s := range mustParse(t, path, text).Symbols {
+			names = append(names, s.Qualified)
+		}
+		if got := strings.Join(names, " "); got != "A A.run A.save" {
+			t.Errorf("%s: %s", path, got)
 		}
 	}
 }

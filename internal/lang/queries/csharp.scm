@@ -20,5 +20,8 @@
 (property_declaration name: (_) @name value: (arrow_expression_clause) @body) @method
 (property_declaration name: (_) @name accessors: (accessor_list (accessor_declaration body: (_))) @body) @method
 
+; A field counts when it holds a function, or what a call makes of one.
+(field_declaration (variable_declaration (variable_declarator name: (_) @name (lambda_expression body: (_) @body)))) @method
+(field_declaration (variable_declaration (variable_declarator name: (_) @name (invocation_expression (argument_list (argument (lambda_expression))))))) @variable
 (field_declaration (modifier "const") (variable_declaration (variable_declarator name: (_) @name))) @constant
 (field_declaration (modifier "static") (variable_declaration (variable_declarator name: (_) @name))) @variable

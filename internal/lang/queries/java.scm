@@ -17,7 +17,10 @@
 (compact_constructor_declaration name: (_) @name body: (_) @body) @method
 (annotation_type_element_declaration name: (_) @name) @method
 
+; A field counts when it holds a function, or what a call makes of one.
+(field_declaration declarator: (variable_declarator name: (_) @name value: (lambda_expression body: (_) @body))) @method
 (field_declaration (modifiers "static" "final") declarator: (variable_declarator name: (_) @name)) @constant
 (field_declaration (modifiers "static") declarator: (variable_declarator name: (_) @name)) @variable
+(field_declaration declarator: (variable_declarator name: (_) @name value: (method_invocation arguments: (argument_list (lambda_expression))))) @variable
 (enum_constant name: (_) @name body: (_) @body) @constant
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @constant

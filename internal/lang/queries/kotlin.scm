@@ -20,3 +20,6 @@
 (source_file (property_declaration (variable_declaration (simple_identifier) @name)) @variable)
 (companion_object (class_body (property_declaration (variable_declaration (simple_identifier) @name)) @variable))
 (object_declaration (class_body (property_declaration (variable_declaration (simple_identifier) @name)) @variable))
+
+; A property counts when it holds a function, or what a call makes of one.
+(class_body (property_declaration (variable_declaration (simple_identifier) @name) [(lambda_literal) (call_expression (call_suffix (annotated_lambda)))]) @variable)
