@@ -62,7 +62,7 @@ func roleOf(file string, text []byte) Role {
 	switch extension := path.Ext(lowerName); {
 	case folderRole == RoleVendored:
 		return RoleVendored
-	case folderRole == RoleTest || isTestName(name) || extension == ".t": // Perl's
+	case folderRole == RoleTest || isTestName(name) && language.Class != lang.Config || extension == ".t": // Perl's
 		return RoleTest
 	case documentExtensions[extension] && lowerName != "cmakelists.txt" || documentNames[lowerName]:
 		return RoleDocument

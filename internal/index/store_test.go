@@ -194,7 +194,7 @@ func TestRoles(t *testing.T) {
 		"src/latest.go": index.RoleSource, "src/main/java/com/example/App.java": index.RoleSource,
 		"a/pool_test.go": index.RoleTest, "src/CartTest.java": index.RoleTest, "web/app.spec.ts": index.RoleTest,
 		"tests/helper.py": index.RoleTest, "examples/run.py": index.RoleExample, "third_party/z/z.c": index.RoleVendored,
-		"api.pb.go": index.RoleGenerated, "docs/guide.md": index.RoleDocument, "ci.yaml": index.RoleData,
+		"api.pb.go": index.RoleGenerated, "docs/guide.md": index.RoleDocument, "ci.yaml": index.RoleData, ".github/workflows/tests.yml": index.RoleData,
 		"analysis/rain.ipynb": index.RoleSource, "doc/rain.ipynb": index.RoleExample, "page.html": index.RoleData, "rules.mk": index.RoleData,
 	}
 	for path, role := range want {

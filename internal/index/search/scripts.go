@@ -1,15 +1,13 @@
 package search
 
-import (
-	"isolate-ls/internal/index/words"
-)
+import "isolate-ls/internal/index/words"
 
 // markStraddlingPairs finds the words of a Chinese, Japanese or Korean question
 // by the workspace's own vocabulary. A pair of characters that occurs nowhere,
 // but overlaps one that does, only straddles two words, and is not missing.
 func (v searcher) markStraddlingPairs(q *question) {
 	starts, ends := map[rune]bool{}, map[rune]bool{}
-	var unknown []*concept
+	var unknown []int
 	for at := range q.concepts {
 		c := &q.concepts[at]
 		switch letters := []rune(c.word); {
@@ -17,11 +15,25 @@ func (v searcher) markStraddlingPairs(q *question) {
 		case v.statsOf(words.TermOf(c.word)).files > 0:
 			starts[letters[0]], ends[letters[len(letters)-1]] = true, true
 		default:
-			unknown = append(unknown, c)
+			unknown = append(unknown, at)
 		}
 	}
-	for _, c := range unknown {
+	for _, at := range unknown {
+		c := &q.concepts[at]
 		letters := []rune(c.word)
 		c.joined = ends[letters[0]] || starts[letters[len(letters)-1]]
+		if !c.joined {
+			continue
+		}
+		// The words on its two sides are neighbours.
+		var sides []int
+		for other := range q.concepts {
+			if q.neighbours[pairOf(at, other)] {
+				sides = append(sides, other)
+			}
+		}
+		if len(sides) == 2 {
+			q.neighbours[pairOf(sides[0], sides[1])] = true
+		}
 	}
 }

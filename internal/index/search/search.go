@@ -123,6 +123,7 @@ func (v searcher) rank(ctx context.Context, query Query) (*Ranking, error) {
 	if q.shape != shapeReport {
 		v.noteCitations(ctx, candidates)
 	}
+	candidates = v.creditNamed(ctx, q, query, candidates)
 	q.settleLiterals(candidates)
 	q.narrowImplementers(candidates)
 	noteNamesakes(candidates)
