@@ -81,7 +81,7 @@ var indented = []*Language{
 		Clauses: true, Imports: PathImports,
 	},
 	{
-		Name: "clojure", Files: list(".clj .cljs .cljc .bb"), Interpreters: list("bb clojure"), Keywords: list("defn defrecord defmulti"),
+		Name: "clojure", Files: list(".clj .cljs .cljc .bb"), Interpreters: list("bb clojure"), Keywords: list("defn defrecord defmulti"), NameSigns: "-",
 		Syntax: Syntax{LineComments: list(";"), Quotes: []Quote{{Open: `\`, Tagged: regexp.MustCompile(`^\\()[^\w\s]`)}, double.multiline()}},
 		Layout: Layout{BareBodies: true, Rules: []Rule{
 			{Kind: "function", Test: true, Pattern: `\((?:\w+/)?deftest` + clojureName},

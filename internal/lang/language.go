@@ -41,6 +41,8 @@ type Language struct {
 	Syntax
 	// Keywords are the words that a new name follows, besides those that many languages have.
 	Keywords []string
+	// NameSigns are the signs that may stand inside a name, such as the hyphen of Get-Item.
+	NameSigns string
 
 	// Embeds finds the code in a file that holds some in another language.
 	Embeds func(text string) Embedded

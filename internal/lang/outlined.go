@@ -59,7 +59,7 @@ var outlined = []*Language{
 		Imports: PathImports, ExplicitSelf: true,
 	},
 	{
-		Name: "r", Files: list(".r .Rprofile"), Interpreters: list("Rscript"),
+		Name: "r", Files: list(".r .Rprofile"), Interpreters: list("Rscript"), NameSigns: ".",
 		Syntax: hashes(double.multiline(), single.multiline(), Quote{Open: "`"}),
 		Layout: Layout{Opens: list("{"), BareBodies: true, Rules: []Rule{
 			{Kind: "function", Test: true, In: Anywhere, Pattern: `(?:testthat::)?(?:test_that|it)\(\s*` + title},
@@ -76,6 +76,8 @@ var outlined = []*Language{
 		Name: "zig", Files: list(".zig"),
 		Syntax: slashes(nil, double, character, Quote{Open: `\\`, Close: "\n", Multiline: true, Raw: true}),
 		Layout: braced("",
+			// A function that returns a type is how a generic one is written.
+			Rule{Kind: "struct", Pattern: `(?:pub )?fn (?<name>[A-Z]\w*)\([^{]*\) type \{`}, Rule{Kind: Enter, In: InType, Pattern: `return (?:\w+ )?struct\b`},
 			Rule{Kind: "function", In: Anywhere, Pattern: modifiers + `(?:"\w+" )?fn ` + name},
 			Rule{Kind: "function", Test: true, Pattern: `test ` + title},
 			Rule{Kind: "struct", In: Anywhere, Pattern: `(?:pub )?const ` + name + ` = (?:packed |extern )?(?:struct|union|opaque)\b`},
@@ -122,7 +124,7 @@ var outlined = []*Language{
 		LastWins: true, ExplicitSelf: true,
 	},
 	{
-		Name: "powershell", Files: list(".ps1 .psm1"), Interpreters: list("pwsh"), EditorIDs: list("ps1"),
+		Name: "powershell", Files: list(".ps1 .psm1"), Interpreters: list("pwsh"), EditorIDs: list("ps1"), NameSigns: "-",
 		Syntax: Syntax{
 			LineComments: list("#"), BlockComments: []Block{{Open: "<#", Close: "#>"}}, SpacedComments: true,
 			Quotes: []Quote{

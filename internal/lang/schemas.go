@@ -38,7 +38,7 @@ var schemas = []*Language{
 		}},
 	},
 	{
-		Name: "terraform", Files: list(".tf .tofu .hcl"), EditorIDs: list("hcl tf"),
+		Name: "terraform", Files: list(".tf .tofu .hcl"), EditorIDs: list("hcl tf"), NameSigns: "-",
 		Syntax: Syntax{LineComments: list("# //"), BlockComments: slashStar, Quotes: []Quote{double.withCode("${"), heredoc}},
 		Layout: braced("",
 			Rule{Kind: "variable", In: InFile, Pattern: `(?<owner>var)iable +` + hclLabel},

@@ -99,7 +99,8 @@ func preferring(decls []*facts.Decl, keep func(*facts.Decl) bool) []*facts.Decl 
 func (g *Graph) mayHave(ctx context.Context, file string, qualifiers []string) bool {
 	number, _ := g.view.FileNumber(file)
 	return !slices.ContainsFunc(qualifiers, func(qualifier string) bool {
-		return qualifier != "crate" && !strings.Contains(words.Fold(file), words.Fold(qualifier)) && !g.files.Naming(ctx, qualifier).All.Test(uint(number))
+		// Rust's crate and Terraform's var are not spelt where a name is defined.
+		return qualifier != "crate" && qualifier != "var" && !strings.Contains(words.Fold(file), words.Fold(qualifier)) && !g.files.Naming(ctx, qualifier).All.Test(uint(number))
 	})
 }
 

@@ -60,6 +60,9 @@ func (o *outlineBuilder) symbol(s syntax.Symbol) *facts.Scope {
 	o.declaredAt[s.NameAt.End] = true
 	at := max(s.NameAt.Start, s.NameAt.End-len(s.Name))
 	isLocal := strings.HasPrefix(o.code[s.Range.Start:], "local ")
+	if o.language.Name == "terraform" && s.Parent < 0 {
+		s.Owner = strings.TrimSuffix(strings.TrimSuffix(s.Qualified, s.Name), ".") // var, module or a resource's type
+	}
 	if s.Owner != "" && (s.Parent < 0 || o.symbols[s.Parent].Name != s.Owner) { // declared outside its owner, as Lua's M.f is
 		owner := o.declared(s.Owner)
 		if owner == nil {
@@ -113,6 +116,10 @@ func (o *outlineBuilder) tokens() {
 		}
 		if o.scope = o.file.Top; current >= 0 {
 			o.scope = o.scopes[current]
+		}
+		for word.End+1 < len(o.bare) && strings.IndexByte(o.language.NameSigns, o.bare[word.End]) >= 0 && words.IsWordByte(o.bare[word.End+1]) {
+			rest, _ := words.Next(o.bare, word.End)
+			word.End = rest.End
 		}
 		gap := o.bare[lastEnd:word.Start]
 		for _, sign := range gap {
@@ -172,6 +179,9 @@ func (o *outlineBuilder) token(word words.Word, gap string, last *expr, inSignat
 		return nil, nil
 	case strings.HasSuffix(sign, `\`): // a PHP namespace, which the outline does not nest
 		e = o.use(facts.Name, nil, name, word.Start)
+	case o.language.Name == "objective-c" && !inSignature && strings.IndexAny(after, ":]") == 0 && strings.Trim(sign, "]") == "": // [receiver message]
+		e = o.use(facts.Member, last, name, word.Start)
+		e.Call = &expr{Op: facts.Call}
 	case isMember && name == "new":
 		if head := last.Head(); head != nil {
 			head.Call = &expr{Op: facts.Call}

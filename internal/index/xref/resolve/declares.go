@@ -54,6 +54,9 @@ func looksDeclared(before, after string) bool {
 	}
 	first, _, _ := strings.Cut(before, " ")
 	switch last := before[len(before)-1]; {
+	case strings.EqualFold(first, "create") || last == '"' && !indented && strings.HasSuffix(after, "{"), // SQL and Terraform
+		last == ')' && startsWithAny(before, "-+"): // Objective-C
+		return true
 	case words.IsWordByte(last):
 		return !beforeAUse[before[strings.LastIndexAny(before, " \t(!")+1:]]
 	case last == '.' || last == ':':
