@@ -179,15 +179,15 @@ func TestSecretsAreNotStored(t *testing.T) {
 func TestARejectionIsListedAndTakenBack(t *testing.T) {
 	r := jobtest.New(t, jobtest.ReadThenReport())
 	id := offered(r, "Pool.redial").ID
-	if _, err := (Forget{ID: id}).Run(t.Context(), r.JobEnv()); !errors.As(err, new(*job.InputError)) {
+	if _, err := (verdict.Forget{ID: id}).Run(t.Context(), r.JobEnv()); !errors.As(err, new(*job.InputError)) {
 		t.Errorf("with no verdict: %v", err)
 	}
 	judge(r, id, finding.Rejected)
-	r.Expect(r.Run(&Check{Rejected: true}), result.Found, "Pool.redial")
-	r.Expect(r.Run(&Check{}), result.NotFound)
+	r.Expect(r.Run(&verdict.Check{Rejected: true}), result.Found, "Pool.redial")
+	r.Expect(r.Run(&verdict.Check{}), result.NotFound)
 
-	r.ExpectIn(r.Run(&Forget{ID: id[:5]}).Answer, "no longer rejected")
-	r.ExpectIn(r.Run(&Check{Rejected: true}).Answer, "No finding has been rejected")
+	r.ExpectIn(r.Run(&verdict.Forget{ID: id[:5]}).Answer, "no longer rejected")
+	r.ExpectIn(r.Run(&verdict.Check{Rejected: true}).Answer, "No finding has been rejected")
 	expectState(r, id, finding.Hypothesis)
 	if again := offered(r, "Pool.redial"); again.ID != id || again.State != finding.Hypothesis {
 		t.Errorf("it is offered as %+v", again)
