@@ -129,6 +129,14 @@ func TestLinesTakenOffAnEndAreAChange(t *testing.T) {
 	expectLog(t, r.Root, "a.py", "load", "Stop caching: edited; Keep it open: edited; A change: added; complete")
 }
 
+func TestAChangeOfEncodingOrLineEndsIsNoChange(t *testing.T) {
+	wide := "\xff\xfe" + strings.Join(strings.Split(header+function("wait", "2"), ""), "\x00") + "\x00"
+	r := gittest.New(t, files{"a.go": wide})
+	r.CommitAs("Save it on Windows", files{"a.go": "\xef\xbb\xbf" + strings.ReplaceAll(header+function("wait", "2"), "\n", "\r\n")})
+	r.CommitAs("Triple", files{"a.go": header + function("wait", "3")})
+	expectLog(t, r.Root, "a.go", "wait", "Triple: edited; A change: added; complete")
+}
+
 func TestAMergedBranchCountsOnce(t *testing.T) {
 	const gap = "\n// 1\n// 2\n// 3\n// 4\n"
 	r := gittest.New(t, files{"a.go": header + function("wait", "2") + gap + other})

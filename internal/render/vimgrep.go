@@ -24,11 +24,12 @@ func (s *sheet) vimgrep(res *result.Result) {
 		return // the list is of references, without their definition
 	}
 	for _, f := range res.Findings {
-		if res.Kind == result.Review {
+		switch {
+		case res.Kind == result.Review:
 			s.quickfix(f.Place, f.QuoteAt.Start, fmt.Sprintf("%s: %s [%s %s]", f.Severity, Inert(f.Why), f.State, f.ID))
-		} else if f.Step > 0 {
+		case f.Step > 0:
 			s.quickfix(f.Place, f.QuoteAt.Start, fmt.Sprintf("%s (%s) [%s %s] %s", Inert(f.Symbol), StepLabel(f), f.State, f.ID, Inert(f.Why)))
-		} else {
+		default:
 			s.quickfix(f.Place, f.Focus.Start, fmt.Sprintf("%s [%s %s] %s", Inert(cmp.Or(f.Signature, f.Symbol, f.Quote)), f.State, f.ID, Inert(f.Why)))
 		}
 	}
