@@ -39,7 +39,8 @@ func TestHostileFilesAreSearchedOrCounted(t *testing.T) {
 	if want := map[string]int{"binary": 1, "too_large": 1, "special": 1, "link": 2}; !maps.Equal(receipt.Skipped, want) {
 		t.Errorf("skipped %v, want %v", receipt.Skipped, want)
 	}
-	if len(receipt.Sent) != len(searched)+1 || len(r.sent()) > 100_000 {
+	// AGENTS.md is sent too. The one long line counts as generated, so grep only names its file.
+	if len(receipt.Sent) != len(searched) || !strings.Contains(r.sent(), "generated or lock files, such as line.go") || len(r.sent()) > 100_000 {
 		t.Errorf("sent %d bytes of %.20q", len(r.sent()), receipt.Sent)
 	}
 	for _, arguments := range [][]string{{"map", "--depth", "index"}, {"review", "--diff", "HEAD", "--dry-run"}} {
