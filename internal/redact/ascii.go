@@ -77,10 +77,7 @@ func count(text string, member func(byte) bool) (members int) {
 
 // words splits text at signs, digits and changes of case, into lower case.
 func words(text string) []string {
-	lower, all := strings.Map(asciiLower, text), make([]string, 0, 8)
-	if len(lower) != len(text) { // not UTF-8
-		return nil
-	}
+	all := make([]string, 0, 8)
 	for at := 0; at < len(text); {
 		length := spanOf(text[at:], isUpper)
 		if small := spanOf(text[at+length:], isLower); length <= 1 || small == 1 && text[at+length] == 's' {
@@ -89,18 +86,11 @@ func words(text string) []string {
 			length-- // the last capital of APIKey begins the next word
 		}
 		if length > 0 {
-			all = append(all, lower[at:at+length])
+			all = append(all, strings.ToLower(text[at:at+length]))
 		}
 		at += max(length, 1)
 	}
 	return all
-}
-
-func asciiLower(r rune) rune {
-	if 'A' <= r && r <= 'Z' {
-		return r - 'A' + 'a'
-	}
-	return r
 }
 
 func hasWordIn(text string, vocabulary map[string]bool) bool {

@@ -162,7 +162,7 @@ func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
 // isLeet recognises a word with digits for letters, such as s3cret.
 func isLeet(word string) bool {
 	all := words(word)
-	return len(word) > 4 && count(strings.Trim(word, digits), isDigit) > 0 && (len(all[0]) == 1 || !technicalWords[all[0]])
+	return len(word) > 4 && len(all) > 0 && count(strings.Trim(word, digits), isDigit) > 0 && (len(all[0]) == 1 || !technicalWords[all[0]])
 }
 
 // changesIn counts the places where a word would not change its kind of character.
