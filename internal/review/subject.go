@@ -161,11 +161,18 @@ func (s *Subject) add(f *file) {
 			isMasked = isMasked || f.current.Redacted()[start:end] != f.current.Text[start:end]
 		}
 	}
+	for _, edit := range f.edits {
+		if edit.Removed > 0 && f.old != nil {
+			start, _ := f.old.LineSpan(edit.OldStart)
+			_, end := f.old.LineSpan(edit.OldStart + edit.Removed - 1)
+			isMasked = isMasked || f.old.Redacted()[start:end] != f.old.Text[start:end]
+		}
+	}
 	if isCut {
 		s.omit(f.current.Path, "the ends of very long lines")
 	}
 	if isMasked {
-		s.omit(f.current.Path, "masked text that may be a credential")
+		s.omit(f.source().Path, "masked text that may be a credential")
 	}
 }
 
