@@ -34,6 +34,7 @@ var modelFiles = []string{configFile, modulesFile, poolingFile, promptsFile, tok
 // local is a model that runs in this process.
 type local struct {
 	about
+	bundle    *bundle.Bundle
 	tokenizer *tokenizer.Tokenizer
 	encoder   *encoder.Encoder
 }
@@ -49,7 +50,7 @@ func openLocal(path string) (*local, error) {
 	if err != nil {
 		return nil, err
 	}
-	var m local
+	m := local{bundle: b}
 	var errs [3]error
 	errs[0] = b.JSON("about", &m.about)
 	m.tokenizer, errs[1] = tokenizer.Load(b)
@@ -65,6 +66,9 @@ func (m *local) Embed(ctx context.Context, texts []Text) ([][]float32, error) {
 	for at, text := range texts {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if !m.bundle.Intact() {
+			return nil, errors.New("the embedding model's file was damaged while it was in use; restart isolate-ls")
 		}
 		prompt := m.CodePrompt
 		if text.IsQuery {

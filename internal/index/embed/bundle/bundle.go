@@ -59,6 +59,10 @@ func Open(path string) (*Bundle, error) {
 	return &Bundle{t}, err
 }
 
+// Intact reports whether the file is as it was opened. Reading the arrays of a
+// truncated one is a bus error, which C code cannot recover from.
+func (b *Bundle) Intact() bool { return b.table.Intact() }
+
 // Get returns an array, which must not be written to, or nil if there is none.
 func Get[T Number](b *Bundle, name string) (values []T) {
 	b.table.Visit(keyOf(name), func(array []byte) {
