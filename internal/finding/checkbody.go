@@ -9,6 +9,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/lang"
 )
 
@@ -135,10 +136,8 @@ func (x *examination) aboutShape() string {
 	case syntax.Function:
 		return ""
 	case syntax.Variable:
-		for _, use := range d.Source.Uses(d.Name) {
-			if !contains(d.Range, use.At) && use.In.Kind.Callable() {
-				return fmt.Sprintf("This is only a value: see what %s does with it at line %d.", use.In.Label(), d.Source.Line(use.At.Start))
-			}
+		if in, line, found := x.useInOwnFile(); found {
+			return fmt.Sprintf("This is only a value: see what %s does with it at line %d.", in.Label(), line)
 		}
 		return fmt.Sprintf("This is only a value, and no function in its file reads it: see who uses %s.", d.Name)
 	}
@@ -197,13 +196,11 @@ func (x *examination) aboutOutcome() string {
 // aboutEntry is the last resort: a function only matters if it is reached.
 func (x *examination) aboutEntry() string {
 	d := x.subject
-	if callers := x.finding.Callers; len(callers) > 0 {
+	if callers := x.finding.Callers; len(callers) > 0 && callers[0].Basis == xref.Resolved {
 		return fmt.Sprintf("See that your case reaches it, as from %s:%d.", callers[0].Path, callers[0].StartLine)
 	}
-	for _, use := range d.Source.Uses(d.Name) {
-		if use.In.Name != d.Name && !contains(d.Range, use.At) && use.In.Kind.Callable() {
-			return fmt.Sprintf("It is reached from %s (line %d): see that your case goes that way.", use.In.Label(), d.Source.Line(use.At.Start))
-		}
+	if in, line, found := x.useInOwnFile(); found {
+		return fmt.Sprintf("It is reached from %s (line %d): see that your case goes that way.", in.Label(), line)
 	}
 	return fmt.Sprintf("Nothing in %s calls %s: see that your case reaches it from outside.", path.Base(d.Source.Path), d.Name)
 }

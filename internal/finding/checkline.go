@@ -8,6 +8,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/xref"
 )
 
 // checkLine returns the likeliest way for this finding to be wrong.
@@ -149,9 +150,12 @@ func (x *examination) aboutStanding() string {
 func (x *examination) aboutUse() string {
 	switch x.calls {
 	case 0:
-		return fmt.Sprintf("Nothing else here names %s: it is called from outside, indirectly, or never.", x.subject.Name)
+		return fmt.Sprintf("Nothing else here uses %s: it is called from outside, indirectly, or never.", x.subject.Name)
 	case 1:
 		caller := x.finding.Callers[0]
+		if caller.Basis == xref.ByName {
+			return fmt.Sprintf("No use of it is certain: see whether %s:%d means this %s.", caller.Path, caller.StartLine, x.subject.Name)
+		}
 		return fmt.Sprintf("Its only use is at %s:%d: see that your case gets there.", caller.Path, caller.StartLine)
 	}
 	return ""

@@ -31,8 +31,8 @@ func TestRivalsAndCheckLines(t *testing.T) {
 		return "class " + class + ":\n    def send(self):\n        " + body + "\n"
 	}
 	family := files{
-		"base.py": method("Base", "x = 1"), "mid.py": "class Mid(Base):\n    pass\n", "tls.py": method("Tls(Mid)", "x = 2"),
-		"test_a.py": method("Fake(Base)", "x = 3"),
+		"base.py": method("Base", "x = 1"), "mid.py": "from base import Base\nclass Mid(Base):\n    pass\n", "tls.py": method("Tls(mid.Mid)", "x = 2") + "import mid\n",
+		"test_a.py": method("Fake(base.Base)", "x = 3") + "import base\n",
 	}
 	stores := files{
 		"a.go": "package p\ntype Store interface {\n\tPut(key string)\n}\n",
@@ -86,12 +86,12 @@ func TestRivalsAndCheckLines(t *testing.T) {
 }
 
 func TestACommonNameListsOnlyWhatIsRelated(t *testing.T) {
-	content := files{"z/sub.py": "class Sub(C0):\n    def render(self):\n        y = 1\n"}
+	content := files{"z/sub.py": "from m0 import C0\nclass Sub(C0):\n    def render(self):\n        y = 1\n"}
 	for n := range 100 {
 		content[fmt.Sprintf("m%d.py", n)] = fmt.Sprintf("class C%d:\n    def render(self):\n        x = 1\n", n)
 	}
 	for _, effort := range []finding.Effort{finding.Usual, finding.Thorough} {
-		if got := rivalsOf(examined(t, effort, content, "m0.py", "x = 1")); got != "override z/sub.py:2" {
+		if got := rivalsOf(examined(t, effort, content, "m0.py", "x = 1")); got != "override z/sub.py:3" {
 			t.Errorf("rivals %q", got)
 		}
 	}
@@ -103,6 +103,24 @@ func TestSpotCheckListsCallersBeforeTests(t *testing.T) {
 		"z.go": "package p\n// dial is slow.\nfunc open() {\n\tdial()\n\tdial()\n}\n", "other.py": "dial()\n",
 	}, "a.go", "n++")
 	if len(f.Callers) != 2 || f.Callers[0].Symbol != "open" || f.Callers[0].StartLine != 4 || f.Callers[1].Symbol != "TestDial" {
+		t.Errorf("callers %+v", f.Callers)
+	}
+}
+
+func TestSpotCheckLeavesOutNamesakesAndCountsTheRest(t *testing.T) {
+	code := "struct Term;\nimpl Term { fn new() -> Term { let n = 1; Term } }\nstruct Point;\nimpl Point { fn new() -> Point { Point } }\nfn other() { Point::new(); }\n"
+	for n := range 8 {
+		code += fmt.Sprintf("fn user%d() { Term::new(); }\n", n)
+	}
+	f := examined(t, finding.Thorough, files{"main.rs": code}, "main.rs", "let n")
+	if len(f.Callers) != 5 || f.Callers[0].Symbol != "user0" || f.Callers[0].Remark() != "" || f.MoreCallers != 3 || f.CallersCut {
+		t.Errorf("callers %+v and %d more", f.Callers, f.MoreCallers)
+	}
+}
+
+func TestSpotCheckShowsAGuessAsOne(t *testing.T) {
+	f := examined(t, finding.Thorough, files{"a.py": "class Pool:\n    def redial(self):\n        x = 1\ndef use(thing):\n    thing.redial()\n"}, "a.py", "x = 1")
+	if len(f.Callers) != 1 || f.Callers[0].Remark() != "a guess by name" {
 		t.Errorf("callers %+v", f.Callers)
 	}
 }

@@ -130,10 +130,13 @@ type Finding struct {
 
 	// Job and Question say what a remembered finding answers, and Note how it
 	// has moved or why it is stale. Callers is filled in by a spot-check.
-	Job      string  `json:"job,omitempty"`
-	Question string  `json:"question,omitempty"`
-	Note     string  `json:"note,omitempty"`
-	Callers  []Place `json:"callers,omitempty"`
+	Job      string   `json:"job,omitempty"`
+	Question string   `json:"question,omitempty"`
+	Note     string   `json:"note,omitempty"`
+	Callers  []Caller `json:"callers,omitempty"`
+	// MoreCallers counts the definitions that use it beyond Callers. CallersCut says that some files were not searched for them.
+	MoreCallers int  `json:"more_callers,omitempty"`
+	CallersCut  bool `json:"callers_cut,omitempty"`
 
 	// Explanation is the index's score, signal by signal, if it was asked for.
 	Explanation []search.Share `json:"explanation,omitempty"`

@@ -9,23 +9,14 @@ import (
 	"isolate-ls/internal/index/syntax"
 )
 
-// sameNamed returns the other definitions of the subject's name: the nearest,
-// and those in files that name its type or that type's bases.
+// sameNamed returns the nearest other definitions of the subject's name, and those in files that name its type.
 func (x *examination) sameNamed() (others []index.Definition) {
 	subject := x.subject
 	found := x.nearby(subject.Name, subject.Source, x.files)
 	x.crowded = !found.Complete
 	all := found.Definitions
-	if subject.Owner != "" {
+	if subject.Owner != "" && x.crowded {
 		all = append(all, x.nearby(subject.Name, subject.Source, x.files, subject.Owner).Definitions...)
-		if bases := x.basesOf(subject); len(bases) > 0 {
-			all = append(all, x.nearby(subject.Name, subject.Source, x.files, bases...).Definitions...)
-		}
-	}
-	if subject.Owner != "" && subject.Source.Language == "go" && !subject.Declaration {
-		// No type names the interfaces that it implements.
-		ask := index.Nearby{Name: subject.Name, From: subject.Source, Beside: []string{"interface"}, Bodiless: true, Files: x.files / 2}
-		all = append(all, x.lookUp(ask).Definitions...)
 	}
 	const mostCompared = 2000 // each is compared with all the others
 	x.crowded = x.crowded || len(all) > mostCompared
@@ -58,21 +49,13 @@ func isLocal(d, subject index.Definition) bool {
 	return (inFunction(d) || inFunction(subject)) && (d.Source != subject.Source || d.Parent != subject.Parent)
 }
 
-// relationOf returns "" for a definition that is no rival.
-func (x *examination) relationOf(other index.Definition, all []index.Definition) string {
+// relationOf is for a definition of the same name that the graph does not relate to the subject. It returns "" for one that is no rival.
+func (x *examination) relationOf(other index.Definition) string {
 	subject := x.subject
 	if other.Qualified == subject.Qualified {
 		if relation, decided := twinRelation(subject, other); decided {
 			return relation
 		}
-	}
-	if subject.Owner != "" && other.Owner != "" && !other.Declaration {
-		if relation := x.inheritedRelation(other, all); relation != "" {
-			return relation
-		}
-	}
-	if subject.Owner != "" && other.Declaration && (slices.Contains(x.basesOf(subject), other.Owner) || fitsInterface(subject, other)) {
-		return declaration
 	}
 	isRemote := other.Source.Role != index.RoleSource && other.Source.Role != subject.Source.Role
 	if other.Declaration || (subject.Owner == "") != (other.Owner == "") || isRemote {
@@ -150,34 +133,4 @@ func isAccessor(d index.Definition) bool {
 
 func isStatic(d index.Definition) bool {
 	return strings.Contains(beforeName(d), "static ") || strings.HasSuffix(beforeName(d), "self.")
-}
-
-// inheritedRelation is for two methods of different types.
-func (x *examination) inheritedRelation(other index.Definition, all []index.Definition) string {
-	subject := x.subject
-	ours := x.basesOf(subject)
-	if slices.Contains(ours, other.Owner) {
-		return overridden
-	}
-	theirs := x.basesOf(other)
-	isBelow := slices.Contains(theirs, subject.Owner)
-	switch {
-	case subject.Declaration && (isBelow || fitsInterface(other, subject)):
-		return implementation
-	case isBelow:
-		return override
-	case slices.Contains(constructors, subject.Name):
-		return ""
-	case slices.ContainsFunc(ours, func(base string) bool { return slices.Contains(theirs, base) }):
-		// Siblings compete only in what their base asks of both, and a base from
-		// outside the workspace, such as Display, has too many to matter.
-		if slices.ContainsFunc(all, func(d index.Definition) bool {
-			return slices.Contains(ours, d.Owner) && slices.Contains(theirs, d.Owner)
-		}) || !x.crowded {
-			return implementer
-		}
-	case slices.ContainsFunc(all, func(d index.Definition) bool { return fitsInterface(subject, d) && fitsInterface(other, d) }):
-		return implementer
-	}
-	return ""
 }

@@ -57,11 +57,21 @@ func (x *examination) findRivals() {
 func (x *examination) gather() {
 	subject := x.subject
 	others := x.sameNamed()
+	var family []contender
+	// The graph reads whole files, so it is spared where the name has no other definition at all.
+	if len(others) > 0 || x.crowded || subject.Source.Language == "go" || subject.Owner != "" && hasBases(subject) && x.files > 0 {
+		family = x.family()
+	}
 	for _, other := range others {
-		if relation := x.relationOf(other, others); relation != "" {
+		relation := x.relationOf(other)
+		at := slices.IndexFunc(family, func(c contender) bool { return isSame(c.Definition, other) })
+		if at >= 0 && relation != "" && relation != namesake { // being a twin says more
+			family[at].relation = relation
+		} else if at < 0 && relation != "" {
 			x.contenders = append(x.contenders, contender{other, relation})
 		}
 	}
+	x.contenders = append(x.contenders, family...)
 	if target, found := x.forwardTarget(); found {
 		x.contenders = append(slices.DeleteFunc(x.contenders, func(c contender) bool { return c.Definition == target }), contender{target, delegate})
 	}
@@ -69,7 +79,7 @@ func (x *examination) gather() {
 		x.contenders = slices.DeleteFunc(x.contenders, func(c contender) bool { return c.relation == namesake })
 	}
 	if member, isAbstract := tellingMember(subject); isAbstract {
-		inner := &examination{Effort: x.Effort, ctx: x.ctx, view: x.view, subject: member, ancestors: map[typeName][]string{}, err: x.err}
+		inner := &examination{Effort: x.Effort, ctx: x.ctx, view: x.view, graph: x.graph, subject: member, err: x.err}
 		inner.gather()
 		x.err, x.crowded = inner.err, inner.crowded
 		x.contenders = append(x.contenders, slices.DeleteFunc(inner.contenders, func(c contender) bool { return c.relation != implementation })...)

@@ -19,8 +19,6 @@ type Nearby struct {
 	From *Source
 	// Beside, if not empty, leaves out the files that have none of these names.
 	Beside []string
-	// Bodiless leaves out the files that seem to define the name, so as to reach those that only declare it.
-	Bodiless bool
 	// Files is how many other files may be parsed.
 	Files int
 }
@@ -35,9 +33,7 @@ func (v *View) Nearby(ctx context.Context, ask Nearby) (Found, error) {
 		for _, name := range ask.Beside {
 			wanted.InPlaceUnion(v.FilesNaming(words.Fold(name), nil).All)
 		}
-		if wanted.InPlaceIntersection(holding.All); ask.Bodiless {
-			wanted.InPlaceDifference(holding.Declaring)
-		}
+		wanted.InPlaceIntersection(holding.All)
 	}
 	family := ask.From.Lang().Family
 	files := slices.DeleteFunc(v.orderByInterest(wanted, ask.From.Path), func(file int) bool {
@@ -86,9 +82,4 @@ func (s *Source) Named(name string) (named []Definition) {
 		}
 	}
 	return named
-}
-
-// SharesLanguage reports whether code in one file can name what the other defines.
-func (s *Source) SharesLanguage(other *Source) bool {
-	return s.Lang().Family == other.Lang().Family
 }

@@ -182,3 +182,21 @@ func (v *View) SourceOnce(ctx context.Context, file int) (*Source, error) {
 	_ = v.saveParses(fullPackBytes) // parses can be made again
 	return &Source{Document: document, Outline: outline, Role: v.Role(file)}, err
 }
+
+// Members returns the methods of a type or implementation block that are in its file.
+func (d Definition) Members() []Definition {
+	var members []Definition
+	for at := range d.Source.Symbols {
+		member := d.Source.Definition(at)
+		inside := member.Parent >= 0 && &d.Source.Symbols[member.Parent] == d.Symbol
+		if member.Kind.Callable() && (inside || member.Parent < 0 && member.Owner == d.Name) {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+// CanBeExtended reports whether the definition is a type that may have subtypes.
+func (d Definition) CanBeExtended() bool {
+	return d.Kind == syntax.Class || d.Kind == syntax.Interface || d.Kind == syntax.Struct || d.Kind == syntax.Module
+}

@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/render"
 )
 
@@ -33,7 +34,11 @@ func (s *server) diagnostic(m marker) protocol.Diagnostic {
 			related = append(related, protocol.DiagnosticRelatedInformation{Location: other.Location, Message: render.RelatedNote(other.Related)})
 		}
 		for _, other := range m.relatives() {
-			related = append(related, protocol.DiagnosticRelatedInformation{Location: other.Location, Message: render.Relative(other.Place, other.Relation)})
+			message := render.Relative(other.Place, other.Relation)
+			if other.Basis == string(xref.ByName) {
+				message += " (a guess by name)"
+			}
+			related = append(related, protocol.DiagnosticRelatedInformation{Location: other.Location, Message: message})
 		}
 	} else {
 		lines = append(lines, render.Relatives(m.Finding)...)

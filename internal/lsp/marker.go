@@ -32,6 +32,7 @@ type relatedPlace struct {
 type relative struct {
 	finding.Place
 	Relation string            `json:"relation,omitempty"`
+	Basis    string            `json:"basis,omitempty"`
 	Location protocol.Location `json:"location"`
 }
 
@@ -48,7 +49,7 @@ func (s *server) place(marked []session.Marker) []marker {
 			m.Rivals = append(m.Rivals, relative{rival.Place, rival.Relation, s.locate(in, rival.Place, rival.Focus)})
 		}
 		for _, caller := range f.Callers {
-			m.Callers = append(m.Callers, relative{Place: caller, Location: s.locate(in, caller, caller.Focus)})
+			m.Callers = append(m.Callers, relative{Place: caller.Place, Basis: string(caller.Basis), Location: s.locate(in, caller.Place, caller.Focus)})
 		}
 		for _, other := range f.Related {
 			m.Related = append(m.Related, relatedPlace{other, s.locate(in, other.Place, other.Range)})

@@ -103,9 +103,30 @@ func (s *sheet) details(f finding.Finding) {
 	}
 	for _, caller := range f.Callers {
 		code := caller.Document.Redacted()[caller.Range.Start:caller.Range.End]
-		s.labelled("Caller", strings.TrimRight(s.place(caller), " ")+s.Paint(Dim, "  "+Shorten(Inert(code), maxCodeWidth/2)))
+		s.labelled("Caller", strings.TrimRight(s.place(caller.Place), " ")+inBrackets(caller.Remark())+s.Paint(Dim, "  "+Shorten(Inert(code), maxCodeWidth/2)))
 	}
+	s.labelled("Caller", moreCallers(f))
 	s.labelled("Score", explain(f.Explanation))
+}
+
+func inBrackets(remark string) string {
+	if remark == "" {
+		return ""
+	}
+	return " (" + remark + ")"
+}
+
+// moreCallers says what a spot-check leaves out, if anything.
+func moreCallers(f finding.Finding) string {
+	switch {
+	case f.MoreCallers > 0 && f.CallersCut:
+		return fmt.Sprintf("at least %d more; refs lists them all", f.MoreCallers)
+	case f.MoreCallers > 0:
+		return fmt.Sprintf("%d more; refs lists them all", f.MoreCallers)
+	case f.CallersCut:
+		return "not every file was searched; refs searches them all"
+	}
+	return ""
 }
 
 func (s *sheet) labelled(label, text string) {

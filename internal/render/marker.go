@@ -59,7 +59,11 @@ func Relatives(f finding.Finding) (lines []string) {
 		add(rival.Place, rival.Relation)
 	}
 	for _, caller := range f.Callers {
-		add(caller, "")
+		add(caller.Place, "")
+		lines[len(lines)-1] += inBrackets(caller.Remark())
+	}
+	if more := moreCallers(f); more != "" {
+		lines = append(lines, "Callers: "+more)
 	}
 	return lines
 }

@@ -223,8 +223,9 @@ func (d *digest) details(rank rank, f finding.Finding) {
 		d.add(rank, "  fix: ", fmt.Sprintf("%q", redact.Text(*f.Replacement)), 0)
 	}
 	for _, caller := range f.Callers {
-		d.add(rank, "  caller: ", placeOnOneLine(caller), 0)
+		d.add(rank, "  caller: ", placeOnOneLine(caller.Place)+inBrackets(caller.Remark()), 0)
 	}
+	d.add(rank, "  callers: ", moreCallers(f), 0)
 }
 
 func placeOnOneLine(place finding.Place) string {

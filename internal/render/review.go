@@ -145,12 +145,17 @@ func RelatedNote(other finding.Related) string {
 
 func (s *sheet) touched(d review.Definition) {
 	s.line(indent, s.place(d.Place), s.Paint(Dim, "  "+d.Change))
+	overrides := make([]finding.Caller, len(d.Overrides))
+	for at, place := range d.Overrides {
+		overrides[at].Place = place
+	}
 	for _, kind := range []struct {
 		label  string
-		places []finding.Place
-	}{{"caller", d.Callers}, {"test", d.Tests}, {"override", d.Overrides}} {
-		for _, place := range kind.places[:min(len(kind.places), listedDependants)] {
-			s.line(indent, indent, s.Paint(Dim, fmt.Sprintf("%-9s", kind.label)), s.place(place))
+		places []finding.Caller
+	}{{"caller", d.Callers}, {"test", d.Tests}, {"override", overrides}} {
+		for _, each := range kind.places[:min(len(kind.places), listedDependants)] {
+			each.Test = false // the label says so
+			s.line(indent, indent, s.Paint(Dim, fmt.Sprintf("%-9s", kind.label)), s.place(each.Place), inBrackets(each.Remark()))
 		}
 		if more := len(kind.places) - listedDependants; more > 0 {
 			s.line(indent, indent, s.Paint(Dim, "and "+review.Count(more, "more "+kind.label)))

@@ -49,10 +49,10 @@ type PartCoverage struct {
 type Definition struct {
 	finding.Place
 	// Change is added, changed, signature changed or removed; in a module, empty.
-	Change    string          `json:"change,omitempty"`
-	Callers   []finding.Place `json:"callers"`
-	Tests     []finding.Place `json:"tests"`
-	Overrides []finding.Place `json:"overrides"`
+	Change    string           `json:"change,omitempty"`
+	Callers   []finding.Caller `json:"callers"`
+	Tests     []finding.Caller `json:"tests"`
+	Overrides []finding.Place  `json:"overrides"`
 }
 
 // BriefText is one brief as a model would get it. Parts count from 1.
@@ -96,20 +96,19 @@ func coverageOf(sections []*section) *PartCoverage {
 
 func (c *Coverage) addTouched(all []*touch) {
 	for _, t := range all {
-		d := Definition{Place: finding.PlaceOf(t.Definition), Change: t.how, Callers: []finding.Place{}, Tests: []finding.Place{}, Overrides: []finding.Place{}}
+		d := Definition{Place: finding.PlaceOf(t.Definition), Change: t.how, Callers: []finding.Caller{}, Tests: []finding.Caller{}, Overrides: []finding.Place{}}
 		for _, use := range t.uses {
-			line := use.In.Source.Line(use.At.Start)
-			place := finding.Place{Path: use.In.Source.Path, StartLine: line, EndLine: line, Symbol: use.In.Label()}
-			if use.In.IsTest() {
-				d.Tests = append(d.Tests, place)
-			} else {
-				d.Callers = append(d.Callers, place)
+			caller, list := finding.CallerOf(use.Reference), &d.Callers
+			if caller.Symbol = use.in.Label(); use.Test {
+				list = &d.Tests
+			}
+			if last := len(*list) - 1; last < 0 || (*list)[last].Path != caller.Path || (*list)[last].StartLine != caller.StartLine {
+				*list = append(*list, caller)
 			}
 		}
 		for _, override := range t.overrides {
 			d.Overrides = append(d.Overrides, finding.PlaceOf(override))
 		}
-		d.Callers, d.Tests = slices.Compact(d.Callers), slices.Compact(d.Tests)
 		c.Definitions = append(c.Definitions, d)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/subagent/tools"
 )
 
@@ -115,14 +116,14 @@ func (t *touch) writeTitle(page *tools.Page) {
 }
 
 // usesToShow returns the likeliest uses that are not on the page, and counts the rest.
-func (t *touch) usesToShow(page *tools.Page) (shown []index.Use, more int) {
+func (t *touch) usesToShow(page *tools.Page) (shown []use, more int) {
 	left := map[bool]int{false: fewCallers, true: fewTests}
 	if t.how == "" {
 		left = map[bool]int{false: fewCallers / 2, true: fewTests / 2}
 	}
 	for _, use := range t.uses {
-		switch isTest := use.In.IsTest(); {
-		case page.Shows(use.In.Source, use.At.Start):
+		switch isTest := use.Test; {
+		case page.Shows(use.in.Source, use.At.Start):
 		case t.breaks() || left[isTest] > 0:
 			shown = append(shown, use)
 			left[isTest]--
@@ -134,20 +135,24 @@ func (t *touch) usesToShow(page *tools.Page) (shown []index.Use, more int) {
 }
 
 // writeUses returns how many uses it had no room for.
-func writeUses(page *tools.Page, uses []index.Use, isFull func() bool) int {
-	var open index.Definition
+func writeUses(page *tools.Page, uses []use, isFull func() bool) int {
+	open := ""
 	for at, use := range uses {
 		if isFull() {
 			return len(uses) - at
 		}
-		if page.Shows(use.In.Source, use.At.Start) {
+		if page.Shows(use.in.Source, use.At.Start) {
 			continue
 		}
-		if use.In != open {
-			open = use.In
-			page.Note("%s %s", open.Source.Path, open.Label())
+		group := use.in.Source.Path + " " + use.in.Label()
+		if use.Basis == xref.ByName {
+			group += " (by name alone)"
 		}
-		page.Match(open.Source, use.At.Start)
+		if group != open {
+			open = group
+			page.Note("%s", group)
+		}
+		page.Match(use.in.Source, use.At.Start)
 	}
 	return 0
 }

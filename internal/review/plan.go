@@ -99,7 +99,7 @@ func (part *Part) brief(ctx context.Context, box *tools.Box, isSplit bool, optio
 		if t.unsought = s.searched > maxSearched; t.unsought {
 			continue
 		}
-		if err := t.lookUp(ctx, s.view); err != nil {
+		if err := t.lookUp(ctx, s.graph); err != nil {
 			return err
 		}
 		s.searched += len(t.Source.Text) + bytesPerUse*len(t.uses)

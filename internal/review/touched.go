@@ -21,7 +21,7 @@ type touch struct {
 	// section is the first that has a reviewed row of it.
 	section   *section
 	how       string
-	uses      []index.Use
+	uses      []use
 	overrides []index.Definition
 	// declarations are the prototypes and base methods that it has to match.
 	declarations []index.Definition

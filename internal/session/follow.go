@@ -175,7 +175,7 @@ func (m Marker) succeeding(old Marker) Marker {
 		m.Related, m.Link = old.Related, old.Link
 	}
 	if m.State != finding.Stale && m.Document != nil && old.Document != nil && m.Document.Hash == old.Document.Hash {
-		m.Callers = old.Callers
+		m.Callers, m.MoreCallers, m.CallersCut = old.Callers, old.MoreCallers, old.CallersCut
 	}
 	return m
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
@@ -39,6 +38,7 @@ func (s *survey) describe(ctx context.Context, view *index.View, part *Part, fil
 	}
 	likely := slices.SortedStableFunc(slices.Values(files), func(a, b *file) int { return cmp.Or(promise[b]-promise[a], b.Lines-a.Lines) })
 	var definitions []ranked
+	counter := s.counter(ctx, partBudget)
 	for _, f := range likely[:min(len(likely), parsedFiles)] {
 		source, err := view.Source(ctx, f.Path)
 		if err != nil {
@@ -48,7 +48,7 @@ func (s *survey) describe(ctx context.Context, view *index.View, part *Part, fil
 			part.about = aboutSource(source)
 		}
 		if isCode(f.Path) {
-			definitions = append(definitions, s.topLevel(f, source)...)
+			definitions = append(definitions, counter.topLevel(f, source)...)
 		} else if sections := sectionsOf(source, -1); len(files) == 1 {
 			part.items, part.inOrder = headingItems(unwrap(sections)), true
 		} else {
@@ -103,7 +103,7 @@ func (s *survey) components(files []*file) (items []item) {
 }
 
 // topLevel returns a file's definitions that are no members of a type defined there.
-func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) {
+func (c *counter) topLevel(f *file, source *index.Source) (definitions []ranked) {
 	for at := range source.Symbols {
 		d := source.Definition(at)
 		nested := d.Parent >= 0 && source.Symbols[d.Parent].Kind != syntax.Module
@@ -114,9 +114,9 @@ func (s *survey) topLevel(f *file, source *index.Source) (definitions []ranked) 
 		}
 		usage := 0
 		if d.Owner != "" && d.Parent < 0 {
-			usage = s.memberUsage(f, d.Name)
+			usage = c.memberUsage(f, d)
 		} else if !isPrivate(d) {
-			usage = s.usage(f, keyOf(d.Name))
+			usage = c.topUsage(f, d)
 		}
 		if isValue(d) {
 			usage /= 3 // a value says less about a part than a type or a function does
@@ -147,18 +147,4 @@ func isPrivate(d index.Definition) bool {
 		return !strings.HasPrefix(d.Head(), "pub") && d.Kind != syntax.Macro
 	}
 	return strings.HasPrefix(d.Name, "_")
-}
-
-// memberUsage counts the files within reach that call a member of this name on anything.
-func (s *survey) memberUsage(home *file, name string) (count int) {
-	if strings.HasPrefix(name, "_") {
-		return 0
-	}
-	exported := home.language.Name != "go" || strings.IndexFunc(name, unicode.IsUpper) == 0
-	for _, f := range s.spelling[qualified(0, keyOf(name))] {
-		if f != home && (f.seesBare(home) || exported && f.reaches(home)) {
-			count++
-		}
-	}
-	return count
 }

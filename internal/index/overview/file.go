@@ -29,7 +29,7 @@ func (m *Map) outlineFile(ctx context.Context, view *index.View, f index.File) e
 		size: counted(f.Lines, "lines") + " of " + source.Language, about: aboutSource(source),
 	}
 	if source.Lang().IsCode() && !source.AsText {
-		m.outlineCode(takeSurvey(ctx, view, f.Path, []index.File{f}), source)
+		m.outlineCode(takeSurvey(ctx, view, f.Path, []index.File{f}).counter(ctx, fileBudget), source)
 		m.shown = min(len(m.parts), m.Bytes/lineBytes)
 	} else {
 		m.outlineDocument(source)
@@ -47,7 +47,7 @@ func (m *Map) outlineFile(ctx context.Context, view *index.View, f index.File) e
 	return nil
 }
 
-func (m *Map) outlineCode(s *survey, source *index.Source) {
+func (m *Map) outlineCode(s *counter, source *index.Source) {
 	f := s.own[0]
 	f.part = m.whole
 	m.noun, m.legend, m.ReadBytes = "definitions", "Definitions, most used first, with their members:", s.readBytes
@@ -67,7 +67,7 @@ func (m *Map) outlineCode(s *survey, source *index.Source) {
 		if !d.Kind.Callable() || d.Owner == "" || d.Test || slices.ContainsFunc(definitions, func(top ranked) bool { return top.Definition == d }) {
 			continue
 		}
-		member := ranked{d, s.memberUsage(f, d.Name)}
+		member := ranked{d, s.memberUsage(f, d)}
 		if slices.ContainsFunc(definitions, func(top ranked) bool { return top.Name == d.Owner }) {
 			members[d.Owner] = append(members[d.Owner], member)
 		} else if d.Parent < 0 || source.Symbols[d.Parent].Kind == syntax.Impl {

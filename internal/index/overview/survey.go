@@ -10,6 +10,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/words"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/lang"
 	"isolate-ls/internal/parallel"
 )
@@ -38,14 +39,17 @@ type file struct {
 // A survey knows which files use which names.
 type survey struct {
 	// own are the files being mapped, and all adds those outside that may use them.
-	own, all          []*file
-	spelling          map[uint64][]*file
+	own, all []*file
+	spelling map[uint64][]*file
+	// declarers counts the files that seem to define each name.
+	declarers         map[uint64]int
+	graph             *xref.Graph
 	modules           *modules
 	readBytes, unread int
 }
 
 func takeSurvey(ctx context.Context, view *index.View, scope string, own []index.File) *survey {
-	s := &survey{spelling: map[uint64][]*file{}, modules: findModules(view)}
+	s := &survey{spelling: map[uint64][]*file{}, declarers: map[uint64]int{}, graph: xref.New(view), modules: findModules(view)}
 	size := 0
 	for _, f := range slices.Concat(own, possibleUsers(view, scope)) {
 		s.all = append(s.all, &file{File: f, language: lang.Of(f.Path), folder: path.Dir(f.Path)})
@@ -64,6 +68,9 @@ func takeSurvey(ctx context.Context, view *index.View, scope string, own []index
 		slices.Sort(f.importedNames)
 		for _, key := range append(f.mentions, slices.Compact(f.importedNames)...) {
 			s.spelling[key] = append(s.spelling[key], f)
+		}
+		for _, name := range f.declared {
+			s.declarers[name]++
 		}
 		f.mentions, f.importedNames = nil, nil
 	}

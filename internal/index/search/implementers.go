@@ -7,6 +7,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/xref"
 )
 
 // implementersAskedFor answers "who implements X": the subtypes of each type
@@ -15,7 +16,8 @@ func (v searcher) implementersAskedFor(ctx context.Context, q *question, scope i
 	if !q.wantsImplementers {
 		return nil, nil, nil
 	}
-	const maxBases = 3
+	const maxBases, maxFiles = 3, 60
+	graph := xref.New(v.View)
 	var bases []index.Definition
 	for _, m := range q.mentions[:min(len(q.mentions), maxBases)] {
 		found, err := v.Definitions(ctx, m.written, "", nil)
@@ -29,7 +31,7 @@ func (v searcher) implementersAskedFor(ctx context.Context, q *question, scope i
 	symbols := map[*syntax.Symbol]bool{}
 	var files []int
 	for _, base := range bases {
-		subtypes, err := v.Subtypes(ctx, base, scope)
+		subtypes, _, err := graph.Implementations(ctx, base, xref.Options{Scope: scope, MaxFiles: maxFiles})
 		if err != nil {
 			return nil, nil, err
 		}

@@ -16,11 +16,11 @@ import (
 // guess answers by spelling where resolving gave nothing, and reports whether it left files unread.
 func (g *Graph) guess(ctx context.Context, r *resolve.Resolver, use *facts.Expr) (resolve.Meaning, bool) {
 	from := use.Scope.File
-	files, unread := g.declarers(ctx, use.Name, from.Path, Options{MaxFiles: filesForTargets})
+	files, unread := g.declarers(ctx, use.Name, "", from.Path, Options{MaxFiles: filesForTargets})
 	var found []*facts.Decl
 	for _, file := range files {
 		for _, d := range file.Declared(use.Name, facts.AnyReceiver) {
-			if mayMean(use, d) {
+			if mayMean(use, d) && (!from.Rules.Overloads || resolve.Takes(d, use.Call)) {
 				found = append(found, d)
 			}
 		}
@@ -46,8 +46,6 @@ func mayMean(use *facts.Expr, d *facts.Decl) bool {
 	from := use.Scope.File
 	switch {
 	case d.Kind == facts.Import || d.IsLocal() || !d.Fits(use.Role) || d.Has(facts.Private) && d.File() != from:
-		return false
-	case from.Rules.Overloads && !resolve.Takes(d, use.Call):
 		return false
 	case from.Rules.Shallow:
 		return true
@@ -114,20 +112,24 @@ func (g *Graph) holders(ctx context.Context, name, near string, scope index.Scop
 	return paths
 }
 
-// declarers returns the files that may declare a name, and how many more were left unread.
-func (g *Graph) declarers(ctx context.Context, name, near string, options Options) ([]*facts.File, int) {
+// declarers returns the files that may declare a name, and how many more were
+// left unread. Under a bound, those that also hold the name beside go first.
+func (g *Graph) declarers(ctx context.Context, name, beside, near string, options Options) ([]*facts.File, int) {
 	paths := g.holders(ctx, name, near, options.Scope)
-	if options.MaxFiles > 0 { // those that the index saw declare it go first
+	if options.MaxFiles > 0 {
 		declaring := g.files.Naming(ctx, name).Declaring
-		var first, rest []string
-		for _, path := range paths {
-			if number, _ := g.view.FileNumber(path); declaring.Test(uint(number)) || path == near {
-				first = append(first, path)
-			} else {
-				rest = append(rest, path)
-			}
+		related := declaring
+		if beside != "" {
+			related = g.files.Naming(ctx, beside).All
 		}
-		paths = append(first, rest...)
+		var tiers [4][]string
+		for _, path := range paths {
+			number, _ := g.view.FileNumber(path)
+			tier := 2*oneIf(!declaring.Test(uint(number))) + oneIf(!related.Test(uint(number)))
+			tier *= oneIf(path != near)
+			tiers[tier] = append(tiers[tier], path)
+		}
+		paths = slices.Concat(tiers[:]...)
 	}
 	return g.read(ctx, paths, options.MaxFiles, func(text string) bool { return resolve.MayDeclare(text, name) })
 }

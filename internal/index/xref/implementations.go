@@ -33,13 +33,47 @@ func (g *Graph) implementations(ctx context.Context, d *facts.Decl, options Opti
 
 // overriders returns the members that override or implement base.
 func (g *Graph) overriders(ctx context.Context, base *facts.Decl, options Options) ([]*facts.Decl, int) {
-	files, unread := g.declarers(ctx, base.Name, base.File().Path, options)
+	files, unread := g.declarers(ctx, base.Name, base.Owner().Label(), base.File().Path, options)
 	return gather(ctx, files, func(file *facts.File) []*facts.Decl {
-		r := g.resolver(ctx)
+		r := g.resolverWith(ctx, options)
 		return slices.DeleteFunc(file.Declared(base.Name, facts.AnyReceiver), func(d *facts.Decl) bool {
 			return d.Has(facts.Prototype) && !d.Has(facts.Abstract) || !r.Overrides(d, base)
 		})
 	}), unread
+}
+
+// Overridden returns the methods that a method overrides or implements, nearest
+// first, or else the prototypes that declare a function.
+func (g *Graph) Overridden(ctx context.Context, method index.Definition, options Options) ([]index.Definition, error) {
+	d := g.declOf(ctx, method)
+	if d == nil {
+		return nil, ctx.Err()
+	}
+	r, rules := g.resolverWith(ctx, options), d.File().Rules
+	var candidates []*facts.Decl
+	switch owner := d.Owner(); {
+	case rules.Modules == facts.Headers && !d.Has(facts.Prototype) && (owner == nil || owner.Kind == facts.Extension):
+		files, _ := g.declarers(ctx, d.Name, "", d.File().Path, options)
+		for _, file := range files {
+			candidates = append(candidates, slices.DeleteFunc(file.Declared(d.Name, facts.AnyReceiver), func(other *facts.Decl) bool {
+				return !other.Has(facts.Prototype) || other.Qualified() != d.Qualified() || file != d.File() && (d.Has(facts.Private) || other.Has(facts.Private))
+			})...)
+		}
+		return g.definitions(ctx, candidates)
+	case owner == nil:
+	case rules.Structural: // no type names the interfaces that it implements
+		files, _ := g.read(ctx, g.holders(ctx, d.Name, d.File().Path, options.Scope), options.MaxFiles, func(text string) bool {
+			return strings.Contains(text, "interface") && (strings.Contains(text, "\t"+d.Name+"(") || strings.Contains(text, "{ "+d.Name+"("))
+		})
+		for _, file := range files {
+			candidates = append(candidates, file.Declared(d.Name, facts.AnyReceiver)...)
+		}
+	default:
+		for _, super := range r.Supertypes(owner) {
+			candidates = append(candidates, super.Members.Named(d.Name)...)
+		}
+	}
+	return g.definitions(ctx, slices.DeleteFunc(candidates, func(base *facts.Decl) bool { return !canBeOverridden(base) || !r.Overrides(d, base) }))
 }
 
 // maxSubtypes bounds the types whose own subtypes are looked for.
@@ -135,7 +169,7 @@ func (g *Graph) ownersOfRarestMethod(ctx context.Context, base *facts.Decl, opti
 	rarest := slices.MinFunc(methods, func(a, b *facts.Decl) int {
 		return int(g.files.Naming(ctx, a.Name).Declaring.Count()) - int(g.files.Naming(ctx, b.Name).Declaring.Count())
 	})
-	files, unread := g.declarers(ctx, rarest.Name, base.File().Path, Options{MaxFiles: options.MaxFiles})
+	files, unread := g.declarers(ctx, rarest.Name, base.Name, base.File().Path, Options{MaxFiles: options.MaxFiles})
 	owners := gather(ctx, files, func(file *facts.File) (owners []*facts.Decl) {
 		r := g.resolver(ctx)
 		for _, d := range file.Declared(rarest.Name, facts.AnyReceiver) {

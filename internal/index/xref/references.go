@@ -161,7 +161,7 @@ func (s *referenceSearch) isMeant(meaning resolve.Meaning) bool {
 
 // inFile has a resolver of its own, so that its answers do not depend on the order in which files are read.
 func (s *referenceSearch) inFile(file *facts.File, name string) (found []finding) {
-	r := s.resolver(s.ctx)
+	r := s.resolverWith(s.ctx, s.options)
 	for part := range file.Mentioning(name, nil) {
 		first := len(found)
 		for _, use := range part.Names {
@@ -184,10 +184,7 @@ func (s *referenceSearch) inFile(file *facts.File, name string) (found []finding
 
 // relate says what a use of the target's spelling is to the target, if anything.
 func (s *referenceSearch) relate(r *resolve.Resolver, use *facts.Expr) (Relation, Basis, bool) {
-	relation := Use
-	if use.Call != nil {
-		relation = Call
-	}
+	relation := relationOf(use)
 	switch meaning := r.Resolve(use); {
 	case s.isMeant(meaning):
 		return relation, basisOf(meaning.Guess), use.Call != nil || !s.target.Has(facts.Constructor)
@@ -199,28 +196,69 @@ func (s *referenceSearch) relate(r *resolve.Resolver, use *facts.Expr) (Relation
 	case meaning.Outside != nil:
 		return "", "", false
 	}
-	return relation, ByName, mayMean(use, s.target) && resolve.Takes(s.target, use.Call)
+	return relation, ByName, mayMean(use, s.target) && (s.options.AnySignature || resolve.Takes(s.target, use.Call))
 }
 
-// spellings serves a definition that no front end saw: every place where code spells its name is a guess.
+// Mentions reports whether a file may refer to a definition. It is false only if every use of its name there means something else.
+func (g *Graph) Mentions(ctx context.Context, path string, to index.Definition) bool {
+	target, file := g.declOf(ctx, to), g.files.File(ctx, path)
+	if target == nil || file == nil {
+		return true
+	}
+	search := referenceSearch{Graph: g, ctx: ctx, target: target, targets: g.resolver(ctx).ResolveDecl(target).Decls}
+	return len(search.inFile(file, target.Name)) > 0
+}
+
+// UsesInOwnFile returns where a definition's own file refers to it, in the order of the text.
+func (g *Graph) UsesInOwnFile(ctx context.Context, to index.Definition) (references []Reference) {
+	if target := g.declOf(ctx, to); target != nil {
+		search := referenceSearch{Graph: g, ctx: ctx, target: target, targets: []*facts.Decl{target}}
+		for _, found := range search.inFile(target.File(), target.Name) {
+			if found.alias == nil {
+				references = append(references, found.Reference)
+			}
+		}
+	}
+	return references
+}
+
+// spellings serves a definition that was removed, or that no front end saw. Each use of its name that means nothing else is a guess.
 func (g *Graph) spellings(ctx context.Context, to index.Definition, options Options) ([]Reference, int, error) {
 	if to.Kind.Prose() {
 		return nil, 0, ctx.Err()
 	}
 	files, unread := g.read(ctx, g.holders(ctx, to.Name, to.Source.Path, options.Scope), options.MaxFiles, func(text string) bool { return facts.HasWord(text, to.Name) })
-	return gather(ctx, files, func(file *facts.File) (found []Reference) {
+	references := gather(ctx, files, func(file *facts.File) (found []Reference) {
 		r := g.resolver(ctx)
 		for part := range file.Mentioning(to.Name, nil) {
 			for _, use := range part.Names {
-				if use.Name == to.Name && len(r.Resolve(use).Decls) == 0 {
-					relation := Use
-					if use.Call != nil {
-						relation = Call
-					}
-					found = append(found, g.reference(use.Scope, nameSpan(use.At, use.Name), relation, ByName))
+				if use.Name == to.Name && isDangling(r.Resolve(use), use, to) {
+					found = append(found, g.reference(use.Scope, nameSpan(use.At, use.Name), relationOf(use), ByName))
 				}
 			}
 		}
 		return found
-	}), unread, ctx.Err()
+	})
+	slices.SortStableFunc(references, func(a, b Reference) int { return cmp.Compare(rank(a), rank(b)) })
+	return references, unread, ctx.Err()
+}
+
+// isDangling reports whether a use may have meant a definition that is not there. A name that nothing declares passes for one from outside.
+func isDangling(meaning resolve.Meaning, use *facts.Expr, missing index.Definition) bool {
+	file := use.Scope.File
+	switch {
+	case len(meaning.Decls) > 0:
+		return meaning.Guess
+	case use.Op != facts.Member:
+		inReach := file.Rules.Modules != facts.GoPackages || path.Dir(file.Path) == path.Dir(missing.Source.Path)
+		return inReach && (missing.Owner == "" || file.Rules.ImplicitSelf) && (meaning.Outside == nil || meaning.Outside.Module == "" || file.Rules.Overloads)
+	}
+	return meaning.Outside == nil || meaning.Outside.Module == "" && (file.Rules.Overloads || file.Rules.Modules == facts.Crates)
+}
+
+func relationOf(use *facts.Expr) Relation {
+	if use.Call != nil {
+		return Call
+	}
+	return Use
 }

@@ -56,6 +56,8 @@ type Options struct {
 	Scope index.Scope
 	// MaxFiles bounds how many files are read, nearest first. With 0, all are.
 	MaxFiles int
+	// AnySignature also gives the calls and methods that do not fit the definition's parameters, as after a change to them.
+	AnySignature bool
 }
 
 // ErrNoName says that a place is in a comment or a string, on a keyword or a blank, or not in code.
@@ -71,6 +73,21 @@ type Graph struct {
 func New(view *index.View) *Graph { return &Graph{view, &resolve.Workspace{View: view}} }
 
 func (g *Graph) resolver(ctx context.Context) *resolve.Resolver { return resolve.New(ctx, g.files) }
+
+func (g *Graph) resolverWith(ctx context.Context, options Options) *resolve.Resolver {
+	r := g.resolver(ctx)
+	r.AnySignature = options.AnySignature
+	return r
+}
+
+// Enclosing returns the definition that a reference stands in, or is the name of.
+func (g *Graph) Enclosing(ctx context.Context, reference Reference) (index.Definition, error) {
+	source, err := g.view.Source(ctx, reference.Document.Path)
+	if err != nil {
+		return index.Definition{}, err
+	}
+	return source.Enclosing(reference.At), nil
+}
 
 func basisOf(guess bool) Basis {
 	if guess {
@@ -195,7 +212,7 @@ func (g *Graph) definitions(ctx context.Context, decls []*facts.Decl) ([]index.D
 // declOf returns the declaration behind a definition, or nil if the front end saw none there.
 func (g *Graph) declOf(ctx context.Context, d index.Definition) *facts.Decl {
 	file := g.files.File(ctx, d.Source.Path)
-	if file == nil || d.Kind.Prose() {
+	if file == nil || d.Kind.Prose() || file.Text != d.Source.Text { // as on the old side of a change
 		return nil
 	}
 	if d.Kind == syntax.Module && d.Range == file.Module.Span && d.Parent < 0 && d.NameAt.Start == 0 {

@@ -13,10 +13,17 @@ var cNodes = sync.OnceValue(func() nodeRules { return table(cDeclarations(), cEx
 
 // lowerC serves C and C++. A pointer, a reference and an array are taken for what they lead to.
 func lowerC(b *builder) error {
-	b.code = withoutAnnotations(b.code)
+	code, defines := forCGrammar(b.language, b.code)
+	original := b.code
+	b.code = code
 	if err := byTree(cNodes())(b); err != nil {
 		return err
 	}
+	b.code, b.scope = original, b.file.Top
+	for _, span := range defines {
+		cMacro(b, span)
+	}
+	cGenerated(b)
 	source, err := b.outline()
 	if err != nil {
 		return err
@@ -45,7 +52,6 @@ func (b *builder) isSourceFile() bool {
 func cDeclarations() nodeRules {
 	return nodeRules{
 		"preproc_include preproc_call friend_declaration attribute_specifier attribute_declaration": skip,
-		"preproc_def preproc_function_def": cMacro,
 		"preproc_if preproc_ifdef preproc_elif": func(b *builder, n *node) *expr {
 			b.exprs(n.All()[min(1, len(n.All())):])
 			return nil
@@ -83,40 +89,6 @@ func cDeclarations() nodeRules {
 			return forEach(b, name, b.field(n, "type"), b.field(n, "right"), n.Get("body"))
 		},
 	}
-}
-
-// cMacro parses a macro's text as the statements or the expression that it nearly always is.
-func cMacro(b *builder, n *node) *expr {
-	scope := b.scope
-	for scope.Kind != facts.SharedScope || scope.Parent != nil {
-		scope = scope.Parent
-	}
-	name, body := n.Get("name"), n.Get("value")
-	if name == nil {
-		return nil
-	}
-	d := b.declareIn(scope, b.text(name), name.Start, facts.Variable, syntax.Span{Start: n.Start, End: n.Start + len(strings.TrimSpace(b.text(n)))})
-	if d.Flags = flagIf(b.isSourceFile(), facts.Private); n.Get("parameters") != nil {
-		d.Kind = facts.Function
-	}
-	b.inFunction(d, func() {
-		for _, param := range n.Get("parameters").All() {
-			b.param(param, param, nil)
-		}
-		if n.Get("parameters").Has("...") {
-			b.param(nil, n, nil).Flags = facts.Variadic
-		}
-		if body != nil && strings.ContainsAny(b.text(body), "(_abcdefghijklmnopqrstuvwxyz") {
-			root := b.fragment(body.Span, "void f(){", ";}")
-			b.returned(b.inFragment(func() *expr {
-				if statements := root.First().Get("body"); statements != nil {
-					return b.children(statements)
-				}
-				return b.expr(root)
-			}))
-		}
-	})
-	return nil
 }
 
 func cTemplateParams(b *builder, owner *decl) {

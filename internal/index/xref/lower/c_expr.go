@@ -1,30 +1,10 @@
 package lower
 
 import (
-	"regexp"
 	"strings"
 
 	"isolate-ls/internal/index/xref/facts"
-	"isolate-ls/internal/lang"
 )
-
-// annotation matches a macro in capitals that stands alone on a line, or before a declaration's type, as API_EXPORT does.
-var annotation = regexp.MustCompile(`^(?:\s*(?:static|inline|extern|virtual|explicit|class|struct|template\s*<.*>)\s)*\s*([A-Z][A-Z0-9]*_[A-Z0-9_]+)(?:\s*$|\s+[A-Za-z_][\w:]*(?:[\s*&]+[A-Za-z_{:]|<|\s*$))`)
-
-// withoutAnnotations blanks such macros, since each can cost the grammar the declarations around it.
-func withoutAnnotations(text string) string {
-	code, at, previous := []byte(text), 0, ""
-	for line := range strings.Lines(text) {
-		// A lone name that goes on from the line before is an operand.
-		if head := strings.TrimSpace(line); strings.Contains(line, "_") && !strings.HasSuffix(head, `\`) && (previous == "" || previous[0] == '#' || strings.ContainsAny(previous[len(previous)-1:], ";}/>:") || strings.Contains(head, " ")) {
-			for match := annotation.FindSubmatchIndex(code[at : at+len(line)]); match != nil; match = annotation.FindSubmatchIndex(code[at : at+len(line)]) {
-				lang.Blank(code[at+match[2] : at+match[3]])
-			}
-		}
-		at, previous = at+len(line), strings.TrimSpace(line)
-	}
-	return string(code)
-}
 
 // cQualified lowers a name after x::, or a plain one if x is nil.
 func cQualified(b *builder, x *expr, n *node) *expr {

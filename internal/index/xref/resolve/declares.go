@@ -62,6 +62,8 @@ func looksDeclared(before, after string) bool {
 	case last == '.' || last == ':':
 		return assigned && last == '.' || beforeADeclaration[first] || strings.Contains(before, "fun ") ||
 			strings.HasSuffix(before, "::") && !strings.ContainsAny(before, "(=") && !strings.HasSuffix(after, ";")
+	case last == '(' && !indented && before == strings.ToUpper(before): // a macro that defines it
+		return true
 	case last == '{' || last == ',' || last == ';' || last == '(':
 		return assigned || startsWithAny(after, "?") || last != '(' && (startsWithAny(after, "}") || strings.HasSuffix(after, ";") && strings.Contains(before, "}"))
 	case strings.HasSuffix(before, "->") || strings.HasSuffix(before, "=>") || strings.HasSuffix(before, "&&"):

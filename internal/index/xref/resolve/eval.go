@@ -158,6 +158,8 @@ func (r *Resolver) valuesOf(meanings []value, use *facts.Expr) []value {
 			return []value{{kind: function, decl: d, env: v.env}}
 		case d.Kind == facts.Variable && d.Type == nil && v.isOutside():
 			return []value{{kind: outside, derived: true}}
+		case d.Kind == facts.Variable && d.Owner() != nil && d.File().Rules.Modules == facts.PythonModules:
+			return r.throughDescriptors(r.substitute(r.variable(d, use), v.env))
 		case d.Kind == facts.Variable || d.Kind == facts.Param:
 			return r.substitute(r.variable(d, use), v.env)
 		case d.Has(facts.Singleton):

@@ -74,11 +74,10 @@ func (r *Resolver) goFolders(from, importPath string) (folders []string) {
 	for _, folder := range upFrom(folderOf(from)) {
 		folders = append(folders, joined(folder, "vendor", importPath))
 	}
-	// The workspace may be a folder below its go.mod, so that paths end like its folders.
-	if !slices.ContainsFunc(modules, func(m goModule) bool { return index.Scope{m.folder}.Contains(from) }) {
-		root := "/" + path.Base(strings.ReplaceAll(r.files.View.Snapshot().Root(), `\`, "/")) + "/"
-		if _, rest, ok := strings.Cut("/"+importPath+"/", root); ok {
-			folders = append(folders, joined(rest))
+	// With no go.mod around the file, an import's path is taken to end in the folder's.
+	if first, _, _ := strings.Cut(importPath, "/"); strings.Contains(first, ".") && !slices.ContainsFunc(modules, func(m goModule) bool { return index.Scope{m.folder}.Contains(from) }) {
+		for rest, more := importPath, true; more; _, rest, more = strings.Cut(rest, "/") {
+			folders = append(folders, rest)
 		}
 	}
 	return folders

@@ -91,7 +91,7 @@ func (r *Resolver) bodiesOf(prototype *facts.Decl) []*facts.Decl {
 		})
 	}
 	candidates = filter(candidates, func(d *facts.Decl) bool {
-		return d.Kind == prototype.Kind && !d.Has(facts.Prototype) && len(d.Params) == len(prototype.Params)
+		return d.Kind == prototype.Kind && !d.Has(facts.Prototype) && (len(d.Params) == len(prototype.Params) || strings.HasSuffix(d.File().Path, ".c"))
 	})
 	return prefer(candidates, func(d *facts.Decl) bool { return sameParams(d, prototype) })
 }

@@ -172,8 +172,8 @@ func (r *Resolver) sameSignature(a, b *facts.Decl) bool {
 	if !isExported(a.Name) && !a.File().IsPrelude() && folderOf(a.File().Path) != folderOf(b.File().Path) {
 		return false
 	}
-	return a.Kind == facts.Function && r.sameType(a.Type, b.Type) &&
-		slices.EqualFunc(a.Params, b.Params, func(p, q *facts.Decl) bool { return r.sameType(p.Type, q.Type) })
+	return a.Kind == facts.Function && (r.AnySignature || r.sameType(a.Type, b.Type) &&
+		slices.EqualFunc(a.Params, b.Params, func(p, q *facts.Decl) bool { return r.sameType(p.Type, q.Type) }))
 }
 
 func (r *Resolver) sameType(a, b *facts.Expr) bool {
@@ -206,7 +206,7 @@ func (r *Resolver) Overrides(member, base *facts.Decl) bool {
 	case rules.Structural:
 		owner = r.TypeOwning(member)
 		return owner != nil && baseOwner.Kind == facts.Interface && r.sameSignature(member, base) && r.Implements(owner, baseOwner)
-	case rules.Overloads && !sameParams(member, base):
+	case rules.Overloads && !r.AnySignature && !sameParams(member, base):
 		return false
 	case owner.Kind == facts.Extension && rules.Modules == facts.Headers:
 		owner = r.TypeOwning(member)

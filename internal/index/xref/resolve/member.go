@@ -169,7 +169,7 @@ func (r *Resolver) inherited(v value, q query) []value {
 			break
 		}
 	}
-	if len(found) == 0 || overloaded && len(unseen) > 0 && !slices.ContainsFunc(found, func(m value) bool { return m.decl == nil || takes(m.decl, q.call()) }) {
+	if len(found) == 0 || overloaded && !r.AnySignature && len(unseen) > 0 && !slices.ContainsFunc(found, func(m value) bool { return m.decl == nil || takes(m.decl, q.call()) }) {
 		return unseen
 	}
 	return found

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
@@ -116,6 +117,8 @@ func (r *Resolver) lookUp(from *facts.Scope, q query) []value {
 	switch {
 	case rules.Shallow || rules.Modules == facts.Headers:
 		return nil
+	case rules.Modules == facts.GoPackages && types.Universe.Lookup(q.name) == nil, rules.Modules == facts.PythonModules && !isPythonBuiltin(q.name):
+		return r.fromOutsideWildcard(from.File.Top, q) // or else its import is not yet typed
 	case len(unseen) > 0 && q.call() != nil && q.role != facts.AsType:
 		return unseen
 	case rules.Modules == facts.Namespaces && q.call() == nil:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/words"
 	"isolate-ls/internal/index/xref/facts"
 )
 
@@ -21,7 +22,33 @@ func (r *Resolver) pythonModule(from *facts.File, spelt string) []value {
 			return found
 		}
 	}
+	// A script may put any folder on the path.
+	if others := filter(r.files.named(r.ctx, relative+".py"), func(file string) bool {
+		return !pythonStandard[top] && !r.files.exists(strings.TrimSuffix(file, relative+".py")+"__init__.py") && r.files.Role(file) == r.files.Role(from.Path)
+	}); len(others) > 0 {
+		return guessed(r.fileModule(nearestPath(others, from.Path)))
+	}
 	return []value{{kind: outside, name: name, from: name}}
+}
+
+var pythonBuiltins = words.Set(`abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex delattr dir
+	divmod eval exec exit float format globals hasattr hash help hex id input isinstance issubclass len locals memoryview oct open ord pow print property
+	quit range repr round setattr slice staticmethod sum super type vars Ellipsis GeneratorExit KeyboardInterrupt NotImplemented StopAsyncIteration
+	StopIteration SystemExit BaseExceptionGroup ExceptionGroup`)
+
+// isPythonBuiltin is for the names that the prelude does not describe.
+func isPythonBuiltin(name string) bool {
+	return pythonBuiltins[name] || strings.HasPrefix(name, "__") || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning") || strings.HasSuffix(name, "Exception")
+}
+
+// throughDescriptors gives what __get__ does, for a class's attribute whose type has it.
+func (r *Resolver) throughDescriptors(values []value) []value {
+	return each(values, func(v value) []value {
+		if v.kind != instance || v.isOutside() || len(v.decl.Members.Named("__get__")) == 0 {
+			return []value{v}
+		}
+		return each(r.hidden(v, "__get__"), r.resultOf)
+	})
 }
 
 // pythonTops returns where a top-level module may be, without its extension, likeliest first.

@@ -18,6 +18,9 @@ const (
 
 // Resolver answers questions one at a time, and remembers what it has worked out.
 type Resolver struct {
+	// AnySignature lets a method override another whatever its parameters are.
+	AnySignature bool
+
 	ctx   context.Context
 	files *Workspace
 	memos map[memoKey]*memo
