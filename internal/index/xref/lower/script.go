@@ -331,6 +331,10 @@ func scriptHolder(b *builder, left *node) (*decl, *facts.Scope) {
 		return nil, nil
 	}
 	b.use(facts.Name, nil, d.Name, left.Start)
+	// The object may have other names, as in app = module.exports = {}.
+	if len(d.Values) > 0 && d.Values[0].Value != nil && d.Values[0].Value.Op == facts.Literal && d.Values[0].Value.Decl.Members != nil {
+		d.Values[0].Value.Decl.Holder, d = d, d.Values[0].Value.Decl
+	}
 	return d, b.membersOf(d)
 }
 

@@ -79,6 +79,9 @@ func (r *Resolver) foreignExtension(v value, q query) []value {
 					likely = append(likely, found)
 				}
 			case !t.isOutside():
+				if _, ok := r.upcast(v, t.decl); ok && t.decl != nil {
+					sure = append(sure, found)
+				}
 			case slices.ContainsFunc(r.ancestors(v), func(a value) bool { return a.isOutside() && !a.derived && typeName(a) == typeName(t) }):
 				if isForeignTrait {
 					likely = append(likely, found)

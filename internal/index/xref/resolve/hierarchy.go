@@ -180,9 +180,11 @@ func (r *Resolver) sameType(a, b *facts.Expr) bool {
 	switch {
 	case a == nil || b == nil:
 		return a == b
-	case a.Op == facts.Tuple || b.Op == facts.Tuple:
-		return a.Op == b.Op && slices.EqualFunc(a.Args, b.Args, r.sameType)
-	case a.LastName() == b.LastName():
+	case a.Op == facts.Literal || b.Op == facts.Literal:
+		return true
+	case a.Op == b.Op && (a.Op == facts.Tuple || a.Op == facts.Index):
+		return r.sameType(a.X, b.X) && slices.EqualFunc(a.Args, b.Args, r.sameType)
+	case a.Name != "" && a.Name == b.Name:
 		return true
 	}
 	one, other := r.typeOf(a), r.typeOf(b)

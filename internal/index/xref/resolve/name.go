@@ -56,7 +56,11 @@ func (r *Resolver) meanings(decls []*facts.Decl, q query, e env) (found []value)
 		switch {
 		case !d.Fits(q.role) || d.Has(facts.Constructor) && d.File().Rules.Overloads:
 		case d.Kind == facts.Import:
-			found = merge(found, r.follow(d, q.role))
+			targets := r.follow(d, q.role)
+			if e != nil { // a member that only names a variable, as in {value}
+				targets = changed(targets, func(v *value) { v.env = r.compose(v.env, e) })
+			}
+			found = merge(found, targets)
 		case d.Kind == facts.Namespace:
 			found = merge(found, r.enter(d))
 		default:
@@ -115,6 +119,8 @@ func (r *Resolver) lookUp(from *facts.Scope, q query) []value {
 		return found
 	}
 	switch {
+	case rules.Modules == facts.Headers && q.role == facts.AsType && q.call() == nil && (q.name == "std" || len(r.files.declarations(r.ctx, rules, q.name, "")) == 0):
+		return []value{{kind: namespace, name: q.name}}
 	case rules.Shallow || rules.Modules == facts.Headers:
 		return nil
 	case rules.Modules == facts.GoPackages && types.Universe.Lookup(q.name) == nil, rules.Modules == facts.PythonModules && !isPythonBuiltin(q.name):
