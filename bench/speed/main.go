@@ -21,9 +21,9 @@ func main() {
 	source := flag.String("tree", "", "the Go code to copy and search (default: Go's own source)")
 	work := flag.String("work", "", "a folder to keep the copies in between runs (default: a temporary one)")
 	scales := flag.String("scales", "1,10", "how many times the tree's size to measure at")
-	parts := flag.String("parts", "first,index,query,deep,changes,meaning,server,zoekt", "what to measure; query, deep, changes and meaning need index before them")
+	parts := flag.String("parts", "first,index,query,deep,changes,meaning,server,navigation,navigation-server,zoekt,gopls", "what to measure; query, deep, changes and meaning need index before them")
 	flag.Usage = func() {
-		log.Print("usage: speed [flags] BINARY\n\nrg, ctags, zoekt-index and zoekt must be on PATH.")
+		log.Print("usage: speed [flags] BINARY\n\nrg, ctags, gopls, zoekt-index and zoekt must be on PATH.")
 		flag.PrintDefaults()
 	}
 	if flag.Parse(); flag.NArg() != 1 {
@@ -64,6 +64,7 @@ func (b *bench) measure(parts []string) {
 	known := map[string]func(){
 		"first": b.firstAnswer, "index": b.indexAhead, "query": b.queries, "deep": b.deepRuns,
 		"changes": b.changes, "meaning": b.meaning, "server": b.server, "zoekt": b.zoekt,
+		"navigation": b.navigation, "navigation-server": b.navigationInServer, "gopls": b.gopls,
 	}
 	for _, part := range parts {
 		if known[part] == nil {

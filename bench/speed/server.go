@@ -25,8 +25,10 @@ type editor struct {
 	conn    jsonrpc2.Conn
 }
 
-func (b *bench) startServer() *editor {
-	e := &editor{process: b.ours("--stdio")}
+func (b *bench) startServer() *editor { return b.connect(b.ours("--stdio")) }
+
+func (b *bench) connect(server *exec.Cmd) *editor {
+	e := &editor{process: server}
 	pipes := struct {
 		io.Reader
 		io.WriteCloser
@@ -43,6 +45,15 @@ func (b *bench) startServer() *editor {
 func (e *editor) call(method string, params, result any) (milliseconds float64) {
 	start := time.Now()
 	must(e.conn.Call(context.Background(), method, params, result))
+	return millisecondsSince(start)
+}
+
+// attempt times a request that may be refused, as gopls refuses a file that is built for another system.
+func (e *editor) attempt(method string, params any) (milliseconds float64) {
+	start := time.Now()
+	if _, err := e.conn.Call(context.Background(), method, params, nil); err != nil {
+		log.Print(err)
+	}
 	return millisecondsSince(start)
 }
 

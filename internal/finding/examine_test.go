@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/index/xref"
 )
 
 func rivalsOf(f finding.Finding) string {
@@ -122,6 +123,17 @@ func TestSpotCheckShowsAGuessAsOne(t *testing.T) {
 	f := examined(t, finding.Thorough, files{"a.py": "class Pool:\n    def redial(self):\n        x = 1\ndef use(thing):\n    thing.redial()\n"}, "a.py", "x = 1")
 	if len(f.Callers) != 1 || f.Callers[0].Remark() != "a guess by name" {
 		t.Errorf("callers %+v", f.Callers)
+	}
+}
+
+func TestWhatWasResolvedHasNoNamesakes(t *testing.T) {
+	view := viewOf(t, files{"a.py": "def dial():\n    x = 1\n", "b.py": "def dial():\n    x = 2\n"})
+	for basis, want := range map[xref.Basis]string{xref.Resolved: "", xref.ByName: "namesake b.py:1"} {
+		f := findingAt(t, view, "a.py", "x = 1")
+		f.Basis = basis
+		if err := finding.Usual.Examine(t.Context(), view, &f); err != nil || rivalsOf(f) != want {
+			t.Errorf("%s: rivals %q, %v", basis, rivalsOf(f), err)
+		}
 	}
 }
 

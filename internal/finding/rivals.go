@@ -6,6 +6,7 @@ import (
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/xref"
 )
 
 // What a rival is to the finding. These words are public contract.
@@ -58,8 +59,10 @@ func (x *examination) gather() {
 	subject := x.subject
 	others := x.sameNamed()
 	var family []contender
-	// The graph reads whole files, so it is spared where the name has no other definition at all.
-	if len(others) > 0 || x.crowded || subject.Source.Language == "go" || subject.Owner != "" && hasBases(subject) && x.files > 0 {
+	// What a name was resolved to comes with its overrides already. And the graph reads
+	// whole files, so it is spared where the name has no other definition at all.
+	mayHaveFamily := len(others) > 0 || x.crowded || subject.Source.Language == "go" || subject.Owner != "" && hasBases(subject) && x.files > 0
+	if mayHaveFamily && (!x.isResolved() || x.callers > 0) {
 		family = x.family()
 	}
 	for _, other := range others {
@@ -75,7 +78,7 @@ func (x *examination) gather() {
 	if target, found := x.forwardTarget(); found {
 		x.contenders = append(slices.DeleteFunc(x.contenders, func(c contender) bool { return c.Definition == target }), contender{target, delegate})
 	}
-	if x.count(namesake) > maxNamesakes || x.crowded && x.files > 0 || slices.Contains(constructors, subject.Name) {
+	if x.isResolved() || x.count(namesake) > maxNamesakes || x.crowded && x.files > 0 || slices.Contains(constructors, subject.Name) {
 		x.contenders = slices.DeleteFunc(x.contenders, func(c contender) bool { return c.relation == namesake })
 	}
 	if member, isAbstract := tellingMember(subject); isAbstract {
@@ -84,6 +87,11 @@ func (x *examination) gather() {
 		x.err, x.crowded = inner.err, inner.crowded
 		x.contenders = append(x.contenders, slices.DeleteFunc(inner.contenders, func(c contender) bool { return c.relation != implementation })...)
 	}
+}
+
+// isResolved reports whether the finding is known to be what a name means, so that no namesake competes with it.
+func (x *examination) isResolved() bool {
+	return x.finding != nil && x.finding.Basis != "" && x.finding.Basis != xref.ByName
 }
 
 // tellingMember returns a method by which to find what implements an interface,

@@ -64,7 +64,7 @@ func (s *survey) mainTypes(ctx context.Context, view *index.View, folder string)
 		if err != nil {
 			continue // it has vanished since the walk, or ctx has ended
 		}
-		for _, d := range s.topLevel(f, source) {
+		for _, d := range s.counter(ctx, 0).topLevel(f, source) {
 			// Outside C and SQL, the uses of a name in lower case are mostly a variable's.
 			isTelling := len(d.Name) > 1 && (d.Name != strings.ToLower(d.Name) || f.language.Family == "c" || d.Kind == syntax.Table)
 			if isTelling && (d.CanBeExtended() || d.Kind == syntax.Table) {
