@@ -162,7 +162,11 @@ func (s *referenceSearch) isMeant(meaning resolve.Meaning) bool {
 // inFile has a resolver of its own, so that its answers do not depend on the order in which files are read.
 func (s *referenceSearch) inFile(file *facts.File, name string) (found []finding) {
 	r := s.resolverWith(s.ctx, s.options)
-	for part := range file.Mentioning(name, nil) {
+	parts := file.Using(name)
+	if file == s.target.File() { // the target may be a local
+		parts = file.Mentioning(name, nil)
+	}
+	for part := range parts {
 		first := len(found)
 		for _, use := range part.Names {
 			if use.Name != name {
@@ -230,7 +234,7 @@ func (g *Graph) spellings(ctx context.Context, to index.Definition, options Opti
 	files, unread := g.read(ctx, g.holders(ctx, to.Name, to.Source.Path, options.Scope), options.MaxFiles, func(text string) bool { return facts.HasWord(text, to.Name) })
 	references := gather(ctx, files, func(file *facts.File) (found []Reference) {
 		r := g.resolver(ctx)
-		for part := range file.Mentioning(to.Name, nil) {
+		for part := range file.Using(to.Name) {
 			for _, use := range part.Names {
 				if use.Name == to.Name && isDangling(r.Resolve(use), use, to) {
 					found = append(found, g.reference(use.Scope, nameSpan(use.At, use.Name), relationOf(use), ByName))

@@ -30,8 +30,10 @@ type Part struct {
 	syntax.Span
 	// Declares is the one name that it gives its package or the type Receiver. If empty, it may declare any.
 	Declares, Receiver string
-	// Lower fills in Names and Decls.
-	Lower func(*Part)
+	// IsBody says that it declares nothing but locals.
+	IsBody bool
+	// Lower fills in Names and Decls. Given a word, it may leave out what cannot bear on its meaning.
+	Lower func(part *Part, word string)
 	// Names are the Name and Member expressions that the text spells.
 	Names []*Expr
 	Decls []*Decl
@@ -39,9 +41,10 @@ type Part struct {
 	once sync.Once
 }
 
-func (p *Part) lowered() *Part {
+// Lowered returns the part, with its names and declarations.
+func (p *Part) Lowered() *Part {
 	if p.Lower != nil {
-		p.once.Do(func() { p.Lower(p) })
+		p.once.Do(func() { p.Lower(p, "") })
 	}
 	return p
 }
@@ -56,11 +59,13 @@ func (f *File) Declared(name, receiver string) (found []*Decl) {
 		switch {
 		case p.Declares == name && (receiver == AnyReceiver || p.Receiver == receiver):
 		case p.Lower == nil:
-		case (p.Declares == "" && receiver == "" || receiver == AnyReceiver && !p.isFunction(f.Text)) && HasWord(f.Text[p.Start:p.End], name):
+		case p.IsBody || p.Declares != "" && (receiver != AnyReceiver || !strings.HasPrefix(f.Text[p.Start:], "type")) || receiver != "" && receiver != AnyReceiver:
+			continue
+		case startsEntry(f.Text[p.Start:p.End], name):
 		default:
 			continue
 		}
-		for _, d := range p.lowered().Decls {
+		for _, d := range p.Lowered().Decls {
 			if d.Name == name {
 				found = append(found, d)
 			}
@@ -69,14 +74,23 @@ func (f *File) Declared(name, receiver string) (found []*Decl) {
 	return found
 }
 
-func (p *Part) isFunction(text string) bool { return strings.HasPrefix(text[p.Start:], "func") }
+// startsEntry reports whether a name stands where a group or a Go type may declare one.
+func startsEntry(text, name string) bool {
+	for at := range Occurrences(text, name) {
+		before := strings.TrimRight(text[:at], " *")
+		if before == "" || strings.ContainsAny(before[len(before)-1:], "\t\n,({;") || len(before) <= len("const") {
+			return true
+		}
+	}
+	return false
+}
 
 // Within returns the parts that overlap a span.
 func (f *File) Within(span syntax.Span) iter.Seq[*Part] {
 	return func(yield func(*Part) bool) {
 		first := sort.Search(len(f.Parts), func(at int) bool { return f.Parts[at].End > span.Start })
 		for _, p := range f.Parts[first:] {
-			if p.Start >= span.End || !yield(p.lowered()) {
+			if p.Start >= span.End || !yield(p.Lowered()) {
 				return
 			}
 		}
@@ -87,7 +101,29 @@ func (f *File) Within(span syntax.Span) iter.Seq[*Part] {
 func (f *File) Mentioning(word string, keep func(text string) bool) iter.Seq[*Part] {
 	return func(yield func(*Part) bool) {
 		for _, p := range f.Parts {
-			if text := f.Text[p.Start:p.End]; HasWord(text, word) && (keep == nil || keep(text)) && !yield(p.lowered()) {
+			if text := f.Text[p.Start:p.End]; HasWord(text, word) && (keep == nil || keep(text)) && !yield(p.Lowered()) {
+				return
+			}
+		}
+	}
+}
+
+// Using is Mentioning for a caller that looks only at that word, and not for
+// the locals of a body. It gets a quicker copy of a body, whose locals are its own.
+func (f *File) Using(word string) iter.Seq[*Part] {
+	return func(yield func(*Part) bool) {
+		done := 0
+		for at := range Occurrences(f.Text, word) {
+			if at < done {
+				continue
+			}
+			p := f.Parts[sort.Search(len(f.Parts), func(each int) bool { return f.Parts[each].End > at })]
+			if done = p.End; p.IsBody {
+				sparse := &Part{Span: p.Span}
+				p.Lower(sparse, word)
+				p = sparse
+			}
+			if !yield(p.Lowered()) {
 				return
 			}
 		}

@@ -1,11 +1,13 @@
 package lower
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"isolate-ls/internal/index/syntax"
@@ -17,22 +19,24 @@ type goBuilder struct {
 	builder
 	// shift turns the parser's positions into offsets in the file.
 	shift int
+	// lastFunction is the scope of the parameters of the last function declared.
+	lastFunction *facts.Scope
 }
 
 func lowerGo(b *builder) error {
 	file := b.file
-	file.Parts = splitGo(file.Text)
-	lowerPart := func(part *facts.Part) {
-		g := &goBuilder{builder: builder{file: file, part: part, scope: file.Top}}
-		for _, declaration := range g.parse("package p\n").Decls {
-			g.declaration(declaration)
+	declarations := splitGo(file.Text)
+	file.Parts = append(make([]*facts.Part, 0, 2*len(declarations)), declarations[0])
+	for _, part := range declarations[1:] {
+		d := &goDeclaration{file: file, head: part, end: part.End}
+		file.Parts, part.Lower = append(file.Parts, part), d.lowerHead
+		if start := bodyStart(file.Text[part.Start:part.End]); start > 0 && part.Declares != "" {
+			part.End = part.Start + start
+			file.Parts = append(file.Parts, &facts.Part{Span: syntax.Span{Start: part.End, End: d.end}, IsBody: true, Lower: d.lowerBody})
 		}
 	}
-	for _, part := range file.Parts[1:] {
-		part.Lower = lowerPart
-	}
 	head := &goBuilder{builder: builder{file: file, part: file.Parts[0], scope: file.Top}}
-	parsed := head.parse("")
+	parsed := head.parse("", head.part.Start, "", "")
 	file.Package, file.Module.Name = parsed.Name.Name, parsed.Name.Name
 	for _, spec := range parsed.Imports {
 		head.importSpec(spec)
@@ -43,12 +47,70 @@ func lowerGo(b *builder) error {
 	return nil
 }
 
-// parse returns as much as could be made of the part.
-func (g *goBuilder) parse(prefix string) *ast.File {
-	text := g.file.Text[g.part.Start:g.part.End]
-	source := append(append(make([]byte, 0, len(prefix)+len(text)), prefix...), text...)
+// A goDeclaration is one at the top of a file. Its body is a part of its own,
+// since other files need only its head, and its own uses seldom need all of it.
+type goDeclaration struct {
+	file *facts.File
+	head *facts.Part
+	end  int
+	// inner is the scope of a function's parameters.
+	inner *facts.Scope
+}
+
+const packageClause = "package p\n"
+
+func (d *goDeclaration) lowerHead(part *facts.Part, _ string) {
+	g := &goBuilder{builder: builder{file: d.file, part: part, scope: d.file.Top}}
+	closer := ""
+	if part.End < d.end {
+		closer = "}"
+	}
+	for _, declaration := range g.parse(packageClause, part.Start, closer, "").Decls {
+		g.declaration(declaration)
+	}
+	if d.inner = g.lastFunction; closer != "" {
+		for _, each := range part.Decls {
+			if each.Name == part.Declares && !each.IsLocal() {
+				each.Span.End = part.Start + strings.LastIndex(d.file.Text[part.Start:d.end], "\n}") + len("\n}")
+				each.Span.End = max(each.Span.End, part.End)
+			}
+		}
+	}
+}
+
+func (d *goDeclaration) lowerBody(part *facts.Part, word string) {
+	d.head.Lowered()
+	g := &goBuilder{builder: builder{file: d.file, part: part, scope: cmp.Or(d.inner, d.file.Top)}}
+	g.open(facts.BlockScope, nil)
+	if d.inner != nil {
+		for _, declaration := range g.parse(packageClause+"func _(){", part.Start, "", word).Decls {
+			if f, ok := declaration.(*ast.FuncDecl); ok && f.Body != nil {
+				g.statements(f.Body.List)
+			} else {
+				g.declaration(declaration) // after a brace too many
+			}
+		}
+		return
+	}
+	// A table's rows need its type, so its head is read again, and then left out.
+	g.part = &facts.Part{Span: syntax.Span{Start: d.head.Start, End: part.End}}
+	for _, declaration := range g.parse(packageClause, d.head.Start, "", word).Decls {
+		g.declaration(declaration)
+	}
+	part.Names = slices.DeleteFunc(g.part.Names, func(e *expr) bool { return e.At < part.Start })
+	part.Decls = slices.DeleteFunc(g.part.Decls, func(each *decl) bool { return each.At < part.Start })
+}
+
+// parse returns as much as could be made of the text from an offset to the
+// part's end. If word is not empty, it leaves out what cannot bear on that.
+func (g *goBuilder) parse(prefix string, from int, suffix, word string) *ast.File {
+	text := g.file.Text[from:g.part.End]
+	source := append(append(append(make([]byte, 0, len(prefix)+len(text)+len(suffix)), prefix...), text...), suffix...)
+	if word != "" {
+		blankAround(word, text, source[len(prefix):])
+	}
 	parsed, _ := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution|parser.AllErrors)
-	g.shift = g.part.Start - len(prefix) - 1
+	g.shift = from - len(prefix) - 1
 	return parsed
 }
 
@@ -148,6 +210,7 @@ func (g *goBuilder) funcDecl(f *ast.FuncDecl) {
 				}
 			}
 			g.signature(d, f.Type)
+			g.lastFunction = g.scope
 			if f.Body != nil {
 				g.statements(f.Body.List)
 			}

@@ -110,7 +110,7 @@ func (r *Resolver) inPackage(folder string, q query, receiver string) []*facts.D
 		holding := r.files.Naming(r.ctx, q.name)
 		// The index sees that a function or a method is declared, but not always the rest.
 		decls := r.declaredAmong(holding.Declaring, folder, q.name, receiver)
-		if len(decls) == 0 {
+		if len(decls) == 0 && types.Universe.Lookup(q.name) == nil {
 			decls = r.declaredAmong(holding.All, folder, q.name, receiver)
 		}
 		return decls
