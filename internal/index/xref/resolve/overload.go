@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"isolate-ls/internal/index/xref/facts"
 )
@@ -116,6 +117,11 @@ func (r *Resolver) fit(given, wanted value) int {
 		}
 		return fitsNot
 	}
+	if given.isOutside() && wanted.isOutside() && typeName(given) != typeName(wanted) {
+		if score, ok := conversion(typeName(given), typeName(wanted)); ok {
+			return score
+		}
+	}
 	isOpen := false // whether it has supertypes that we cannot see
 	for steps, t := range r.ancestors(given) {
 		if t.decl != nil && t.decl == wanted.decl || t.isOutside() && wanted.isOutside() && typeName(t) == typeName(wanted) {
@@ -127,4 +133,31 @@ func (r *Resolver) fit(given, wanted value) int {
 		return 0
 	}
 	return fitsNot
+}
+
+// numbers is in the order in which one widens to the next.
+var numbers = []string{"byte", "short", "char", "int", "long", "float", "double"}
+
+// conversion rates an argument of one built-in type for a parameter of another, where their names tell.
+func conversion(given, wanted string) (score int, tells bool) {
+	plain := func(name string) string {
+		if other, ok := map[string]string{"Integer": "int", "Character": "char", "bool": "boolean"}[name]; ok {
+			return other
+		}
+		return strings.ToLower(name)
+	}
+	given, wanted = plain(given), plain(wanted)
+	from, to := slices.Index(numbers, given), slices.Index(numbers, wanted)
+	isClosed := func(name string) bool { return name == "string" || name == "boolean" || slices.Contains(numbers, name) }
+	switch {
+	case given == wanted:
+		return fitsExactly - 1, true
+	case from >= 0 && to > from && wanted != "char":
+		return fitsExactly - 1 - (to - from), true
+	case from >= 0 && wanted == "number":
+		return mayFit + 1, true
+	case isClosed(wanted): // nothing extends these, though C converts to them
+		return -fitsExactly, true
+	}
+	return 0, false
 }
