@@ -46,7 +46,7 @@ func (s *server) place(marked []session.Marker) []marker {
 			Location: s.locate(in, f.Place, f.Range), Cursor: s.locate(in, f.Place, f.Focus),
 		}
 		for _, rival := range f.Rivals {
-			m.Rivals = append(m.Rivals, relative{rival.Place, rival.Relation, s.locate(in, rival.Place, rival.Focus)})
+			m.Rivals = append(m.Rivals, relative{Place: rival.Place, Relation: rival.Relation, Location: s.locate(in, rival.Place, rival.Focus)})
 		}
 		for _, caller := range f.Callers {
 			m.Callers = append(m.Callers, relative{Place: caller.Place, Basis: string(caller.Basis), Location: s.locate(in, caller.Place, caller.Focus)})
