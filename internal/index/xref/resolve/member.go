@@ -156,6 +156,10 @@ func (r *Resolver) inherited(v value, q query) []value {
 		members := r.ownMembers(t, v, q)
 		switch {
 		case len(members) == 0:
+			// The prelude lists only some of a type's members.
+			if t.isOutside() && len(unseen) == 0 && !facts.IsHidden(q.name) && rules.Modules != facts.Crates && t.decl.Kind == facts.Class {
+				unseen = []value{{kind: outside, derived: true, name: q.name}}
+			}
 		case len(found) == 0:
 			found = members
 		case overloaded:
