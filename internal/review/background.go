@@ -32,7 +32,7 @@ func (part *Part) writeMessages(ctx context.Context, page *tools.Page) error {
 	}
 	for _, commit := range slices.Backward(commits) {
 		// On one line, a message cannot pass for another part of the brief.
-		text := strings.Join(strings.Fields(workspace.Printable(redact.Text(commit.Subject+"\n"+commit.Body))), " ")
+		text := workspace.Printable(strings.Join(strings.Fields(redact.Text(commit.Subject+"\n"+commit.Body)), " "))
 		page.Note("> %s", tools.Shorten(text, messageRunes/len(commits)))
 	}
 	return err
