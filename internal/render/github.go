@@ -22,10 +22,10 @@ func annotations(res *result.Result, prefix string) string {
 	var out strings.Builder
 	for _, f := range res.Findings {
 		title := fmt.Sprintf("Hypothesis %s (%s severity)", f.ID, f.Severity)
-		if f.Challenge == finding.Untested {
-			title += ", untested"
-		}
 		message := Inert(f.Why) + "\nCheck: " + Inert(f.Check)
+		if f.Challenge == finding.Untested {
+			message += "\nA second subagent left it untested."
+		}
 		for _, other := range f.Related {
 			message += "\n" + Inert(fmt.Sprintf("See %s%s:%d. %s", prefix, other.Path, other.StartLine, RelatedNote(other)))
 		}

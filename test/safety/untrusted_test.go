@@ -111,6 +111,7 @@ var (
 	// logCommand is what GitHub's and Azure's runners act on in any step's output.
 	logCommand = regexp.MustCompile(`(?m)^\s*::|##(vso)?\[`)
 	ourCommand = regexp.MustCompile(`(?m)^::error file=[^,:]+,line=4,endLine=4,title=[^,:]+::.*\n`)
+	ourNotice  = regexp.MustCompile(`(?m)^::notice title=Left out::Left out .*\n`)
 	fenced     = regexp.MustCompile("(?s)\n```.*?\n```|`[^`\n]+`|^<!--.*?-->")
 	markup     = regexp.MustCompile(`[^\\][<\[]|[^\\]://|www\.`)
 )
@@ -135,7 +136,7 @@ func TestTextStaysText(t *testing.T) {
 		text := ran.String()
 		switch {
 		case strings.HasSuffix(line, "github"):
-			if text = ourCommand.ReplaceAllString(text, ""); len(ourCommand.FindAllString(ran.out, -1)) != 1 {
+			if text = ourNotice.ReplaceAllString(ourCommand.ReplaceAllString(text, ""), ""); len(ourCommand.FindAllString(ran.out, -1)) != 1 {
 				t.Errorf("want one annotation: %s", ran)
 			}
 		case strings.HasSuffix(line, ".md"):
