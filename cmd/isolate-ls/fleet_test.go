@@ -76,7 +76,7 @@ func TestAFleetHasOneBudgetAndOneSnapshot(t *testing.T) {
 		return reply
 	})
 	res := s.result(2, "fleet", "-", "--parallel", "1")
-	if res.Answer != "Briefs: 2 answered, 3 cut short." || len(server.Requests()) != 2 || res.Results[4].Text != "" {
+	if res.Answer != "Questions: 2 answered, 3 cut short." || len(server.Requests()) != 2 || res.Results[4].Text != "" {
 		t.Errorf("%s after %d requests", res.Answer, len(server.Requests()))
 	}
 	wantParts(t, res.Results[2].Receipt.Reason, "max_command_tokens")

@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"go.lsp.dev/protocol"
 
@@ -31,7 +33,7 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 			add("Spot-check "+m.topic(), commandCheck)
 			continue
 		}
-		add("Spot-check "+stateNouns[m.State], commandCheck)
+		add("Spot-check "+cmp.Or(stepNoun(m), stateNouns[m.State]), commandCheck)
 		for _, name := range m.verdicts() {
 			add(markerVerbs[name], name)
 		}
@@ -40,6 +42,13 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 }
 
 var stateNouns = map[finding.State]string{finding.Hypothesis: "hypothesis", finding.Confirmed: "confirmed finding", finding.Stale: "stale finding"}
+
+func stepNoun(m marker) string {
+	if m.Step == 0 || m.State != finding.Hypothesis {
+		return ""
+	}
+	return fmt.Sprint("step ", m.Step)
+}
 
 // topic is a few words that tell a marker from others on its line.
 func (m marker) topic() string {

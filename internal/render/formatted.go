@@ -1,11 +1,13 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"isolate-ls/internal/finding"
 	"isolate-ls/internal/result"
 )
 
@@ -45,7 +47,13 @@ func (n *note) answer(level, question string, res *result.Result) {
 		if f.Symbol != "" {
 			place += " " + codeSpan(f.Symbol)
 		}
-		places = append(places, fmt.Sprintf("%d. %s (%s) %s", at+1, place, f.State, OneLine(f.Why)))
+		standing := string(f.State)
+		if f.Link == finding.Unverified {
+			standing = "**⚠ " + linkText(f) + "**"
+		} else if f.Link != "" {
+			standing = linkText(f)
+		}
+		places = append(places, fmt.Sprintf("%d. %s (%s) %s", cmp.Or(f.Step, at+1), place, standing, OneLine(f.Why)))
 	}
 	for _, list := range [][]string{fields, places} {
 		if len(list) > 0 {
@@ -53,5 +61,8 @@ func (n *note) answer(level, question string, res *result.Result) {
 		}
 	}
 	n.code(res.Text)
+	for _, footnote := range footnotes(res) {
+		n.paragraph("", footnote)
+	}
 	n.add("> %s", escaped(Receipt(res.Receipt)))
 }

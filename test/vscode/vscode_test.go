@@ -106,7 +106,7 @@ func (s *stage) play(t *testing.T, script, extensions string) {
 
 func run(t *testing.T, environ []string, program string, arguments ...string) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Env = environ

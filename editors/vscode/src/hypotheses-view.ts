@@ -47,13 +47,12 @@ export function groupRow({ job, question, markers }: Group, kind: "finding" | "r
 function findingRow(parent: string, marker: Marker, kind: string): Row {
   const id = `${parent}/${marker.focus.uri}/${marker.id}`;
   const rivals = kind === "finding" ? (marker.rivals ?? []).map((rival, at) => rivalRow(`${id}/${at}`, rival)) : [];
-  const row = new Row(id, marker.severity ? shortAddress(marker) : nameOf(marker), rivals, marker);
-  const unchecked = marker.state === "hypothesis";
+  const row = new Row(id, marker.severity ? shortAddress(marker) : `${marker.step ? `${marker.step}. ` : ""}${nameOf(marker)}`, rivals, marker);
   const details = marker.severity
     ? [marker.severity, standingOf(marker), plain(marker.why)]
     : [standingOf(marker), shortAddress(marker), rivals.length > 0 && counted(rivals.length, "alternative")];
   row.collapsibleState = rivals.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : vscode.TreeItemCollapsibleState.None;
-  row.iconPath = unchecked && marker.severity ? severityIcons[marker.severity] : unchecked && marker.confidence === "low" ? guessIcon : stateIcons[marker.state];
+  row.iconPath = iconOf(marker);
   row.description = details.filter(Boolean).join(" · ");
   row.tooltip = tooltipOf(marker);
   row.accessibilityInformation = { label: `${marker.state}: ${nameOf(marker)}, ${addressOf(marker)}. ${plain(marker.why)}` };
@@ -62,10 +61,23 @@ function findingRow(parent: string, marker: Marker, kind: string): Row {
   return row;
 }
 
+function iconOf({ state, severity, link, confidence }: Marker): vscode.ThemeIcon {
+  if (state !== "hypothesis") {
+    return stateIcons[state];
+  }
+  if (link) {
+    return link === "unverified" ? icon("debug-disconnect", "editorWarning.foreground") : icon("arrow-down", "editorInfo.foreground");
+  }
+  return severity ? severityIcons[severity] : confidence === "low" ? guessIcon : stateIcons.hypothesis;
+}
+
 /** Every fault on show has been double-checked, so there only the lack of that is news. */
-function standingOf({ state, challenge, severity, confidence }: Marker): string | false {
+function standingOf({ state, challenge, severity, confidence, link }: Marker): string | false {
   if (state !== "hypothesis") {
     return state !== "rejected" && state;
+  }
+  if (link === "unverified") {
+    return link;
   }
   if (challenge && !(severity && challenge === "held")) {
     return { held: "double-checked", refuted: "disproved", untested: "not double-checked" }[challenge];

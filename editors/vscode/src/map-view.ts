@@ -22,7 +22,7 @@ export class MapView {
 
   async show(map: RootedMap): Promise<void> {
     this.panel.show(drawMap(map));
-    await this.tree.show(map.structure.whole.name, this.rowsOf(map));
+    await this.tree.show(map.structure.whole.name.replace(/^\.\/$/, ""), this.rowsOf(map));
   }
 
   dispose(): void {

@@ -23,6 +23,9 @@ export interface Marker extends Place {
   severity?: Level;
   /** How a second subagent's attempt to refute it ended. */
   challenge?: "held" | "refuted" | "untested";
+  /** Its place in a trace, and how it follows from the step before. */
+  step?: number;
+  link?: "call" | "dispatch" | "unverified";
   signature: string;
   why: string;
   check: string;

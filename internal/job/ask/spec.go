@@ -28,7 +28,13 @@ var agentMention = regexp.MustCompile(`^@([\pL\pN._#+-]+)(?:[\s:,]+|$)`)
 var Spec = &job.Spec{
 	Name: "ask", Summary: "Ask anything whose answer is short and whose reading is long.", New: func() job.Request { return &Request{} },
 	Usage: "TEXT|- [--agent NAME]", Formats: []render.Format{render.Text, render.JSON, render.Vimgrep}, AsksModel: true, Saves: true,
-	Commands: []job.Command{{Name: "ask", Title: "Ask a question", Argument: "question", Prompt: "Start with @NAME to choose an agent."}},
+	Commands: []job.Command{
+		{Name: "ask", Title: "Ask a question", Argument: "question", Prompt: "Start with @NAME to choose an agent."},
+		{
+			Name: "trace", Title: "Trace a flow", Argument: "question", Prompt: "Such as: from a request to the database.",
+			New: func() job.Request { return &Request{Agent: "trace"} },
+		},
+	},
 	Tool: &job.Tool{
 		Title: "Ask about the code",
 		Description: "Have a subagent read the repository and return a short answer with located quotes. Use it for what would take more than two reads. " +

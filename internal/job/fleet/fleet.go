@@ -87,7 +87,7 @@ func (f *fleet) ask(ctx context.Context, line int, request ask.Request) (res *re
 
 // total sums up. The fleet's own job has already been charged with every subagent.
 func (f *fleet) total(results []*result.Result, atOnce int) *result.Result {
-	total := result.New(result.Fleet, result.NotFound, result.Delegated, fmt.Sprintf("a fleet of %d, %d at once", len(results), atOnce))
+	total := result.New(result.Fleet, result.NotFound, result.Delegated, fmt.Sprintf("%d questions, %d at once", len(results), atOnce))
 	total.Results = results
 	var counts [len(endingLabels)]int
 	indexTokens := 0
@@ -112,7 +112,7 @@ func (f *fleet) total(results []*result.Result, atOnce int) *result.Result {
 			parts = append(parts, fmt.Sprint(count, " ", endingLabels[ending]))
 		}
 	}
-	total.Answer = "Briefs: " + strings.Join(parts, ", ") + "."
+	total.Answer = "Questions: " + strings.Join(parts, ", ") + "."
 	f.Finish(total).Receipt.ReadTokens += indexTokens
 	return total
 }

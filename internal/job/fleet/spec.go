@@ -80,5 +80,5 @@ func (r *Request) Load(env job.Env) (err error) {
 // Describe implements job.Request.
 func (r *Request) Describe() (subject, title string, err error) {
 	_, err = splitBriefs(r.Lines)
-	return "Fleet", "Asking a fleet", err
+	return "One question a line", "Asking each line", err
 }

@@ -14,6 +14,8 @@ local text = require("isolate.text")
 ---@field state "hypothesis"|"confirmed"|"rejected"|"stale"
 ---@field confidence "high"|"medium"|"low"
 ---@field severity? "high"|"medium"|"low"
+---@field step? integer Its place in a trace.
+---@field link? "call"|"dispatch"|"unverified"
 ---@field question string
 ---@field why string
 ---@field note? string
@@ -98,6 +100,10 @@ end
 function M.summary(marker)
   local is_weak = marker.state == "hypothesis" and marker.job == "find" and marker.confidence == "low"
   local label = (is_weak and "weak guess" or marker.state) .. (marker.severity and ", " .. marker.severity or "")
+  if marker.step then
+    local standing = marker.link == "unverified" and "unverified" or label
+    label = ("step %d, %s"):format(marker.step, marker.state == "hypothesis" and standing or label)
+  end
   -- Once a find is confirmed, what it answers matters more than why it was picked.
   local details = { stale = marker.note, confirmed = marker.job == "find" and marker.question }
   return text.one_line(label .. ": " .. (details[marker.state] or marker.why))
