@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"isolate-ls/internal/result"
+	"isolate-ls/internal/review"
 )
 
 // mermaid draws a map's parts and their imports as a flowchart.
@@ -33,11 +34,15 @@ func mermaid(res *result.Result) string {
 			}
 		}
 	}
+	var left []string
 	if count := len(res.Map.LeftOut); count > 0 {
-		lines = append(lines, fmt.Sprintf(`  more(["and %d more"])`, count))
+		left = append(left, review.Count(count, "more part"))
 	}
 	if indirect > 0 {
-		lines = append(lines, fmt.Sprintf("  %%%% Imports that are not drawn, as other arrows lead there too: %d", indirect))
+		left = append(left, review.Count(indirect, "import")+" that other arrows imply")
+	}
+	if len(left) > 0 {
+		lines = append(lines, fmt.Sprintf(`  note(["Not drawn:<br>%s"])`, strings.Join(left, "<br>")))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

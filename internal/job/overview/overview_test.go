@@ -184,5 +184,5 @@ func TestTheMapIsDataAndAMermaidDiagram(t *testing.T) {
 	if len(res.Map.Parts) != 9 || imports != 28 || strings.Count(drawn, " --> ") != 7 {
 		t.Errorf("%d parts with %d imports are drawn as\n%s", len(res.Map.Parts), imports, drawn)
 	}
-	r.ExpectIn(drawn, "flowchart TD\n", `["web/p7/<br>1 file, 8 lines"]`, `["web/a#96;b#35;c#93;/<br>`, "lead there too: 21")
+	r.ExpectIn(drawn, "flowchart TD\n", `["web/p7/<br>1 file, 8 lines"]`, `["web/a#96;b#35;c#93;/<br>`, "Not drawn:<br>21 imports")
 }

@@ -68,7 +68,7 @@ func summarizeCheck(findings []finding.Finding, listed finding.State) string {
 	case len(findings) == 0:
 		return fmt.Sprintf("No finding has been %s in this workspace.", listed)
 	case listed == finding.Rejected:
-		return fmt.Sprintf("%d rejected, %d of them on code that has changed since. `forget ID` takes a verdict back.", len(findings), stale)
+		return fmt.Sprintf("%d rejected, %d stale. `forget ID` takes a verdict back.", len(findings), stale)
 	}
 	return fmt.Sprintf("%d checked, %d stale.", len(findings), stale)
 }

@@ -36,7 +36,10 @@ return function(t, input)
   t.same(vim.fn.getcompletion("Isolate ask @as", "cmdline"), { "@ask" })
   vim.cmd("Isolate ask @ask " .. input.question)
   window = page("ask", "The pause grows")
-  t.same({ vim.wo[window].conceallevel, vim.fn.getbufvar("isolate://ask", "&syntax") }, { 2, "markdown" })
+  t.same(
+    { vim.wo[window].conceallevel, vim.fn.getbufvar("isolate://ask", "&syntax") },
+    { 2, "markdown" }
+  )
   t.has(t.entries()[1], input.why)
 
   vim.cmd("Isolate save notes/my note.md")

@@ -98,8 +98,11 @@ end
 ---@param marker isolate.Marker
 ---@return string
 function M.summary(marker)
-  local is_weak = marker.state == "hypothesis" and marker.job == "find" and marker.confidence == "low"
-  local label = (is_weak and "weak guess" or marker.state) .. (marker.severity and ", " .. marker.severity or "")
+  local is_weak = marker.state == "hypothesis"
+    and marker.job == "find"
+    and marker.confidence == "low"
+  local label = (is_weak and "weak guess" or marker.state)
+    .. (marker.severity and ", " .. marker.severity or "")
   if marker.step then
     local standing = marker.link == "unverified" and "unverified" or label
     label = ("step %d, %s"):format(marker.step, marker.state == "hypothesis" and standing or label)

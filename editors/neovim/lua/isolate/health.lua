@@ -96,7 +96,9 @@ function M.check()
   check_binary()
   vim.health.start("isolate: running servers")
   check_servers()
-  vim.health.info("`isolate-ls doctor` tests the model further, and reports the index and skipped files")
+  vim.health.info(
+    "`isolate-ls doctor` tests the model further, and reports the index and skipped files"
+  )
   vim.health.info("the log is " .. vim.lsp.log.get_filename())
 end
 
