@@ -47,6 +47,7 @@ func (s *server) methodTable() map[string]handler {
 		methodHypotheses:                                  s.listHypotheses,
 		methodRejected:                                    s.listRejected,
 		methodTryModel:                                    request(s.tryModel),
+		methodWalk:                                        request(s.walk),
 		methodChat:                                        request(s.sendChat),
 		methodListChats:                                   request(s.listChats),
 		methodChatHistory:                                 s.aboutChat(s.chatHistory),

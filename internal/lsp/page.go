@@ -33,6 +33,8 @@ type page struct {
 type link struct {
 	Label    string            `json:"label"`
 	Location protocol.Location `json:"location"`
+	// Command, if there is one, is run in place of opening Location.
+	Command *protocol.Command `json:"command,omitempty"`
 }
 
 // pageOf returns nil for a command that passed, which needs only its one line.
@@ -46,7 +48,12 @@ func pageOf(in *session.Folder, question string, res *result.Result) *page {
 		p.Markdown = render.Formatted(question, res)
 	}
 	if res.Run != nil && res.Run.Log != "" {
-		p.Links = append(p.Links, link{res.Run.Log, protocol.Location{URI: uri.File(res.Run.Log)}})
+		p.Links = append(p.Links, link{Label: res.Run.Log, Location: protocol.Location{URI: uri.File(res.Run.Log)}})
+	}
+	for _, commit := range res.Commits {
+		if show := showCommit(in, res, commit.ID); show != nil && res.Text == "" {
+			p.Links = append(p.Links, link{commit.ShortID(), protocol.Location{URI: uri.File(in.File(res.Findings[0].Path))}, show})
+		}
 	}
 	return p
 }
@@ -66,7 +73,7 @@ func linksIn(in *session.Folder, text string) []link {
 			}
 			if info, err := os.Stat(folder.Abs(rel)); err == nil && info.Mode().IsRegular() {
 				at := protocol.Position{Line: uint32(mention.Line - 1)}
-				links = append(links, link{label, protocol.Location{URI: uri.File(folder.Abs(rel)), Range: protocol.Range{Start: at, End: at}}})
+				links = append(links, link{Label: label, Location: protocol.Location{URI: uri.File(folder.Abs(rel)), Range: protocol.Range{Start: at, End: at}}})
 				break
 			}
 		}

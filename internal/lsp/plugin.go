@@ -14,6 +14,7 @@ const (
 	methodHypotheses = "isolate/hypotheses"
 	methodRejected   = "isolate/rejected"
 	methodTryModel   = "isolate/tryModel"
+	methodWalk       = "isolate/walk"
 	methodTool       = "isolate/tool"
 	methodStatus     = "isolate/status"
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"isolate-ls/internal/git/gittest"
 	"isolate-ls/internal/lsp"
 	"isolate-ls/internal/model/modeltest"
 	"isolate-ls/test/harness"
@@ -48,6 +49,15 @@ func TestPluginKeepsAReviewWhileTheModelIsDown(t *testing.T) {
 
 func TestPluginMapsAsksSavesAndRuns(t *testing.T) {
 	scenario(t, "pages", map[string]any{"settings": harness.Settings(harness.Model(t))})
+}
+
+func TestPluginTracesAndWalksTheCode(t *testing.T) {
+	r := gittest.New(t, nil)
+	r.CommitAs("Add a queue", map[string]string{
+		"queue.js": "export class Queue {\n  drain() {\n    this.jobs = [];\n  }\n}\n", "lib/worker.js": harness.Flow,
+	})
+	model := modeltest.NewServer(t, modeltest.Turns(harness.FlowReport("lib/worker.js")))
+	scenario(t, "walk", map[string]any{"root": r.Root, "settings": harness.Settings(model), "flow": harness.FlowQuestion})
 }
 
 func TestPluginChats(t *testing.T) {

@@ -175,7 +175,7 @@ await withWindow(given, async (w) => {
     await w.status("Finding", given.endless);
     await until(() => existsSync(given.asked));
     await w.picture("progress");
-    await w.inline(await w.see(".sidebar .composite.title"), "Cancel Running Jobs");
+    await w.inline(await w.see(".sidebar .pane-header", "Hypotheses"), "Cancel Running Jobs");
     await until(() => existsSync(given.abandoned));
     await w.gone(".statusbar-item", "Finding");
     await w.notification("cancelled: Finding");

@@ -21,7 +21,7 @@ export async function showMap(w, given) {
     await part(oddFolder).waitFor();
     assert.equal(await w.webview.locator("b").count(), 0);
     assert.equal(await w.webview.locator(".import").count(), 1);
-    const [large, small] = await Promise.all(["files here", oddFolder].map((name) => part(name).locator("rect").boundingBox()));
+    const [large, small] = await Promise.all(["files here", "réseau/"].map((name) => part(name).locator("rect").boundingBox()));
     assert.ok(large.width * large.height > small.width * small.height);
     assert.ok((await lightness(w)) > 100);
   });

@@ -7,6 +7,7 @@ import { withWindow } from "./code-server.mjs";
 import { showMap } from "./map.mjs";
 import { assertStaysText } from "./workbench.mjs";
 import { askPeers, writeFiles } from "./peers.mjs";
+import { walkTheCode } from "./walk.mjs";
 
 const given = JSON.parse(process.argv[2]);
 const keybindings = [{ key: "f6", command: "isolate.run", args: { line: "touch not-typed" } }, ...chatKeys(given)];
@@ -54,6 +55,7 @@ await withWindow({ ...given, keybindings, settings: { "chat.disableAIFeatures": 
     assert.ok(!existsSync(join(given.root, "not-typed")));
   });
 
+  await walkTheCode(w, given);
   await holdChat(w, given);
   await askPeers(w);
 });

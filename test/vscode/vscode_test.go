@@ -32,7 +32,9 @@ const (
 	endless = "something that takes for ever"
 	// unknown is a query that the index has nothing for.
 	unknown = "zqxv jkwz"
-	key     = "key-for-the-scripted-model"
+	// worker is in a folder whose name would be markup, or an escape in a link.
+	worker = "<b>100%25/worker.js"
+	key    = "key-for-the-scripted-model"
 )
 
 // A stage is one window's worth of project and model.
@@ -69,6 +71,8 @@ func (s *stage) reply(request modeltest.Request) modeltest.Reply {
 	switch brief := request.Messages[0].Text; {
 	case slices.Contains(request.Tools, "delegate"):
 		return chatReply(request)
+	case strings.Contains(brief, harness.FlowQuestion):
+		return harness.FlowReport(worker)
 	case strings.Contains(brief, endless):
 		// The script fails if either file is missing.
 		_ = os.WriteFile(s.asked, nil, 0o644)
@@ -96,7 +100,7 @@ func (s *stage) play(t *testing.T, script, extensions string) {
 		"extensions": extensions, "root": s.root, "server": harness.Server(t), "modelURL": s.model.URL, "key": key,
 		"caller": harness.Caller, "name": harness.Name, "question": harness.Question, "endless": endless,
 		"target": harness.Target, "targetLine": harness.TargetLine, "quote": quote, "why": harness.Why,
-		"fault": fault, "replacement": replacement, "refusingURL": harness.RefusingURL(t), "unknown": unknown, "asked": s.asked, "abandoned": s.abandoned,
+		"fault": fault, "replacement": replacement, "refusingURL": harness.RefusingURL(t), "unknown": unknown, "flow": harness.FlowQuestion, "asked": s.asked, "abandoned": s.abandoned,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -160,7 +164,8 @@ func TestInRealVSCode(t *testing.T) {
 		s.environ = append(s.environ, "ISOLATE_MODEL=scripted", "ISOLATE_BASE_URL="+s.model.URL)
 		workspacetest.WriteTo(t, s.root, map[string]string{
 			".claude/agents/timing.md": "---\nname: timing\ndescription: Knows delays\n---\nMind the clock.\n",
-			"<b>100%25/worker.js":      "import { Queue } from '../queue.js';\n\nexport function work() {}\n",
+			worker:                     harness.Flow,
+			strings.Replace(worker, ".js", ".test.js", 1): "import { Queue } from '../queue.js';\n\nnew Queue().drain();\n",
 		})
 		s.play(t, "pages.mjs", extensions)
 		if !slices.ContainsFunc(s.model.Requests(), func(r modeltest.Request) bool { return strings.Contains(string(r.Body), "Mind the clock.") }) {

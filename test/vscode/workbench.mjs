@@ -184,6 +184,11 @@ export class Workbench {
     return this.see(".sidebar .monaco-list-row", ...texts);
   }
 
+  /** A row of the References view. */
+  reference(...texts) {
+    return this.see('.sidebar .pane:has(.pane-header[aria-label^="References"]) .monaco-list-row', ...texts);
+  }
+
   /** Moves down the focused tree, by keyboard, to a row. */
   async focusRow(text) {
     await this.keyboard.press("Home");

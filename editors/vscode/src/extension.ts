@@ -25,6 +25,7 @@ import { Results } from "./results";
 import { Server } from "./server";
 import { SpotCheck } from "./spot-check";
 import { StatusBar } from "./status";
+import { startOf, WalkView } from "./walk-view";
 
 type Handler = (argument: unknown) => unknown;
 
@@ -39,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const cacheView = new CacheView(server, context.extensionUri);
   const maps = new MapView(server, context.extensionUri);
   const results = new Results(reports, maps, context.extensionUri);
+  const walk = new WalkView(server);
   const fixes = new FixPreview();
   let groups: Group[] = [];
 
@@ -50,8 +52,9 @@ export function activate(context: vscode.ExtensionContext): void {
     const id = await findingFor(argument, groups);
     await (id && act(id));
   };
+  const declared = jobs.declaredCommands(server);
   const commands: Record<string, Handler> = {
-    ...jobs.declaredCommands(server),
+    ...declared,
     "isolate.find": (argument) => jobs.find(server, argument, onAnswer),
     "isolate.findAtCursor": () => jobs.findAtCursor(server),
     "isolate.review": (argument) => jobs.review(server, argument),
@@ -61,6 +64,8 @@ export function activate(context: vscode.ExtensionContext): void {
     "isolate.askAgent": () => pages.askAgent(server),
     "isolate.map": (argument) => pages.map(server, argument),
     "isolate.mapFile": (argument) => pages.map(server, argument instanceof vscode.Uri ? argument : jobs.requireFile()),
+    "isolate.refs": (argument) => walk.start(argument),
+    "isolate.history": (argument) => declared["isolate.history"]?.(argument && startOf(argument)),
     "isolate.run": () => pages.run(server),
     "isolate.fleet": () => pages.fleet(server),
     "isolate.save": () => pages.save(server),
@@ -89,6 +94,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand(openCommand, (location: Location) => reporting(() => openBesidePages(location))),
     statusBar,
     maps,
+    walk,
     results,
     fixes.register(),
     createRejectedView(server),

@@ -11,8 +11,8 @@ export interface Drawing {
   style?: string;
 }
 
-/** The address of a link that runs one of the commands that a panel allows. */
-export function commandLink(command: typeof openCommand | "isolate.map", argument: object): string {
+/** The address of a link that runs a command. */
+export function commandLink(command: string, argument: object): string {
   // The editor decodes the address twice.
   return `command:${command}?${encodeURIComponent(JSON.stringify([argument]).replaceAll("%", "\\u0025"))}`;
 }

@@ -80,7 +80,7 @@ export interface Notice extends ShowMessageParams {
 export interface Page {
   text: string;
   markdown?: string;
-  links: { label: string; location: Location }[];
+  links: { label: string; location: Location; command?: Command }[];
   root: string;
 }
 
@@ -106,6 +106,31 @@ export interface Structure {
   parts: MapNode[];
   left_out: string[];
   notes: string[];
+}
+
+export interface WalkParams {
+  uri?: string;
+  position?: Position;
+  target?: string;
+  branch?: string;
+}
+
+export interface WalkRow {
+  label: string;
+  detail?: string;
+  text?: string;
+  branch?: string;
+  guess?: boolean;
+  location?: Location;
+  command?: Command;
+  rows?: WalkRow[];
+  next?: WalkParams;
+  from?: WalkParams;
+}
+
+export interface WalkStep {
+  title: string;
+  rows: WalkRow[];
 }
 
 export interface Fix {
@@ -182,6 +207,7 @@ export const findRequest = new RequestType<FindParams, Answer, void>("isolate/fi
 export const mapRequest = new RequestType<{ uri: string; path: string; budget: number; depth: "index"; preview: true }, Answer, void>("isolate/map");
 export const rejectedRequest = new RequestType0<{ groups: Group[] }, void>("isolate/rejected");
 export const tryModelRequest = new RequestType<{ uri?: string }, { model: string; problem?: Notice }, void>("isolate/tryModel");
+export const walkRequest = new RequestType<WalkParams, WalkStep, void>("isolate/walk");
 export const checkRequest = new RequestType<{ id: string }, Check, void>("isolate/check");
 export const agentsRequest = new RequestType<{ uri?: string }, Agents, void>("isolate/agents");
 export const statusRequest = new RequestType0<Status, void>("isolate/status");

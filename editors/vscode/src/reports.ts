@@ -56,9 +56,10 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Docum
 
   provideDocumentLinks(document: vscode.TextDocument): vscode.DocumentLink[] {
     const text = document.getText();
-    return placesIn(text, this.byTitle.get(document.uri.path)?.links ?? []).map(({ start, end, location }) => {
-      const link = new vscode.DocumentLink(new vscode.Range(document.positionAt(start), document.positionAt(end)), vscode.Uri.parse(commandLink(openCommand, location)));
-      return Object.assign(link, { tooltip: "Open beside this page" });
+    return placesIn(text, this.byTitle.get(document.uri.path)?.links ?? []).map(({ start, end, location, command }) => {
+      const target = command ? commandLink(command.command, command.arguments?.[0] as object) : commandLink(openCommand, location);
+      const link = new vscode.DocumentLink(new vscode.Range(document.positionAt(start), document.positionAt(end)), vscode.Uri.parse(target));
+      return Object.assign(link, { tooltip: command?.title ?? "Open beside this page" });
     });
   }
 

@@ -1,6 +1,5 @@
 // Text from a file or a model stays text wherever it is shown.
 import { posix } from "node:path";
-import type { Location } from "vscode-languageclient";
 import type { Page, Place } from "./protocol";
 
 /**
@@ -40,10 +39,10 @@ export function messageOf(error: unknown): string {
 }
 
 /** Where the links' labels stand in a text, in order. A label inside a longer path or number is not one. */
-export function placesIn(text: string, links: Page["links"]): { start: number; end: number; location: Location }[] {
-  const found = links.flatMap(({ label, location }) => {
-    const pattern = new RegExp(`(?<![\\p{L}\\p{N}_./-])${label.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(-\\d+)?(?!\\d)`, "gu");
-    return [...text.matchAll(pattern)].map(({ index, 0: match }) => ({ start: index, end: index + match.length, location }));
+export function placesIn(text: string, links: Page["links"]): ({ start: number; end: number } & Page["links"][number])[] {
+  const found = links.flatMap((link) => {
+    const pattern = new RegExp(`(?<![\\p{L}\\p{N}_./-])${link.label.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(-\\d+)?(?!\\d)`, "gu");
+    return [...text.matchAll(pattern)].map(({ index, 0: match }) => ({ ...link, start: index, end: index + match.length }));
   });
   let reached = 0;
   return found.sort((a, b) => a.start - b.start).filter(({ start, end }) => start >= reached && (reached = end));

@@ -149,6 +149,29 @@ end
 
 M.check, M.confirm, M.reject, M.forget = on_finding, on_finding, on_finding, on_finding
 
+function M.refs(call)
+  local walk = require("isolate.walk")
+  local from = walk.start_of(call.text)
+  if from then
+    walk.start(from)
+  else
+    with_text("", "Whose callers? ", function(text)
+      walk.start({ target = text })
+    end)
+  end
+end
+
+function M.history(call, command)
+  local from = require("isolate.walk").start_of(call.text)
+  if from then
+    client.execute(command, from)
+  else
+    with_text("", "Whose history? ", function(text)
+      client.execute(command, { target = text })
+    end)
+  end
+end
+
 function M.undo(_, command)
   client.execute(command, {})
 end

@@ -20,6 +20,9 @@ end
 ---The commands of code actions that the plugin carries out by itself.
 ---@type table<string, fun(command: lsp.Command)>
 M.commands = {
+  ["isolate.refs"] = function(command)
+    require("isolate.walk").start(command.arguments[1] --[[@as isolate.Start]])
+  end,
   ["isolate.previewFix"] = function(command)
     require("isolate.fix").preview(command.arguments[1] --[[@as isolate.Fix]])
   end,

@@ -1,6 +1,6 @@
 -- A result that is too long for a message, in a window of plain text.
 
----@alias isolate.Link { label: string, location: lsp.Location }
+---@alias isolate.Link { label: string, location: lsp.Location, command?: lsp.Command }
 
 ---@class isolate.Page
 ---@field text string
@@ -18,12 +18,13 @@ local buffers = {}
 ---The link on the cursor's line that the cursor is in or past, else its first.
 ---@param links isolate.Link[]
 ---@return lsp.Location?
+---@return lsp.Command?
 function M.link_at_cursor(links)
   local line, cursor, found = vim.fn.getline("."), vim.fn.col("."), {}
   for _, link in ipairs(links) do
     local ending = link.label:find("%d$") and "%f[%D]" or ""
     local column = line:find("%f[^%z%s(`*'\"[<{]" .. vim.pesc(link.label) .. ending)
-    found[#found + 1] = column and { column = column, location = link.location }
+    found[#found + 1] = column and { column = column, link = link }
   end
   table.sort(found, function(a, b)
     return a.column < b.column
@@ -31,7 +32,7 @@ function M.link_at_cursor(links)
   local chosen = vim.iter(found):rfind(function(link)
     return link.column <= cursor
   end) or found[1]
-  return chosen and chosen.location
+  return chosen and chosen.link.location, chosen and chosen.link.command
 end
 
 ---Removes a job's page, and the window that shows it.
@@ -133,8 +134,10 @@ function M.show(job, page, client_id, opens)
     vim.bo[buffer].syntax = "markdown"
   end
   vim.keymap.set("n", "<CR>", function()
-    local location = M.link_at_cursor(page.links)
-    if location then
+    local location, command = M.link_at_cursor(page.links)
+    if command then
+      require("isolate.client").execute(command.command, command.arguments[1])
+    elseif location then
       M.leave_for(location)
     end
   end, { buffer = buffer, desc = "Go to the place on this line" })

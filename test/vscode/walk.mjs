@@ -1,0 +1,46 @@
+// A trace, and the tree of references, in the window of pages.mjs.
+import assert from "node:assert/strict";
+
+export async function walkTheCode(w, given) {
+  await w.step("a trace is steps to click through, with the unverified marked", async () => {
+    await w.run("Isolate: Trace a Flow");
+    await w.answer("Trace a flow", given.flow);
+    const steps = w.webview.locator("ol li");
+    await steps.nth(2).locator("strong", { hasText: "unverified" }).waitFor();
+    assert.match(await steps.nth(1).innerText(), /called by step 1/);
+    await steps.nth(1).getByRole("link").click();
+    await w.cursorIn("worker.js", 3);
+    await w.run("View: Show Isolate");
+    await (await w.row("3. audit", "unverified")).click();
+    await w.cursorIn("worker.js", 15);
+  });
+
+  await w.step("from a name, callers lead to their callers, and a guess looks like one", async () => {
+    await w.open("queue.js", 2, 4);
+    await w.codeAction("List callers");
+    const guess = await w.reference("poke", "guess");
+    assert.equal(await guess.locator(".codicon-question").count(), 1);
+    await w.reference("UrgentQueue.drain");
+    await w.reference("worker.test.js");
+    const caller = await w.reference(/^\s*work\s*worker\.js:4/);
+    assert.equal(await caller.locator(".codicon-call-incoming").count(), 1);
+    await caller.locator(".monaco-tl-twistie").click();
+    await (await w.reference("start")).click();
+    await w.cursorIn("worker.js", 8);
+  });
+
+  await w.step("its history leads to a commit's change", async () => {
+    await (await w.reference("Called by")).click();
+    await (await w.reference("History")).click();
+    await (await w.reference(/Start\s*\d{4}-/)).click();
+    await w.code("this.jobs = [];");
+    await w.columns("worker.js", "History");
+  });
+
+  await w.step("from a finding, the walk goes on to what it calls", async () => {
+    await w.contextMenu(await w.row("2. work"), "List Callers");
+    await w.reference("start");
+    await (await w.reference(/^\s*Calls/)).click();
+    await w.reference("Queue.drain");
+  });
+}
