@@ -47,6 +47,7 @@ var Commands = append(jobCommands(), []Command{
 	{Name: commandReject, Title: "Reject a finding", start: taking(judging(finding.Rejected))},
 	{Name: commandForget, Title: "Take back a verdict", start: taking((*server).startForget)},
 	{Name: commandUndo, Title: "Undo the last verdict", start: taking((*server).startUndo)},
+	{Name: commandEmbed, Title: "Turn on search by meaning", start: (*server).startEmbedding},
 	{Name: commandClear, Title: "Clear the markers", start: func(s *server, _ []byte) error { s.session.ClearMarkers(); return nil }},
 }...)
 

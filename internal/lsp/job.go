@@ -158,6 +158,7 @@ func (s *server) startJob(j *session.Job) {
 		} else {
 			s.reveal(end)
 		}
+		s.offerEmbedding(a)
 		return nil
 	})
 }
@@ -180,6 +181,7 @@ func (s *server) awaitJob(spec *job.Spec) handler {
 				a, err = j.Preview(ctx)
 			} else if a, err = s.runJob(ctx, j, params.WorkDoneToken, func() {}); err == nil {
 				s.showNotices(a.Result, nil)
+				s.offerEmbedding(a)
 			}
 			if err != nil {
 				return nil, err

@@ -39,7 +39,7 @@ func (s *server) newToken(ctx context.Context) protocol.ProgressToken {
 	return params.Token
 }
 
-// withProgress shows work's steps and then its receipt. Its context ends if the user cancels the progress.
+// withProgress shows work's steps and then its receipt, if it has a result. Its context ends if the user cancels the progress.
 func (s *server) withProgress(ctx context.Context, token protocol.ProgressToken, title string,
 	work func(ctx context.Context, step func(string)) (*result.Result, error),
 ) error {
@@ -53,7 +53,9 @@ func (s *server) withProgress(ctx context.Context, token protocol.ProgressToken,
 	defer func() { p.end(last) }()
 
 	res, err := work(ctx, p.report)
-	if err == nil {
+	if err == nil && res == nil {
+		last = "Done"
+	} else if err == nil {
 		last = render.Receipt(res.Receipt)
 	} else if errors.Is(err, context.Canceled) {
 		last = "Cancelled"

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"isolate-ls/internal/git/gittest"
+	"isolate-ls/internal/index/embed/embedtest"
 	"isolate-ls/internal/lsp"
 	"isolate-ls/internal/model/modeltest"
 	"isolate-ls/test/harness"
@@ -58,6 +59,12 @@ func TestPluginTracesAndWalksTheCode(t *testing.T) {
 	})
 	model := modeltest.NewServer(t, modeltest.Turns(harness.FlowReport("lib/worker.js")))
 	scenario(t, "walk", map[string]any{"root": r.Root, "settings": harness.Settings(model), "flow": harness.FlowQuestion})
+}
+
+func TestPluginOffersSearchByMeaningOnce(t *testing.T) {
+	t.Setenv("HF_ENDPOINT", harness.StalledHub(t))
+	endpoint := map[string]any{"embedding_model": "custom/words", "base_url": new(embedtest.Scripted).Serve(t)}
+	scenario(t, "meaning", map[string]any{"endpoint": endpoint})
 }
 
 func TestPluginChats(t *testing.T) {

@@ -1,4 +1,4 @@
-// node screenshot.mjs WORK OUTPUT: the part of screenshot.sh that plays the user.
+// node screenshot.mjs WORK FOLDER: the part of screenshot.sh that plays the user.
 import { join } from "node:path";
 import { installExtension, withWindow } from "./code-server.mjs";
 
@@ -7,7 +7,7 @@ const extensions = join(work, "extensions");
 const settings = { "breadcrumbs.enabled": false, "editor.fontSize": 12, "editor.stickyScroll.enabled": false, "workbench.layoutControl.enabled": false };
 
 installExtension(extensions, join(work, "isolate-ls.vsix"));
-await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewport: { width: 1500, height: 560 } }, async (w) => {
+await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewport: { width: 1500, height: 640 } }, async (w) => {
   const find = async (question) => {
     await w.run("Isolate: Find Where Something");
     await w.type("Find where something is implemented", question);
@@ -20,17 +20,27 @@ await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewpor
 
   await w.status(/^\s*isolate\s*$/);
   await w.run("View: Show Isolate");
-  for (const question of ["redact secrets in text", "run the key command"]) {
+  for (const question of ["run the key command"]) {
     await w.inline(await find(question), "Confirm");
     await w.see('.sidebar .monaco-list-row[data-index="1"]', "confirmed");
   }
   await w.run("View: Close All Editors");
   await w.inline(await find("how long to wait before a retry"), "Spot-Check");
+  await w.clearMessages();
   await w.page.mouse.move(200, 450);
   await w.gone(".monaco-hover");
   await w.see(".codelens-decoration .codicon-check");
   await w.see(".detected-link");
   await w.see(".view-line .mtkb", "Hypothesis:");
   await w.lens("Spot-check");
-  await w.page.screenshot({ path: output });
+  await w.page.screenshot({ path: join(output, "vscode.png") });
+
+  await w.run("View: Close Editors in Other Groups");
+  await w.run("Isolate: List Callers");
+  await (await w.reference("Called by")).waitFor();
+  await w.run("View: Close All Editors");
+  await w.run("Isolate: Map This Module (Folder)");
+  await w.webview.locator(".import").first().waitFor({ state: "attached" });
+  await w.clearMessages();
+  await w.page.screenshot({ path: join(output, "vscode-map.png") });
 });

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes docs/images/vscode.png from this project's own code, with no model.
+# Makes the pictures of VS Code in docs/images from this project's own code, with no model.
 set -eu
 cd "$(dirname "$0")/../.."
 . .ci/tools.sh
@@ -10,5 +10,5 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 scripts/build-vsix "$work/isolate-ls.vsix"
 mkdir -p "$work/isolate-ls/.git" "$work/home" docs/images
-cp -R cmd internal "$work/isolate-ls"
-env -i PATH="$PATH" HOME="$work/home" SCREENSHOTS="${SCREENSHOTS:-}" node test/vscode/screenshot.mjs "$work" docs/images/vscode.png
+cp -R go.mod cmd internal "$work/isolate-ls"
+env -i PATH="$PATH" HOME="$work/home" SCREENSHOTS="${SCREENSHOTS:-}" node test/vscode/screenshot.mjs "$work" docs/images

@@ -48,7 +48,7 @@ type stage struct {
 
 func newStage(t *testing.T) *stage {
 	t.Helper()
-	s := &stage{root: harness.Project(t), environ: harness.Environ(t)}
+	s := &stage{root: harness.Project(t), environ: append(harness.Environ(t), "HF_ENDPOINT="+harness.StalledHub(t))}
 	s.asked, s.abandoned = filepath.Join(s.root, "..", "asked"), filepath.Join(s.root, "..", "abandoned")
 	workspacetest.WriteTo(t, s.root, map[string]string{
 		"queue.js":  "export class Queue {\n  drain() {\n    this.jobs = [];\n  }\n}\n",

@@ -1,7 +1,21 @@
-// A trace, and the tree of references, in the window of pages.mjs.
+// Search by meaning, a trace, and the tree of references, in the window of pages.mjs.
 import assert from "node:assert/strict";
 
 export async function walkTheCode(w, given) {
+  await w.step("search by meaning is offered, and shows its progress", async () => {
+    await w.clearMessages();
+    await w.open(given.caller, 2, 10);
+    await w.codeAction(given.question);
+    const offer = await w.notification("search by meaning", /\d+ MB from 127\.0\.0\.1/);
+    await w.picture("offer");
+    await w.press(offer, "Download and Turn On");
+    await w.status("Preparing search by meaning");
+    await w.picture("embedding");
+    await w.run("Isolate: Cancel Running Jobs");
+    await w.notification("cancelled: Preparing search by meaning");
+    await w.run("Isolate: Clear Hypotheses");
+  });
+
   await w.step("a trace is steps to click through, with the unverified marked", async () => {
     await w.run("Isolate: Trace a Flow");
     await w.answer("Trace a flow", given.flow);

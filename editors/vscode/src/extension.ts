@@ -80,6 +80,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "isolate.undo": (argument) => server.execute("isolate.undo", jobs.ownArgument(argument) ?? {}),
     "isolate.showRejected": () => vscode.commands.executeCommand(`${rejectedViewId}.focus`),
     "isolate.applyFix": (argument) => fixes.apply(argument),
+    "isolate.embed": () => server.execute("isolate.embed", {}),
     "isolate.clear": () => server.execute("isolate.clear", {}),
     "isolate.cancel": () => server.cancelJobs(),
     "isolate.chooseModel": () => chooseModel(server, context.secrets),

@@ -48,6 +48,7 @@ export interface Receipt {
   read_tokens: number;
   returned_tokens: number;
   sent: string[] | null;
+  semantic: { covered: number; total: number } | null;
 }
 
 export interface Answer {

@@ -54,7 +54,9 @@ export class StatusBar {
 function summary({ result: { receipt } }: Answer): string {
   const time = receipt.elapsed_ms < 1000 ? `${receipt.elapsed_ms} ms` : `${(receipt.elapsed_ms / 1000).toFixed(1)} s`;
   const tokens = `read ${compact.format(receipt.read_tokens)} tokens, returned ${compact.format(receipt.returned_tokens)}`;
-  return `${receipt.cached ? "reused" : tokens} · ${time}`;
+  const { semantic } = receipt;
+  const coverage = semantic && semantic.covered < semantic.total ? ` · by meaning in ${Math.floor((100 * semantic.covered) / semantic.total)}% of files` : "";
+  return `${receipt.cached ? "reused" : tokens} · ${time}${coverage}`;
 }
 
 function folderSection({ root, model, warnings, error }: Status["folders"][number]): string {

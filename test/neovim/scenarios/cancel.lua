@@ -4,7 +4,7 @@ return function(t, input)
   t.edit(input.caller)
   vim.cmd("Isolate review")
   t.await("the statusline", function()
-    return require("isolate").statusline() == "isolate reviewing…"
+    return vim.startswith(require("isolate").statusline(), "isolate reviewing…")
   end)
   t.keys("otyped<Esc>")
   t.has(t.text(), "typed")

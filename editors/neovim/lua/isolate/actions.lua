@@ -176,6 +176,10 @@ function M.undo(_, command)
   client.execute(command, {})
 end
 
+function M.embed(_, command)
+  client.execute(command, {})
+end
+
 function M.rejected()
   client.request("isolate/rejected", {}, function(result, server)
     local rejected = {}

@@ -93,6 +93,7 @@ vim.list_extend(M.list, {
   },
   { name = "undo", title = "Undo the last verdict", command = "isolate.undo" },
   { name = "rejected", title = "List the rejected findings, to bring one back" },
+  { name = "embed", title = "Turn on search by meaning", command = "isolate.embed" },
   { name = "clear", title = "Clear the markers", command = "isolate.clear" },
   { name = "chat", title = "Chat", ranged = true },
   { name = "attach", title = "Attach a result to the chat" },

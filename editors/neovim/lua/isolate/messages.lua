@@ -67,6 +67,7 @@ end
 ---What stands in for the buttons that other editors give a message.
 local hints = {
   ["isolate.chooseModel"] = "See :help isolate-model",
+  ["isolate.embed"] = ":Isolate embed turns it on",
   ["isolate.undo"] = ":Isolate undo brings it back",
 }
 

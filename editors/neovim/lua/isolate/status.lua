@@ -6,7 +6,7 @@ local M = {}
 
 local SLOW_MS = 1200
 
----@alias isolate.Job { title: string, cancel: fun(), client_id?: integer }
+---@alias isolate.Job { title: string, cancel: fun(), client_id?: integer, done?: string }
 
 ---@type table<lsp.ProgressToken, isolate.Job>
 local running = {}
@@ -24,7 +24,7 @@ function M.finish(token)
   vim.cmd.redrawstatus()
 end
 
----@param params { token: lsp.ProgressToken, value: { kind: string, title?: string } }
+---@param params { token: lsp.ProgressToken, value: { kind: string, title?: string, message?: string } }
 ---@param client_id integer
 function M.progress(params, client_id)
   if params.value.kind == "begin" then
@@ -39,6 +39,10 @@ function M.progress(params, client_id)
         messages.in_passing(params.value.title .. "… (:Isolate cancel)")
       end
     end, SLOW_MS)
+  elseif params.value.kind == "report" and running[params.token] then
+    local done, total = (params.value.message or ""):match("(%d+) of (%d+)")
+    running[params.token].done = done and (" %s/%s"):format(done, total)
+    vim.cmd.redrawstatus()
   elseif params.value.kind == "end" then
     M.finish(params.token)
   end
@@ -68,7 +72,7 @@ function M.line()
     parts[1] = "building…"
   end
   for _, job in vim.spairs(running) do
-    parts[#parts + 1] = job.title:match("^%a*"):lower() .. "…"
+    parts[#parts + 1] = job.title:match("^%a*"):lower() .. "…" .. (job.done or "")
   end
   for _, marker in ipairs(findings.all()) do
     counts[marker.state] = (counts[marker.state] or 0) + 1

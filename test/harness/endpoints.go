@@ -2,6 +2,8 @@ package harness
 
 import (
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 )
 
@@ -20,4 +22,16 @@ func RefusingURL(t testing.TB) string {
 	}
 	t.Cleanup(func() { _ = held.Close() })
 	return "http://" + held.LocalAddr().String() + "/v1"
+}
+
+// StalledHub is a model hub on loopback that never answers.
+func StalledHub(t testing.TB) string {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
+		select {
+		case <-request.Context().Done():
+		case <-t.Context().Done():
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
 }

@@ -1,0 +1,30 @@
+-- Search by meaning is offered once, shows while it is being prepared, and can be cancelled.
+return function(t, input)
+  local function count(part)
+    return #vim.tbl_filter(function(message)
+      return message:find(part, 1, true)
+    end, require("isolate.messages").log)
+  end
+  t.setup()
+  t.edit(input.caller)
+  for round = 1, 2 do
+    vim.cmd(("Isolate find %s %d"):format(input.question, round))
+    t.await("the find to end", function()
+      return count("tokens, returned") == round
+    end)
+  end
+  t.await_message("MB from 127.0.0.1")
+
+  vim.cmd("Isolate embed")
+  t.await("the statusline", function()
+    return require("isolate").statusline():find("preparing…", 1, true)
+  end)
+  vim.cmd("Isolate cancel")
+  t.await_message("cancelled: Preparing search by meaning")
+  t.same(count(":Isolate embed turns it on"), 1)
+
+  local server = vim.lsp.get_clients({ name = "isolate" })[1]
+  server:notify("workspace/didChangeConfiguration", { settings = { isolate = input.endpoint } })
+  vim.cmd("Isolate embed")
+  t.await_message("search by meaning is on, and covers 2 files")
+end
