@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"isolate-ls/internal/engine"
@@ -15,7 +14,10 @@ func Model(e *engine.Engine) (model.Model, error) {
 	s := e.Settings
 	switch {
 	case s.ChatModel == "" && e.Model == nil && e.ModelError == nil:
-		return nil, errors.New("the chat needs a model: name one with ISOLATE_MODEL=ollama/qwen3, or openai/…, anthropic/… and others, or as model in your config.toml")
+		return nil, &model.Error{
+			Kind:    model.BadConfig,
+			Message: "the chat needs a model: name one with ISOLATE_MODEL=ollama/qwen3, or openai/…, anthropic/… and others, or as model in your config.toml",
+		}
 	case s.ChatModel == "":
 		return e.Model, e.ModelError
 	}

@@ -45,7 +45,8 @@ func Project(t testing.TB) string {
 		Caller: "export async function run(job) {\n" +
 			"  // " + Question + "\n" +
 			"  await sleep(/* 😀😀😀😀😀😀😀😀😀😀😀😀 */ " + Name + "(job.delay));\n" +
-			"}\n",
+			"}\n" +
+			"import { " + Name + " } from './" + Target + "';\n",
 		Target: "const LIMIT = 60;\r\n\r\n" + TargetPrefix + Name + "(delay) {\r\n  " + quote + "\r\n}",
 	})
 	return root

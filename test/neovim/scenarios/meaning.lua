@@ -10,7 +10,7 @@ return function(t, input)
   for round = 1, 2 do
     vim.cmd(("Isolate find %s %d"):format(input.question, round))
     t.await("the find to end", function()
-      return count("tokens, returned") == round
+      return count(" index: ") == round
     end)
   end
   t.await_message("MB from 127.0.0.1")

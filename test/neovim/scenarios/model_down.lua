@@ -3,7 +3,7 @@ return function(t, input)
   t.setup()
   t.edit(input.target)
   vim.cmd("Isolate review")
-  t.await_mark("4 ? hypothesis, high")
+  t.await_message("1 finding in the quickfix list")
 
   local settings = vim.tbl_extend("force", input.settings, { base_url = input.refusing })
   local server = vim.lsp.get_clients({ name = "isolate" })[1]
@@ -14,7 +14,7 @@ return function(t, input)
   end
   vim.cmd("Isolate review")
   t.await_message("The earlier findings stay. See :help isolate-model")
-  t.same(#said, 1)
+  t.same(said, { said[1] })
   t.same({ said[1]:find("ISOLATE_"), (said[1]:find("doctor")) }, {})
   t.await_mark("4 ? hypothesis, high")
 
