@@ -44,6 +44,15 @@ func pageOf(in *session.Folder, question string, res *result.Result) *page {
 	}
 	text := render.Page(question, res)
 	p := &page{Text: text, Links: linksIn(in, text), Root: uri.File(in.Root)}
+	// A finding's place is known, even if its path is too odd to be picked out of a text.
+	for _, each := range append([]*result.Result{res}, res.Results...) {
+		for _, f := range each.Findings {
+			if label := fmt.Sprintf("%s:%d", f.Path, f.StartLine); !slices.ContainsFunc(p.Links, func(known link) bool { return known.Label == label }) {
+				at := protocol.Position{Line: uint32(max(0, f.StartLine-1))}
+				p.Links = append(p.Links, link{Label: label, Location: protocol.Location{URI: uri.File(in.File(f.Path)), Range: protocol.Range{Start: at, End: at}}})
+			}
+		}
+	}
 	if res.Kind == result.Answer || res.Kind == result.Fleet {
 		p.Markdown = render.Formatted(question, res)
 	}

@@ -75,14 +75,16 @@ func problemOf(title string, a *session.Answer) *message {
 	return m
 }
 
-// showNotices shows what a result has for the person, except what its problem
-// says, if that is shown too.
+// showNotices shows what a result has for the person. If its problem is about
+// to be shown, that stays the one message.
 func (s *server) showNotices(res *result.Result, shown *message) {
 	for _, warning := range res.Warnings {
 		fault := slices.IndexFunc(res.ModelFaults, func(err error) bool { return err.Error() == warning })
 		switch {
 		case shown != nil && (fault >= 0 || warning == res.Receipt.Reason):
 			s.record(warning)
+		case shown != nil:
+			shown.Text += " Also: " + plain(sentence(warning))
 		case fault >= 0 && s.client.commands:
 			s.send(*faultMessage("", res.ModelFaults[fault]))
 		default:

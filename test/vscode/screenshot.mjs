@@ -7,7 +7,7 @@ const extensions = join(work, "extensions");
 const settings = { "breadcrumbs.enabled": false, "editor.fontSize": 12, "editor.stickyScroll.enabled": false, "workbench.layoutControl.enabled": false };
 
 installExtension(extensions, join(work, "isolate-ls.vsix"));
-await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewport: { width: 1500, height: 640 } }, async (w) => {
+await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewport: { width: 1500, height: 720 } }, async (w) => {
   const find = async (question) => {
     await w.run("Isolate: Find Where Something");
     await w.type("Find where something is implemented", question);
@@ -38,8 +38,9 @@ await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewpor
   await w.run("View: Close Editors in Other Groups");
   await w.run("Isolate: List Callers");
   await (await w.reference("Called by")).waitFor();
-  await w.run("View: Close All Editors");
   await w.run("Isolate: Map This Module (Folder)");
+  await w.webview.getByRole("link", { name: "internal", exact: true }).click();
+  await w.webview.getByText("lsp/", { exact: true }).first().waitFor();
   await w.webview.locator(".import").first().waitFor({ state: "attached" });
   await w.clearMessages();
   await w.page.screenshot({ path: join(output, "vscode-map.png") });
