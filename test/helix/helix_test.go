@@ -145,7 +145,7 @@ func TestFindAndConfirm(t *testing.T) {
 func TestReviewAndQuickFix(t *testing.T) {
 	e := start(t, harness.Target, harness.Reviewer(t).URL)
 	e.keys("4Ggs")
-	e.act("Review this module", 1)
+	e.act("Review this module", 2)
 	e.await("isolate: 1 finding")
 	e.await("Hypothesis: " + harness.Fault)
 	e.act("Apply the suggested fix", 0)

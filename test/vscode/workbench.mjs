@@ -28,10 +28,13 @@ export async function assertStaysText(element, { linksTo = "nothing" } = {}) {
 export async function assertFits(row, text) {
   const overflow = await row.evaluate((element, wanted) => {
     const walker = globalThis.document.createTreeWalker(element, globalThis.NodeFilter.SHOW_TEXT);
-    while (walker.nextNode() && !walker.currentNode.data.includes(wanted));
+    let node = walker.nextNode();
+    while (!node.data.includes(wanted)) {
+      node = walker.nextNode();
+    }
     const range = globalThis.document.createRange();
-    range.setStart(walker.currentNode, 0);
-    range.setEnd(walker.currentNode, walker.currentNode.data.indexOf(wanted) + wanted.length);
+    range.setStart(node, 0);
+    range.setEnd(node, node.data.indexOf(wanted) + wanted.length);
     return range.getBoundingClientRect().right - element.getBoundingClientRect().right;
   }, text);
   assert.ok(overflow < 0, `${text} is cut off`);

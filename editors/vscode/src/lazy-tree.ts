@@ -2,7 +2,8 @@
 import * as vscode from "vscode";
 import { messageOf, plain } from "./text";
 
-export interface LazyRow extends vscode.TreeItem {
+export interface LazyRow extends Pick<vscode.TreeItem, "description" | "tooltip" | "iconPath" | "command" | "contextValue" | "collapsibleState"> {
+  label: string;
   children?: () => LazyRow[] | Promise<LazyRow[]>;
 }
 
@@ -15,7 +16,7 @@ export class LazyTree {
     this.view = vscode.window.createTreeView<LazyRow>(id, {
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
-        getTreeItem: (row) => ({ collapsibleState: row.children && vscode.TreeItemCollapsibleState.Collapsed, ...row }),
+        getTreeItem: (row) => Object.assign(new vscode.TreeItem(row.label, row.children && vscode.TreeItemCollapsibleState.Collapsed), row),
         getChildren: (row) => (row ? childrenOf(row) : this.rows),
       },
     });
