@@ -37,7 +37,7 @@ const (
 var plainWords = regexp.MustCompile(`^\pL[\p{Ll}\p{Lo}]*$|^[\pL\pN]+(?: +[\pL\pN]+)+$`)
 
 func isQuoted(field string) bool {
-	return len(field) > 2 && field[0] == field[len(field)-1] && strings.Contains("`'\"", field[:1])
+	return len(field) > 2 && field[0] == field[len(field)-1] && strings.ContainsAny(field[:1], "`'\"")
 }
 
 func (q *question) literalsIn(text string) (literals []literal) {

@@ -106,8 +106,8 @@ var (
 	// askingForKind is an opening whose noun is what to return, not what to look for.
 	askingForKind = regexp.MustCompile(`(?i)^(?:which|what|find the) (?:functions?|methods?|class(?:es)?|types?|files?|modules?) `)
 	// asking tells a question, "how is it parsed", from a topic, "how parsing works".
-	// In other scripts every query is taken for a question.
-	asking         = regexp.MustCompile(`(?i)^(?:where|what|which|why|when|who|(?:how )?(?:is|are|was|do|does|did|can)|how (?:to|much|many|long|often))\b|[?？]$|[\p{Han}\p{Hiragana}\p{Hangul}\p{Cyrillic}]`)
+	// "Parse the header" counts as one, and in other scripts every query is taken for a question.
+	asking         = regexp.MustCompile(`(?i)^(?:where|what|which|why|when|who|(?:how )?(?:is|are|was|do|does|did|can)|how (?:to|much|many|long|often)|\w+ (?:the|an?))\b|[?？]$|[\p{Han}\p{Hiragana}\p{Hangul}\p{Cyrillic}]`)
 	narrowingWords = words.Set("for in by with on using")
 	// particles make one word with the verb before them, as in "set up".
 	particles = words.Set("up down in out off over on")

@@ -12,6 +12,8 @@ const (
 	wordsPerDefinition = 150
 	// countShare is the part of a rarity that is judged among definitions.
 	countShare = 0.5
+	// filesPerNaming is about how many files use a word for each that has it in a name.
+	filesPerNaming = 3
 	// unnamedShare is what is left of a word that no name contains. Such a word
 	// is rare because it is plain English, not because it is telling.
 	unnamedShare = 0.6
@@ -62,6 +64,11 @@ func (v searcher) weigh(c *concept) (files int) {
 		}
 	}
 	c.sources, c.idf = own.sources, v.idfOf(own)
+	if words.IsKeyword(c.word) && own.naming > 0 {
+		// Nearly every file has it as a keyword, which is no match, so it is judged by the names that have it.
+		files := min(own.files, filesPerNaming*own.naming)
+		c.idf = v.idfOf(termStats{files: files, count: own.count * files / own.files, naming: own.naming})
+	}
 	c.files, c.naming = own.files, own.naming
 	var occurring []form
 	for at, f := range c.forms {

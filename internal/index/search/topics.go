@@ -73,13 +73,18 @@ func (q *question) asksForFile(file string, role index.Role) bool {
 	if role == index.RoleDocument && q.wantsDocuments {
 		return true
 	}
-	return (role == index.RoleData || role == index.RoleSource) && q.namesTopicOf(file)
+	return mayBeConfiguration(role) && q.namesTopicOf(file)
+}
+
+// mayBeConfiguration allows for a workflow that is named tests.yml.
+func mayBeConfiguration(role index.Role) bool {
+	return role == index.RoleData || role == index.RoleSource || role == index.RoleTest
 }
 
 func (v searcher) filesOnTopic(q *question, scope index.Scope) (files []int) {
 	const enough = 12
 	for file := 0; len(q.topics) > 0 && file < v.FileCount() && len(files) < enough; file++ {
-		if v.IsSearchable(file) && v.Role(file) == index.RoleData && scope.Contains(v.Path(file)) && q.namesTopicOf(v.Path(file)) {
+		if v.IsSearchable(file) && mayBeConfiguration(v.Role(file)) && scope.Contains(v.Path(file)) && q.namesTopicOf(v.Path(file)) {
 			files = append(files, file)
 		}
 	}
