@@ -1,6 +1,7 @@
 package search
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 // Confidence says how often a hit like this one is right.
 type Confidence string
 
-// On held-out repositories High is right 95% of the time, and Medium 60%.
+// High aims to be right 95% of the time, and Medium 60%.
 const (
 	High   Confidence = "high"
 	Medium Confidence = "medium"
@@ -51,13 +52,19 @@ func (v searcher) judge(q *question, candidates, hits []*candidate, meanings *me
 		fitted = &vectorsCalibration
 	}
 	ranking.Clues = v.cluesOf(q, candidates, meanings)
-	ranking.Absent = ranking.Sure == "" && v.isAbsent(q, candidates, meanings, fitted.absent.chance(ranking.Clues) >= fitted.notFound)
+	// The hints of our own cases guess the code's words better than a stranger's can, so a miss by hints proves less than was fitted.
+	const notFoundWithHints = 0.9
+	seemsAbsent := fitted.absent.chance(ranking.Clues) >= max(fitted.notFound, notFoundWithHints*oneIf(q.hinted))
+	ranking.Absent = ranking.Sure == "" && v.isAbsent(q, candidates, meanings, seemsAbsent)
 	if ranking.Absent {
 		return
 	}
 	first := &ranking.Hits[0]
 	chance := fitted.right.chance(ranking.Clues)
-	isSure := chance >= fitted.high && meanings.areTrusted()
+	// For the same reason, having hints is no ground for being sure.
+	unhinted := maps.Clone(ranking.Clues)
+	delete(unhinted, "hinted")
+	isSure := min(chance, fitted.right.chance(unhinted)) >= fitted.high && meanings.areTrusted()
 	if v.isTiny() {
 		isSure = isClearLeader(q, candidates)
 	}
