@@ -15,7 +15,7 @@ func (r *reviewRig) leader(status int, arguments ...string) finding.Finding {
 	r.t.Helper()
 	out, _ := r.run(status, append(arguments, "--format", "json")...)
 	var res result.Result
-	if err := json.Unmarshal([]byte(out), &res); err != nil || result.Schema != result.Schema || len(res.Findings) == 0 {
+	if err := json.Unmarshal([]byte(out), &res); err != nil || res.Schema != result.Schema || len(res.Findings) == 0 {
 		r.t.Fatalf("%v in %s", err, out)
 	}
 	return res.Findings[0]

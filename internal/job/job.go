@@ -17,8 +17,10 @@ import (
 // The bounds of a run where the settings give none. A local model is slower,
 // and needs more turns, but costs nothing.
 const (
-	HostedTurns, LocalTurns     = 8, 16
-	HostedTimeout, LocalTimeout = 2 * time.Minute, 10 * time.Minute
+	HostedTurns   = 8
+	LocalTurns    = 16
+	HostedTimeout = 2 * time.Minute
+	LocalTimeout  = 10 * time.Minute
 )
 
 // A Job is what all the steps of one request share: a snapshot, a clock and a budget.
@@ -62,7 +64,7 @@ func Start(ctx context.Context, env Env, in ...string) (j *Job, err error) {
 	if j.Scope, err = env.ScopeOf(in...); err != nil {
 		return nil, err
 	}
-	if j.View, err = env.Engine.View(ctx, env.Buffers, env.Progress); err != nil {
+	if j.View, err = env.View(ctx, env.Buffers, env.Progress); err != nil {
 		return nil, err
 	}
 	return j, nil

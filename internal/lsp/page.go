@@ -72,7 +72,7 @@ var unmarked = strings.NewReplacer("`", "\"", "**", "\"", "<", "(", "{", "(")
 
 // linksIn links only to files in the workspace.
 func linksIn(in *session.Folder, text string) []link {
-	links, folder := []link{}, in.Engine.Workspace()
+	links, folder := []link{}, in.Workspace()
 	for _, mention := range process.Mentions(unmarked.Replace(text)) {
 		for _, path := range mention.Paths {
 			label := fmt.Sprintf("%s:%d", path, mention.Line)

@@ -64,7 +64,7 @@ func problemOf(title string, a *session.Answer) *message {
 	case len(a.ModelFaults) > 0:
 		m = faultMessage(lead, a.ModelFaults[0])
 	case a.Kind != result.Places && a.Kind != result.Answer && a.Kind != result.Outline:
-		m.Text = plain(a.Result.Answer) // it says what was done, and what was not
+		m.Text = plain(a.Answer) // it says what was done, and what was not
 	}
 	if a.Receipt.Cause == result.NoModel || a.Receipt.Cause == result.BadModel && m.Commands == nil {
 		m.Commands = []protocol.Command{chooseModel}

@@ -53,11 +53,12 @@ func (s *server) withProgress(ctx context.Context, token protocol.ProgressToken,
 	defer func() { p.end(last) }()
 
 	res, err := work(ctx, p.report)
-	if err == nil && res == nil {
+	switch {
+	case err == nil && res == nil:
 		last = "Done"
-	} else if err == nil {
+	case err == nil:
 		last = render.Receipt(res.Receipt)
-	} else if errors.Is(err, context.Canceled) {
+	case errors.Is(err, context.Canceled):
 		last = "Cancelled"
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/index/xref"
+	"isolate-ls/internal/job"
 	"isolate-ls/internal/job/history"
 	"isolate-ls/internal/job/refs"
 	"isolate-ls/internal/render"
@@ -81,11 +82,9 @@ func (s *server) walk(p *walkParams) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec, request := refs.Spec, refs.Spec.New()
+	spec, request := refs.Spec, job.Request(&refs.Request{Callees: p.Branch == callees, Top: walkTop})
 	if p.Branch == commits {
 		spec, request = history.Spec, history.Spec.New()
-	} else {
-		request = &refs.Request{Callees: p.Branch == callees, Top: walkTop}
 	}
 	j, _, err := s.newJob(spec, request, raw)
 	if err != nil {
@@ -118,7 +117,7 @@ func (s *server) walkRows(a *session.Answer, along branch) (rows []walkRow) {
 		}
 		return slices.Insert(rows, 0, remark("Several definitions have that name:"))
 	case len(found) == 0:
-		return []walkRow{remark(a.Result.Answer)}
+		return []walkRow{remark(a.Answer)}
 	}
 	byBranch := map[branch][]walkRow{}
 	for _, r := range s.placeReferences(a) {
@@ -205,7 +204,7 @@ func commitRows(a *session.Answer) (rows []walkRow) {
 		})
 	}
 	if len(rows) == 0 || a.Status == result.Partial {
-		rows = append(rows, remark(a.Result.Answer))
+		rows = append(rows, remark(a.Answer))
 	}
 	return rows
 }

@@ -103,7 +103,7 @@ func isOneThing(decls []*facts.Decl) bool {
 	first := decls[0]
 	return !slices.ContainsFunc(decls[1:], func(d *facts.Decl) bool {
 		isTwin := first.File().Rules.Modules == facts.GoPackages || first.Scope == d.Scope && !first.File().Rules.Overloads || first.Has(facts.Partial)
-		return !d.Has(facts.Prototype) && d.At != first.At && !(isTwin && d.Qualified() == first.Qualified())
+		return !d.Has(facts.Prototype) && d.At != first.At && (!isTwin || d.Qualified() != first.Qualified())
 	})
 }
 

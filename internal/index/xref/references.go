@@ -100,7 +100,7 @@ func (s *referenceSearch) run() (references []Reference, unread int) {
 		at   int
 	}
 	seen := map[place]bool{}
-	for at := 0; at < min(len(queue), maxAliases); at++ {
+	for at := 0; at < min(len(queue), maxAliases); at++ { //nolint:intrange // The queue grows.
 		next := queue[at]
 		files, left := s.read(s.ctx, s.holders(s.ctx, next.name, s.target.File().Path, next.scope), s.options.MaxFiles, func(text string) bool { return facts.HasWord(text, next.name) })
 		unread += left

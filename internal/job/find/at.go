@@ -44,7 +44,7 @@ func (s *Search) resolve(ctx context.Context) (err error) {
 		return err
 	}
 	s.Query = s.site.question()
-	s.Facts = append(s.Facts, fmt.Sprintf("Report the definition that %s means at %s, and no other of that name.", s.site.Meaning.Name, s.site.Place))
+	s.Facts = append(s.Facts, fmt.Sprintf("Report the definition that %s means at %s, and no other of that name.", s.site.Name, s.site.Place))
 	if err := s.recall(ctx); err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func (at *site) why(number int) string {
 }
 
 func (at *site) answer(shown int) string {
-	name, best := redact.Text(at.Meaning.Name), render.NameIn(finding.PlaceOf(at.Targets[0]))
+	name, best := redact.Text(at.Name), render.NameIn(finding.PlaceOf(at.Targets[0]))
 	text := name + " is " + best + "."
 	if at.Basis == xref.ByName {
 		text = "By its name alone, " + name + " may be " + best + "."

@@ -100,7 +100,7 @@ func (s *Search) plan() (result.Cause, string) {
 	switch isAuto, sure := s.Depth == result.DepthAuto, s.Ranking.Sure; {
 	case len(s.confirmed) > 0 && isAuto && !s.NoCache && s.Stakes != finding.High:
 		return result.Confirmed, "a confirmed finding answers it"
-	case sure != "" && (isAuto || s.Depth == result.DepthIndex || s.site != nil && s.site.Meaning.Name == ""):
+	case sure != "" && (isAuto || s.Depth == result.DepthIndex || s.site != nil && s.site.Name == ""):
 		return result.IndexSure, sure
 	case s.Depth == result.DepthIndex:
 		return result.ModelNotAllowed, "depth index was asked for"

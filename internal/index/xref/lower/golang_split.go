@@ -28,8 +28,6 @@ func splitGo(text string) []*facts.Part {
 			if depth = max(depth-1, 0); at > 0 && text[at-1] == '\n' && strings.HasPrefix(rest, "\n\n") {
 				depth = 0
 			}
-		default:
-			at += skipped(text[at], rest)
 		case '\n':
 			if rest == "" || rest[0] < 'c' {
 				continue
@@ -38,6 +36,8 @@ func splitGo(text string) []*facts.Part {
 				parts[len(parts)-1].End, depth = at+1, 0
 				parts = append(parts, &facts.Part{Span: syntax.Span{Start: at + 1}})
 			}
+		default:
+			at += skipped(text[at], rest)
 		}
 	}
 	parts[len(parts)-1].End = len(text)

@@ -123,11 +123,12 @@ func (o *outlineBuilder) tokens() {
 		}
 		gap := o.bare[lastEnd:word.Start]
 		for _, sign := range gap {
-			if sign == '(' {
+			switch {
+			case sign == '(':
 				callers, last = append(callers, wrap(facts.Call, last)), nil
-			} else if sign == ')' && len(callers) > 0 {
+			case sign == ')' && len(callers) > 0:
 				callers, last = callers[:len(callers)-1], callers[len(callers)-1]
-			} else if sign == ']' || sign == '}' {
+			case sign == ']' || sign == '}':
 				last = nil
 			}
 		}

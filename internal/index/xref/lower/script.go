@@ -248,11 +248,12 @@ func scriptBind(b *builder, pattern, whole *node, typ, value *expr) {
 	case pattern.Is("array_pattern"):
 		at := 0
 		for _, item := range pattern.Children {
-			if item.Is(",") {
+			switch {
+			case item.Is(","):
 				at++
-			} else if item.Is("rest_pattern") {
+			case item.Is("rest_pattern"):
 				scriptBind(b, item.First(), item, nil, value)
-			} else if item.Named {
+			case item.Named:
 				scriptBind(b, item, item, nil, nth(value, at))
 			}
 		}

@@ -145,7 +145,7 @@ func (r *Resolver) inherited(v value, q query) []value {
 	var unseen []value
 	for _, t := range r.ancestors(v)[1:] {
 		if t.kind == outside || t.kind == tuple {
-			if len(unseen) == 0 && !(q.name == facts.Target && t.kind == outside) {
+			if len(unseen) == 0 && (q.name != facts.Target || t.kind != outside) {
 				unseen = r.member(t, q)
 			}
 			continue

@@ -27,9 +27,7 @@ type value struct {
 	// guess marks what rests on a likelihood and not on the language's rules.
 	guess bool
 	// derived marks an outside value that came of using another, so that name is not its type's.
-	derived bool
-	// distance counts the supertypes between a receiver and its member.
-	distance   int
+	derived    bool
 	decl       *facts.Decl
 	env        env
 	name, from string
