@@ -3,27 +3,32 @@ package redact
 import (
 	"encoding/csv"
 	"path"
+	"slices"
 	"strings"
 )
 
-var separators = map[string]rune{".csv": ',', ".tsv": '\t'}
+// headingRows is how far down the headings may stand, below a title or notes.
+const headingRows = 8
 
 // maskColumns masks the columns of a table whose headings suggest a credential.
 func (r *redactor) maskColumns(filePath string) {
-	separator := separators[strings.ToLower(path.Ext(filePath))]
-	if separator == 0 {
+	if extension := strings.ToLower(path.Ext(filePath)); extension != ".csv" && extension != ".tsv" {
 		return
 	}
-	if heading := r.restOfLine(0); strings.Count(heading, ";") > strings.Count(heading, string(separator)) {
-		separator = ';' // as a spreadsheet saves it where the comma is the decimal mark
-	}
+	head := r.text[:min(len(r.text), recordReach)]
+	separator := slices.MaxFunc([]rune{',', ';', '\t'}, func(a, b rune) int {
+		return strings.Count(head, string(a)) - strings.Count(head, string(b))
+	})
 	table := csv.NewReader(strings.NewReader(r.text))
 	table.Comma, table.LazyQuotes, table.FieldsPerRecord, table.ReuseRecord = separator, true, -1, true
-	headings, _ := table.Read() // with none, there is nothing to mask
 	weights := map[int]weight{}
-	for column, heading := range headings {
-		if w := weighName(heading); w != none {
-			weights[column] = w
+	for row := 0; row < headingRows && len(weights) == 0; row++ {
+		headings, _ := table.Read() // with none, there is nothing to mask
+		for column, heading := range headings {
+			// A title stands alone in its row.
+			if w := weighName(heading); w != none && len(headings) > 1 && headings[1] != "" || w == strong && len(words(heading)) == 1 {
+				weights[column] = w
+			}
 		}
 	}
 	for len(weights) > 0 {
@@ -37,7 +42,7 @@ func (r *redactor) maskColumns(filePath string) {
 			for piece := range strings.SplitSeq(cell, `"`) {
 				at += max(0, strings.Index(r.text[at:table.InputOffset()], piece))
 				end := min(at+len(piece), int(table.InputOffset()))
-				if w := weights[column]; w != none && w+weighValue(cell) >= enough {
+				if w := weights[column]; w != none && w+weighValue(strings.TrimSpace(cell)) >= enough {
 					r.mask(at, end)
 				}
 				at = end
