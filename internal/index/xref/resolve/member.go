@@ -173,7 +173,7 @@ func (r *Resolver) inherited(v value, q query) []value {
 			break
 		}
 	}
-	if len(found) == 0 || overloaded && !r.AnySignature && len(unseen) > 0 && !slices.ContainsFunc(found, func(m value) bool { return m.decl == nil || takes(m.decl, q.call()) }) {
+	if len(found) == 0 || overloaded && !r.AnySignature && len(unseen) > 0 && !slices.ContainsFunc(found, func(m value) bool { return m.decl == nil || m.isOutside() || takes(m.decl, q.call()) }) {
 		return unseen
 	}
 	return found
