@@ -2,13 +2,14 @@
 import * as vscode from "vscode";
 import { messageOf, plain } from "./text";
 
-export interface LazyRow extends Pick<vscode.TreeItem, "description" | "tooltip" | "iconPath" | "command" | "contextValue" | "collapsibleState"> {
+export interface LazyRow extends Pick<vscode.TreeItem, "id" | "description" | "tooltip" | "iconPath" | "command" | "contextValue" | "collapsibleState"> {
   label: string;
   children?: () => LazyRow[] | Promise<LazyRow[]>;
 }
 
 export class LazyTree {
   private rows: LazyRow[] = [];
+  private shown = 0;
   private readonly changed = new vscode.EventEmitter<undefined>();
   private readonly view: vscode.TreeView<LazyRow>;
 
@@ -23,7 +24,9 @@ export class LazyTree {
   }
 
   async show(description: string, rows: LazyRow[]): Promise<void> {
-    this.rows = rows;
+    // Without new IDs, a row would stay folded as its namesake in the last tree was.
+    this.shown++;
+    this.rows = rows.map((row, at) => ({ ...row, id: `${this.shown}/${at}` }));
     this.view.description = plain(description);
     this.changed.fire(undefined);
     await vscode.commands.executeCommand("setContext", `${this.id}.filled`, true);
