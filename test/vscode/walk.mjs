@@ -53,7 +53,8 @@ export async function walkTheCode(w, given) {
 
   await w.step("from a finding, the walk goes on to what it calls", async () => {
     await w.contextMenu(await w.row("2. work"), "List Callers");
-    await w.reference("start");
+    await w.see(".sidebar .pane-header", "References", "work");
+    await w.reference(/start\s*worker\.js:8/);
     await (await w.reference(/^\s*Calls/)).click();
     await w.reference("Queue.drain");
   });
