@@ -102,6 +102,21 @@ const (
 	LuaImports
 )
 
+// A query marks a definition with its kind, such as @function, @class or
+// @constant. If several patterns capture one name, the first wins. The other
+// captures are:
+//
+//   - @name, or @title if the name is free text; @owner for its receiver.
+//   - @body: where the signature ends. A function without one is a declaration.
+//   - @test, @declaration: sets that flag.
+//   - @skip: later patterns may not define this name.
+//   - @wrapped, @wrapper: a node, and the one around it that belongs to its range.
+//   - @super: a type that the enclosing definition extends.
+//   - @comment, @doc, @attribute: a comment, a docstring, a decorator.
+//   - @scope: a block whose variables are locals.
+//   - @outermost: the definition does not count inside a function.
+//   - @word: a node to test with #any-of? or #not-any-of?, the only predicates.
+//
 //go:embed queries/*.scm
 var queryFiles embed.FS
 

@@ -14,6 +14,8 @@ import (
 )
 
 // usage is that of the whole process: the server, the editor and the model.
+// Resident memory creeps as glibc caches freed blocks for each thread that parses.
+// To tell a leak from that, set GLIBC_TUNABLES=glibc.malloc.tcache_count=0.
 type usage struct {
 	heap, resident            float64 // in MiB
 	goroutines, files, mapped int
