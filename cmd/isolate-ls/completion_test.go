@@ -11,7 +11,7 @@ func TestCompletion(t *testing.T) {
 		"rev":                        "nothing review",
 		"--que":                      "nothing --query",
 		"review --fa":                "nothing --fail-on",
-		"map --format ":              "nothing text json",
+		"map --format ":              "nothing text json mermaid",
 		"review --format=s":          "nothing --format=sarif",
 		"--no-cache --depth q":       "nothing quick",
 		"--root ":                    "folders",

@@ -90,7 +90,7 @@ func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope,
 		list = append(list, shortlisted{file: file, share: scores[file] / top, pointers: pointers[file], companion: companions[file]})
 	}
 	// A bundle is worth reading for a name that no other file declares.
-	if len(wanted) == 1 && v.IsBundle(wanted[0]) && list[0].file != wanted[0] {
+	if len(wanted) > 0 && slices.Min(wanted) == slices.Max(wanted) && v.IsBundle(wanted[0]) && list[0].file != wanted[0] {
 		list = append(list, shortlisted{file: wanted[0], share: scores[wanted[0]] / top})
 	}
 	return list
