@@ -129,7 +129,9 @@ func (s *surface) String() string {
 func (s *surface) lacks(release string) (losses []string) {
 	for line := range strings.Lines(release) {
 		subject, facts, _ := strings.Cut(line, "\t")
-		lost := slices.DeleteFunc(strings.Fields(facts), func(fact string) bool { return s.facts[subject][fact] })
+		lost := slices.DeleteFunc(strings.Fields(facts), func(fact string) bool {
+			return s.facts[subject][fact] || fact == "symbol=" // a place may gain a name, as more is parsed
+		})
 		if len(lost) > 0 {
 			losses = append(losses, fmt.Sprintf("%s no longer has %v; it has %v", subject, lost, slices.Sorted(maps.Keys(s.facts[subject]))))
 		}

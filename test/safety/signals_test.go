@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -14,13 +15,14 @@ import (
 
 func TestACommandEndsWithTheServer(t *testing.T) {
 	t.Parallel()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // or under nohup the server would inherit ignoring it
 	// The server hears the first two, and so also reaches a job in another process group.
 	const stubborn = `(trap "" TERM HUP; echo up; exec sleep 120) >"$0" & wait`
-	for signal, script := range map[syscall.Signal]string{
+	for ending, script := range map[syscall.Signal]string{
 		syscall.SIGHUP: "set -m; " + stubborn, syscall.SIGTERM: "set -m; " + stubborn,
 		syscall.SIGQUIT: stubborn, syscall.SIGKILL: stubborn,
 	} {
-		t.Run(signal.String(), func(t *testing.T) {
+		t.Run(ending.String(), func(t *testing.T) {
 			t.Parallel()
 			c := newRig(t, files{"a.py": source}, nil).serve("--stdio")
 			c.call("initialize", object{"rootUri": "file://" + c.Root, "capabilities": object{}})
@@ -34,7 +36,7 @@ func TestACommandEndsWithTheServer(t *testing.T) {
 			_, err = bufio.NewReader(held).ReadString('\n')
 			c.must(err)
 
-			c.must(c.process.Signal(signal))
+			c.must(c.process.Signal(ending))
 			closed := make(chan struct{})
 			go func() { _, _ = io.Copy(io.Discard, held); close(closed) }()
 			select {

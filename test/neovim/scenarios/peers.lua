@@ -38,10 +38,16 @@ return function(t)
   end)
   t.same({ #found.markers, found.markers[1].symbol }, { 1, "Door.Close" })
 
-  found = ask_until_gopls_answers([[door\.\zsClose]], "List callers", function(answer)
-    return answer.references[1].basis
+  vim.cmd.buffer("main.go")
+  vim.fn.search([[door\.\zsClose]], "w")
+  local here = vim.lsp.util.make_position_params(0, "utf-16")
+  local isolate, listed = vim.lsp.get_clients({ name = "isolate" })[1], nil
+  t.await("gopls to list the callers", function()
+    local params = { uri = here.textDocument.uri, position = here.position }
+    listed = assert(isolate:request_sync("isolate/refs", params, t.input.patience_ms, 0)).result
+    return listed.references[1].basis == "server"
   end)
-  t.same({ found.result.total, found.references[1]["in"] }, { 1, "main" })
+  t.same({ listed.result.total, listed.references[1]["in"] }, { 1, "main" })
 
   found = ask_until_gopls_answers([[strings\.\zsTrimSpace]], "Find where", function(answer)
     return answer.result.outside.basis
