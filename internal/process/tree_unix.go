@@ -3,9 +3,10 @@
 package process
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -25,22 +26,28 @@ type tree struct {
 // that nobody could see fails rather than hangs.
 func startTree(process *exec.Cmd) (*tree, error) {
 	process.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	watchdog, pipe := startWatchdog() // first, so that the command is never long without it
+	t := &tree{members: map[int]bool{}, watchdog: watchdog}
 	if err := process.Start(); err != nil {
+		t.release()
 		return nil, err
 	}
-	return &tree{leader: process.Process.Pid, members: map[int]bool{}, watchdog: startWatchdog(process.Process.Pid)}, nil
+	t.leader = process.Process.Pid
+	_, _ = fmt.Fprintln(pipe, t.leader) // the command can run without a watchdog
+	return t, nil
 }
 
 // startWatchdog ends a process group if this program crashes or is killed, and
-// so cannot. The watchdog waits on a pipe, which the system closes at our death.
-func startWatchdog(group int) *exec.Cmd {
-	const script = `read never; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"`
-	watchdog := exec.Command("/bin/sh", "-c", script, strconv.Itoa(group))
+// so cannot. The watchdog reads the group from a pipe, which the system closes at our death.
+func startWatchdog() (*exec.Cmd, io.Writer) {
+	const script = `read group || exit; read never; kill -s TERM -- "-$group" && sleep 1 && kill -s KILL -- "-$group"`
+	watchdog := exec.Command("/bin/sh", "-c", script)
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if _, err := watchdog.StdinPipe(); err != nil || watchdog.Start() != nil {
-		return nil
+	pipe, err := watchdog.StdinPipe()
+	if err != nil || watchdog.Start() != nil {
+		return nil, io.Discard
 	}
-	return watchdog
+	return watchdog, pipe
 }
 
 func (t *tree) release() {

@@ -17,7 +17,8 @@ func TestACommandEndsWithTheServer(t *testing.T) {
 	t.Parallel()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // or under nohup the server would inherit ignoring it
 	// The server hears the first two, and so also reaches a job in another process group.
-	const stubborn = `(trap "" TERM HUP; echo up; exec sleep 120) >"$0" & wait`
+	// The pause lets the server tell its watchdog of the command.
+	const stubborn = `(trap "" TERM HUP; sleep 1; echo up; exec sleep 120) >"$0" & wait`
 	for ending, script := range map[syscall.Signal]string{
 		syscall.SIGHUP: "set -m; " + stubborn, syscall.SIGTERM: "set -m; " + stubborn,
 		syscall.SIGQUIT: stubborn, syscall.SIGKILL: stubborn,
