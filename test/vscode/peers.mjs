@@ -4,12 +4,12 @@ import { join } from "node:path";
 
 /** It must be there before the window opens. */
 export function writeFiles({ root }) {
-  writeFileSync(join(root, "bound.js"), "export const bound = (size) =>\n  Math.max(size, 1);\n");
+  writeFileSync(join(root, "bound.ts"), "export const bound = (size: number) =>\n  Math.max(size, 1);\n");
 }
 
 export async function askPeers(w) {
   await w.step("a name from outside opens where the editor's own server says", async () => {
-    await w.open("bound.js", 2, 9);
+    await w.open("bound.ts", 2, 9);
     // The first questions may come while that server is still loading.
     const offer = w.all(".notification-list-item", "declared outside the workspace", "Open It");
     await w.insist(() => w.run("Isolate: Find Where This Is Implemented"), offer);
