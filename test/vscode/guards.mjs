@@ -49,7 +49,7 @@ await withWindow({ ...given, trusted: false, keybindings }, async (w) => {
     await w.run("Isolate: Run a Command");
     await w.notification("running a command needs a trusted workspace");
     await w.run("Isolate: Ask a Question");
-    await w.notification("a question needs a trusted workspace");
+    await w.notification("“Ask a question” needs a trusted workspace");
     await w.run("Isolate: Chat");
     await w.notification("the chat needs a trusted workspace");
     await w.run("Isolate: Review This Module");

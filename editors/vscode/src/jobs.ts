@@ -20,7 +20,7 @@ export function declaredCommands(server: Server): Record<string, (argument: unkn
 
 async function start(server: Server, job: (typeof declared)[number], argument: unknown): Promise<void> {
   if (job.asks_model) {
-    requireTrust(`the command ${job.title}`);
+    requireTrust(`“${job.title}”`);
   }
   const cursor = job.at_cursor ? editorInView()?.selection.active : undefined;
   const own = ownArgument(argument);
