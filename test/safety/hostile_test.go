@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -19,7 +18,7 @@ func TestHostileFilesAreSearchedOrCounted(t *testing.T) {
 	t.Parallel()
 	longLine := 8 << 20
 	if harness.Race() {
-		longLine >>= 5 // the detector makes a scan some twenty times slower
+		longLine >>= 4 // still a bundle, though the detector makes a scan some twenty times slower
 	}
 	searched := files{
 		"nested.js":                            "redial(" + strings.Repeat("[", 100_000),
@@ -40,10 +39,8 @@ func TestHostileFilesAreSearchedOrCounted(t *testing.T) {
 	if want := map[string]int{"binary": 1, "too_large": 1, "special": 1, "link": 2}; !maps.Equal(receipt.Skipped, want) {
 		t.Errorf("skipped %v, want %v", receipt.Skipped, want)
 	}
-	// AGENTS.md is sent too. The one long line counts as generated, so grep only names its file,
-	// though the brief may quote it while it is too small to count as a bundle.
-	others := slices.DeleteFunc(slices.Clone(receipt.Sent), func(path string) bool { return path == "line.go" })
-	if len(others) != len(searched) || !strings.Contains(r.sent(), "generated or lock files, such as line.go") || len(r.sent()) > 100_000 {
+	// AGENTS.md is sent too. The one long line counts as generated, so grep only names its file.
+	if len(receipt.Sent) != len(searched) || !strings.Contains(r.sent(), "generated or lock files, such as line.go") || len(r.sent()) > 100_000 {
 		t.Errorf("sent %d bytes of %.20q", len(r.sent()), receipt.Sent)
 	}
 	for _, arguments := range [][]string{{"map", "--depth", "index"}, {"review", "--diff", "HEAD", "--dry-run"}} {
