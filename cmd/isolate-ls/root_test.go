@@ -105,7 +105,7 @@ func TestJSONHasEveryFieldOfTheContract(t *testing.T) {
 	expect := func(object map[string]any, fields map[string]string) {
 		for name, want := range fields {
 			value, present := object[name]
-			if got, _ := json.Marshal(value); !present || want != anyText && string(got) != want || string(got) == `""` {
+			if got, _ := json.Marshal(value); !present || want != anyText && string(got) != want || want == anyText && string(got) == `""` {
 				t.Errorf("%s is %s, want %s", name, got, want)
 			}
 		}
@@ -113,7 +113,7 @@ func TestJSONHasEveryFieldOfTheContract(t *testing.T) {
 	expect(res.Findings[0], map[string]string{
 		"id": anyText, "state": `"hypothesis"`, "confidence": `"high"`, "path": `"net/pool.go"`, "start_line": "4", "end_line": "8",
 		"symbol": `"Pool.redial"`, "signature": `"func (p *Pool) redial(ctx context.Context) error"`,
-		"quote": anyText, "why": anyText, "check": anyText, "rivals": "[]",
+		"quote": anyText, "why": anyText, "check": `""`, "rivals": "[]",
 	})
 	expect(res.Receipt, map[string]string{
 		"depth": `"index"`, "reason": anyText, "cached": "false", "elapsed_ms": anyText, "read_tokens": anyText,
@@ -123,7 +123,7 @@ func TestJSONHasEveryFieldOfTheContract(t *testing.T) {
 
 func TestTextShowsTheCodeAndAdvisesOnce(t *testing.T) {
 	stdout, stderr := poolShell(t).run(0, "--query", "wait between attempts", "--explain")
-	for _, want := range []string{filepath.FromSlash("net/pool.go:4  Pool.redial  hypothesis"), "func (p *Pool) redial(", "5 > p.attempts++", "Check:", "coverage +", "index: "} {
+	for _, want := range []string{filepath.FromSlash("net/pool.go:4  Pool.redial  hypothesis"), "func (p *Pool) redial(", "5 > p.attempts++", "Why:", "coverage +", "index: "} {
 		if !strings.Contains(stdout, want) {
 			t.Errorf("no %q in:\n%s", want, stdout)
 		}

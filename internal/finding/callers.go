@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/redact"
@@ -81,19 +80,4 @@ func (x *examination) findCallers() {
 	if x.finding.CallersCut = unread > 0; unread == 0 {
 		x.calls = len(references)
 	}
-}
-
-// useInOwnFile returns the first function of the subject's file, other than itself, that uses it.
-func (x *examination) useInOwnFile() (in index.Definition, line int, found bool) {
-	d := x.subject
-	// Lowering the file is spared where only the definition spells the name.
-	if strings.Count(d.Source.Text, d.Name) == strings.Count(d.Source.Text[d.Range.Start:d.Range.End], d.Name) {
-		return in, 0, false
-	}
-	for _, use := range x.graph.UsesInOwnFile(x.ctx, d) {
-		if in = d.Source.Enclosing(use.At); !contains(d.Range, use.At) && in.Kind.Callable() && in.Qualified != d.Qualified {
-			return in, d.Source.Line(use.At.Start), true
-		}
-	}
-	return in, 0, false
 }

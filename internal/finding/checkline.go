@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"isolate-ls/internal/index"
@@ -11,28 +13,27 @@ import (
 	"isolate-ls/internal/index/xref"
 )
 
-// checkLine returns the likeliest way for this finding to be wrong.
+const maxClipRunes = 64
+
+var (
+	decorator     = regexp.MustCompile(`(?m)^\s*(@[\w.]+)`)
+	plainWrappers = []string{"@staticmethod", "@classmethod", "@property", "@overload", "@abstractmethod", "@override", "@final", "@dataclass"}
+)
+
+// checkLine returns the likeliest way for this finding to be wrong, or "" if it knows of none in particular.
 func (x *examination) checkLine() string {
-	f := x.finding
-	switch {
+	switch f := x.finding; {
 	case f.State == Stale:
 		return x.aboutStale()
 	case f.Severity != "":
 		// A review is about lines, so what guards them comes before who overrides them.
-		return cmp.Or(x.aboutCondition(), x.aboutGuard(), x.aboutRival(buildTwin), x.aboutUse(), x.aboutInputs(), x.aboutQuote())
+		return cmp.Or(x.aboutConditions(), x.aboutRival(buildTwin), x.aboutUse())
 	case x.subject.Kind.Prose():
-		return cmp.Or(x.aboutVersion(), x.aboutText())
+		return x.aboutVersion()
+	case f.Basis == xref.ByName:
+		return cmp.Or(x.aboutRival(namesake), x.aboutRole())
 	}
-	for _, about := range []func() string{
-		func() string { return x.aboutRival(overload) }, x.aboutStanding, func() string { return x.aboutRival(deprecatedCopy) },
-		x.aboutComment, x.aboutDecorator, x.aboutCondition, func() string { return x.aboutRival(namesake) },
-		x.aboutGuard, x.aboutUse, x.aboutShape, x.aboutInputs, x.aboutOutcome,
-	} {
-		if line := about(); line != "" {
-			return line
-		}
-	}
-	return x.aboutEntry()
+	return cmp.Or(x.aboutRival(overload), x.aboutRole(), x.aboutRival(deprecatedCopy), x.aboutDecorator(), x.aboutConditions(), x.aboutUse())
 }
 
 func (x *examination) aboutStale() string {
@@ -119,8 +120,8 @@ func (x *examination) nameOf(d index.Definition) string {
 	return d.Name + " in " + d.Source.Path
 }
 
-// aboutStanding is for code that may not be what runs at all.
-func (x *examination) aboutStanding() string {
+// aboutRole is for code that may not be what runs at all.
+func (x *examination) aboutRole() string {
 	d := x.subject
 	for _, at := range d.Source.ErrorAt {
 		if d.Range.Start <= at && at < d.Signature.End {
@@ -161,14 +162,30 @@ func (x *examination) aboutUse() string {
 	return ""
 }
 
-func (x *examination) aboutText() string {
-	d := x.subject
-	line := d.Source.Line(x.finding.QuoteAt.Start)
-	switch {
-	case d.Kind == syntax.Section || d.Source.Role == index.RoleDocument:
-		return fmt.Sprintf("%s is prose, which can lag the code: see that line %d still holds.", path.Base(d.Source.Path), line)
-	case d.Source.Lang().IsCode() && !d.Source.AsText:
-		return cmp.Or(x.aboutCondition(), fmt.Sprintf("Line %d is outside any definition: see what loads %s.", line, path.Base(d.Source.Path)))
+// aboutDecorator leaves out the languages whose annotations only describe.
+func (x *examination) aboutDecorator() string {
+	if !x.subject.Source.Lang().Decorators {
+		return ""
 	}
-	return fmt.Sprintf("%s was searched as plain text: see what reads line %d.", path.Base(d.Source.Path), line)
+	for _, match := range decorator.FindAllStringSubmatch(beforeName(x.subject), -1) {
+		if !slices.Contains(plainWrappers, match[1]) && !isAccessor(x.subject) {
+			return fmt.Sprintf("`%s` wraps it, so callers may get another signature or behaviour.", clip(match[1]))
+		}
+	}
+	return ""
+}
+
+// clip returns code on one line, short enough for a sentence.
+func clip(code string) string {
+	code = strings.Trim(strings.Join(strings.Fields(code), " "), "{}:; ")
+	if runes := []rune(code); len(runes) > maxClipRunes {
+		return string(runes[:maxClipRunes]) + "…"
+	}
+	return code
+}
+
+// fromName returns a signature without what stands before the name.
+func fromName(d index.Definition) string {
+	head := d.Head()
+	return head[max(0, strings.Index(head, d.Name+"(")):]
 }

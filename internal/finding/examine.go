@@ -42,8 +42,8 @@ type examination struct {
 
 // Examine works out a finding's rivals, its check line unless it was given one,
 // and for a spot-check its callers. The only error is ctx's.
-func (e Effort) Examine(ctx context.Context, view *index.View, f *Finding) error {
-	x := &examination{Effort: e, ctx: ctx, view: view, graph: xref.New(view), finding: f, subject: f.Definition, calls: -1}
+func (e Effort) Examine(ctx context.Context, graph *xref.Graph, f *Finding) error {
+	x := &examination{Effort: e, ctx: ctx, view: graph.View(), graph: graph, finding: f, subject: f.Definition, calls: -1}
 	f.Rivals = []Rival{}
 	if f.Document != nil && !x.subject.Kind.Prose() {
 		x.findRivals()

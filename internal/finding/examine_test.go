@@ -21,7 +21,7 @@ func examined(t *testing.T, effort finding.Effort, content files, path, quote st
 	t.Helper()
 	view := viewOf(t, content)
 	f := findingAt(t, view, path, quote)
-	if err := effort.Examine(t.Context(), view, &f); err != nil {
+	if err := effort.Examine(t.Context(), xref.New(view), &f); err != nil {
 		t.Fatal(err)
 	}
 	return f
@@ -65,21 +65,23 @@ func TestRivalsAndCheckLines(t *testing.T) {
 		{"deprecated copy", files{"p/a.go": parse, "old/b.go": "package p\n// Deprecated: no.\nfunc Parse() { m++ }\n"}, "p/a.go", "n++", "deprecated_copy old/b.go:3", "deprecated copy"},
 		{"chain of forwarders", files{"a.go": "package p\nfunc Get(u string) error { return get(u, nil) }\nfunc get(u string, o any) error { return send(u) }\n", "b.go": "package p\nfunc send(u string) error {\n\tn++\n\treturn nil\n}\n"},
 			"a.go", "Get", "delegate b.go:2", "the work is done in send"},
-		{"forwarder to a library", files{"a.go": "package p\nfunc Has(s string) bool {\n\treturn strings.Contains(s, x)\n}\nfunc Contains() {}\n"}, "a.go", "Has", "", "`strings.Contains(s, x)`"},
-		{"arithmetic is no forwarding", files{"a.go": "package p\nfunc next(n int) int {\n\treturn most(n*2, 9)\n}\nfunc most() {}\n"}, "a.go", "next", "", "part of the work to most"},
-		{"typedef is one body", files{"a.c": "typedef struct node { int a; } node;\n"}, "a.c", "int a", "", "node"},
-		{"named function value is one body", files{"a.js": "var a = function a() { n++; };\n"}, "a.js", "n++", "", "a.js"},
-		{"setter", files{"a.py": "class A:\n    @property\n    def n(self):\n        x = 1\n    @n.setter\n    def n(self, v):\n        x = 2\n"}, "a.py", "x = 1", "", "a.py"},
+		{"forwarder to a library", files{"a.go": "package p\nfunc Has(s string) bool {\n\treturn strings.Contains(s, x)\n}\nfunc Contains() {}\n"}, "a.go", "Has", "", ""},
+		{"arithmetic is no forwarding", files{"a.go": "package p\nfunc next(n int) int {\n\treturn most(n*2, 9)\n}\nfunc most() {}\n"}, "a.go", "next", "", ""},
+		{"typedef is one body", files{"a.c": "typedef struct node { int a; } node;\n"}, "a.c", "int a", "", ""},
+		{"named function value is one body", files{"a.js": "var a = function a() { n++; };\n"}, "a.js", "n++", "", ""},
+		{"setter", files{"a.py": "class A:\n    @property\n    def n(self):\n        x = 1\n    @n.setter\n    def n(self, v):\n        x = 2\n"}, "a.py", "x = 1", "", ""},
 		{"branch", files{"a.py": "def f(n):\n    if n > 3:\n        for i in n:\n            retry(i)\n"}, "a.py", "retry", "", "Line 4 runs only under `if n > 3` (line 2)"},
-		{"guard", files{"a.py": "def f(n):\n    if off:\n        return\n    a = 1\n    retry(n)\n"}, "a.py", "retry", "", "early under `if off` (line 2)"},
+		{"guard", files{"a.py": "def f(n):\n    if off:\n        return\n    a = 1\n    retry(n)\n"}, "a.py", "retry", "", "Line 5 is not reached under `if off` (line 2)"},
+		{"guard of another branch", files{"a.py": "def f(n):\n    for i in n:\n        if off:\n            return\n    retry(n)\n"}, "a.py", "retry", "", ""},
+		{"half a condition", files{"a.js": "function f(n) {\n  if (n > 3 ||\n    n < 0) {\n    retry(n)\n  }\n}\n"}, "a.js", "retry", "", ""},
+		{"a branch in a string", files{"a.py": "def f(n):\n    run('''\n    if n:\n''',\n        retry)\n"}, "a.py", "retry", "", ""},
 		{"decorator", files{"a.py": "@cached\ndef f(n):\n    n += 1\n"}, "a.py", "n += 1", "", "`@cached` wraps it"},
-		{"default", files{"a.py": "def f(n, tries=3):\n    n += 1\n"}, "a.py", "n += 1", "", "`tries` defaults to `3`"},
-		{"comment", files{"a.go": "package p\n// f retries.\nfunc f() {\n\tn++\n}\n"}, "a.go", "retries", "", "evidence is a comment"},
+		{"comment", files{"a.go": "package p\n// f retries.\nfunc f() {\n\tn++\n}\n"}, "a.go", "retries", "", ""},
 		{"test", files{"a_test.go": "package p\nfunc TestF() { n++ }\n"}, "a_test.go", "n++", "", "TestF is test code"},
-		{"prose", files{"a.md": "# Use\n\nIt retries.\n"}, "a.md", "retries", "", "line 3 still holds"},
+		{"prose", files{"a.md": "# Use\n\nIt retries.\n"}, "a.md", "retries", "", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if f := examined(t, finding.Usual, c.content, c.path, c.quote); rivalsOf(f) != c.rivals || !strings.Contains(f.Check, c.check) {
+			if f := examined(t, finding.Usual, c.content, c.path, c.quote); rivalsOf(f) != c.rivals || !strings.Contains(f.Check, c.check) || c.check == "" && f.Check != "" {
 				t.Errorf("rivals %q, check %q; want %q and %q", rivalsOf(f), f.Check, c.rivals, c.check)
 			}
 		})
@@ -131,7 +133,7 @@ func TestWhatWasResolvedHasNoNamesakes(t *testing.T) {
 	for basis, want := range map[xref.Basis]string{xref.Resolved: "", xref.ByName: "namesake b.py:1"} {
 		f := findingAt(t, view, "a.py", "x = 1")
 		f.Basis = basis
-		if err := finding.Usual.Examine(t.Context(), view, &f); err != nil || rivalsOf(f) != want {
+		if err := finding.Usual.Examine(t.Context(), xref.New(view), &f); err != nil || rivalsOf(f) != want {
 			t.Errorf("%s: rivals %q, %v", basis, rivalsOf(f), err)
 		}
 	}
@@ -141,7 +143,7 @@ func TestAGivenCheckIsKept(t *testing.T) {
 	view := viewOf(t, files{"a.py": "def f():\n    x = 1\ndef f():\n    x = 2\n"})
 	f := findingAt(t, view, "a.py", "x = 1")
 	f.Check = "Given."
-	if err := finding.Usual.Examine(t.Context(), view, &f); err != nil || f.Check != "Given." || len(f.Rivals) != 1 {
+	if err := finding.Usual.Examine(t.Context(), xref.New(view), &f); err != nil || f.Check != "Given." || len(f.Rivals) != 1 {
 		t.Errorf("got %+v, %v", f, err)
 	}
 }

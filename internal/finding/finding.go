@@ -147,6 +147,8 @@ type Finding struct {
 
 	// derivedCheck is the check line that Examine wrote, if it did.
 	derivedCheck string
+	// quoteIsSample says that the quote is only the line with the most of a question's words.
+	quoteIsSample bool
 }
 
 // CheckIsDerived reports whether Examine wrote the check line, and so can again.

@@ -78,7 +78,7 @@ func parseCall(code []string) (callee int, ok bool) {
 // forwardTarget follows a chain of forwarders to the body at its end.
 func (x *examination) forwardTarget() (index.Definition, bool) {
 	chain := []index.Definition{x.subject}
-	for range maxHops {
+	for range min(maxHops, x.files) {
 		from := chain[len(chain)-1]
 		offset, forwards := forwardedCall(from)
 		if !forwards {

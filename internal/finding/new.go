@@ -58,7 +58,7 @@ func FromHit(question string, hit search.Hit) Finding {
 		quoteAt = hit.Range
 	}
 	f := New(question, hit.Definition, quoteAt)
-	f.Why = "Its file is what the query names."
+	f.Why, f.quoteIsSample = "Its file is what the query names.", !hit.EvidenceIsExact
 	if hit.ByMeaning {
 		f.Why = "Close in meaning."
 	}

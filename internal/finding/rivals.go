@@ -38,10 +38,7 @@ var relations = []string{
 // just a common word, which tells nothing.
 const maxNamesakes = 3
 
-var (
-	// lastWins holds the languages in which a second definition replaces the first.
-	constructors = []string{"__init__", "__new__", "__construct", "constructor", "initialize", "init", "new", "main"}
-)
+var constructors = []string{"__init__", "__new__", "__construct", "constructor", "initialize", "init", "new", "main"}
 
 // A contender is a rival before the cut.
 type contender struct {
@@ -61,7 +58,7 @@ func (x *examination) gather() {
 	var family []contender
 	// What a name was resolved to comes with its overrides already. And the graph reads
 	// whole files, so it is spared where the name has no other definition at all.
-	mayHaveFamily := len(others) > 0 || x.crowded || subject.Source.Language == "go" || subject.Owner != "" && hasBases(subject) && x.files > 0
+	mayHaveFamily := len(others) > 0 || x.crowded && x.files > 0
 	if mayHaveFamily && (!x.isResolved() || x.callers > 0) {
 		family = x.family()
 	}

@@ -9,6 +9,7 @@ import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/history"
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/model"
 	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/subagent"
@@ -133,11 +134,12 @@ func Lowest(limit, other int) int { return min(limit, cmp.Or(other, limit)) }
 // Examine works out rivals and check lines. It spends least on the guesses, which are seldom read.
 func (j *Job) Examine(ctx context.Context, findings []finding.Finding) error {
 	const examinedInFull = 3
+	graph := xref.New(j.View)
 	return parallel.Each(len(findings), func(at int) error {
 		effort := finding.Usual
 		if f := findings[at]; at > 0 && f.Severity == "" && (f.Confidence == finding.Low || at >= examinedInFull) {
 			effort = finding.Glance
 		}
-		return effort.Examine(ctx, j.View, &findings[at])
+		return effort.Examine(ctx, graph, &findings[at])
 	})
 }

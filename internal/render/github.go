@@ -22,7 +22,10 @@ func annotations(res *result.Result, prefix string) string {
 	var out strings.Builder
 	for _, f := range res.Findings {
 		title := fmt.Sprintf("Hypothesis %s (%s severity)", f.ID, f.Severity)
-		message := Inert(f.Why) + "\nCheck: " + Inert(f.Check)
+		message := Inert(f.Why)
+		if f.Check != "" {
+			message += "\nCheck: " + Inert(f.Check)
+		}
 		if f.Challenge == finding.Untested {
 			message += "\nA second subagent left it untested."
 		}

@@ -88,9 +88,13 @@ func sarifResult(f finding.Finding, prefix string) sarifObject {
 	artifact, region := sarifArtifact(prefix+f.Path), sarifRegion(f.QuotePlace(), f.Quote)
 	// The fingerprint outlasts other words and shifted lines.
 	fingerprint := fmt.Sprintf("%016x", xxhash.Sum64String(f.Path+"\x00"+f.Symbol+"\x00"+strings.Join(strings.Fields(f.Quote), " ")))
+	message := "Hypothesis: " + f.Why
+	if f.Check != "" {
+		message += " Check: " + f.Check
+	}
 	res := sarifObject{
 		"ruleId": sarifRule, "level": sarifLevels[f.Severity],
-		"message":             sarifMessage("Hypothesis: " + f.Why + " Check: " + f.Check),
+		"message":             sarifMessage(message),
 		"locations":           []sarifObject{{"physicalLocation": sarifObject{"artifactLocation": artifact, "region": region}}},
 		"partialFingerprints": sarifObject{"quotedCode/v1": fingerprint},
 		"properties":          sarifObject{"id": f.ID, "severity": f.Severity, "confidence": f.Confidence, "challenge": f.Challenge},

@@ -8,16 +8,24 @@ import (
 	"isolate-ls/internal/index/words"
 )
 
+// exactLine returns the line that the query points at or quotes, or 0.
+func (c *candidate) exactLine() int {
+	switch {
+	case c.pointedLine > 0:
+		return c.pointedLine
+	case c.literalAt > 0:
+		return c.Source.Line(c.literalAt)
+	case c.phrase.words >= minSurePhrase:
+		return c.Source.Line(c.phrase.Start)
+	}
+	return 0
+}
+
 // evidence returns the line that best shows why the candidate was picked.
 func (c *candidate) evidence(q *question) syntax.Span {
 	source := c.Source
-	switch {
-	case c.pointedLine > 0:
-		return source.TrimmedLine(c.pointedLine)
-	case c.literalAt > 0:
-		return source.TrimmedLine(source.Line(c.literalAt))
-	case c.phrase.words >= minSurePhrase:
-		return source.TrimmedLine(source.Line(c.phrase.Start))
+	if line := c.exactLine(); line > 0 {
+		return source.TrimmedLine(line)
 	}
 	bestLine, bestTFIDF := source.Line(max(c.Range.Start, c.NameAt.Start)), 0.0
 	if c.signals[signalExactName] > 0 || c.signals[signalImplements] > 0 {

@@ -35,8 +35,9 @@ type Hit struct {
 	Shares []Share
 	// Implements marks one of the implementers that the query asks for.
 	Implements bool
-	// Evidence is the line that matches best.
-	Evidence syntax.Span
+	// Evidence is the line that matches best. It is exact if the query gives that line or its text.
+	Evidence        syntax.Span
+	EvidenceIsExact bool
 	// Matched lists the query's words found in it, most telling first.
 	Matched []string
 	// ByMeaning says that its vector is among the nearest to the query's.
@@ -160,7 +161,7 @@ func (v searcher) rank(ctx context.Context, query Query) (*Ranking, error) {
 		ranking.Hits[at] = Hit{
 			Definition: c.Definition, Score: c.score, Shares: c.signals.explain(weights), Confidence: Low,
 			Implements: c.signals[signalImplements] > 0, Evidence: c.evidence(q), Matched: c.matchedWords(q),
-			ByMeaning: meanings != nil && c.meaning.isNear(),
+			EvidenceIsExact: c.exactLine() > 0, ByMeaning: meanings != nil && c.meaning.isNear(),
 		}
 	})
 	if err != nil {

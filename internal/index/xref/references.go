@@ -213,19 +213,6 @@ func (g *Graph) Mentions(ctx context.Context, path string, to index.Definition) 
 	return len(search.inFile(file, target.Name)) > 0
 }
 
-// UsesInOwnFile returns where a definition's own file refers to it, in the order of the text.
-func (g *Graph) UsesInOwnFile(ctx context.Context, to index.Definition) (references []Reference) {
-	if target := g.declOf(ctx, to); target != nil {
-		search := referenceSearch{Graph: g, ctx: ctx, target: target, targets: []*facts.Decl{target}}
-		for _, found := range search.inFile(target.File(), target.Name) {
-			if found.alias == nil {
-				references = append(references, found.Reference)
-			}
-		}
-	}
-	return references
-}
-
 // spellings serves a definition that was removed, or that no front end saw. Each use of its name that means nothing else is a guess.
 func (g *Graph) spellings(ctx context.Context, to index.Definition, options Options) ([]Reference, int, error) {
 	if to.Kind.Prose() {

@@ -72,6 +72,9 @@ type Graph struct {
 // New returns the graph of a view. It reads nothing until it is asked.
 func New(view *index.View) *Graph { return &Graph{view, &resolve.Workspace{View: view}} }
 
+// View returns the files that the graph is of.
+func (g *Graph) View() *index.View { return g.view }
+
 func (g *Graph) resolver(ctx context.Context) *resolve.Resolver { return resolve.New(ctx, g.files) }
 
 func (g *Graph) resolverWith(ctx context.Context, options Options) *resolve.Resolver {

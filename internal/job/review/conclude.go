@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,10 +26,6 @@ func (r *run) conclude(ctx context.Context, faults []review.Fault) (*result.Resu
 		prose = append(prose, &findings[at].Why, &findings[at].Check)
 	}
 	subagent.Contract{Words: r.MaxWords}.Fit(prose...)
-	for at := range findings {
-		f := &findings[at]
-		f.Check = cmp.Or(f.Check, fmt.Sprintf("Follow the code through line %d with the input that is said to fail.", f.StartLine))
-	}
 	r.Remember(store.ReviewJob, "Review "+r.subject(r.named), findings)
 
 	res := result.New(result.Review, result.Found, result.Delegated, r.describePasses())

@@ -6,6 +6,7 @@ import (
 
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/finding/store"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/job"
 	"isolate-ls/internal/parallel"
 	"isolate-ls/internal/result"
@@ -119,5 +120,6 @@ func restore(ctx context.Context, env job.Env, records []store.Record, effort fi
 		return nil, nil, err
 	}
 	findings := job.FindingsOf(stored)
-	return j, findings, parallel.Each(len(findings), func(at int) error { return effort.Examine(ctx, j.View, &findings[at]) })
+	graph := xref.New(j.View)
+	return j, findings, parallel.Each(len(findings), func(at int) error { return effort.Examine(ctx, graph, &findings[at]) })
 }

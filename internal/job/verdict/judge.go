@@ -9,6 +9,7 @@ import (
 	"isolate-ls/internal/finding"
 	"isolate-ls/internal/finding/store"
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/index/xref"
 	"isolate-ls/internal/job"
 	"isolate-ls/internal/result"
 )
@@ -54,7 +55,7 @@ func (r Judge) Run(ctx context.Context, env job.Env) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := finding.Usual.Examine(ctx, j.View, &f); err != nil {
+	if err := finding.Usual.Examine(ctx, xref.New(j.View), &f); err != nil {
 		return nil, err
 	}
 	return resultOf(f, verdict), nil
