@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,11 +26,12 @@ const (
 	noteSuffix    = ".md"
 )
 
-var validName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN._-]{0,79}$`)
+// validName takes milliseconds to compile, which no other command should wait for.
+var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN._-]{0,79}$`) })
 
 // stemOf returns the path of a conversation's files, without a suffix.
 func stemOf(e *engine.Engine, name string) (string, error) {
-	if !validName.MatchString(name) || !filepath.IsLocal(name) {
+	if !validName().MatchString(name) || !filepath.IsLocal(name) {
 		return "", job.BadInput("%q cannot name a conversation: use up to 80 letters, digits, dots, dashes and underscores", titleOf(name))
 	}
 	folder, err := Folder(e)

@@ -56,13 +56,16 @@ func (c *outlineCache) get(ctx context.Context, document *workspace.Document) (o
 	}
 	outline, err = syntax.Parse(ctx, document.Path, document.Text)
 	// Prose is quicker to cut up again than to keep.
-	if err == nil && !outline.TimedOut && outline.Lang().IsCode() {
-		encoded := encodeOutline(outline, document.Text)
-		c.mu.Lock()
-		c.fresh[key], c.freshBytes = encoded, c.freshBytes+len(encoded)
-		c.mu.Unlock()
+	if err == nil && !outline.TimedOut && (outline.Lang().IsCode() || outline.Lang().Class == lang.Config) {
+		c.add(key, encodeOutline(outline, document.Text))
 	}
 	return outline, err
+}
+
+func (c *outlineCache) add(key uint64, encoded []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.fresh[key], c.freshBytes = encoded, c.freshBytes+len(encoded)
 }
 
 // visit lends out the parse with this key, and reports whether there is one.
@@ -143,7 +146,7 @@ func (c *catalog) outlineKeys() map[uint64]bool {
 	keys := make(map[uint64]bool, len(c.files))
 	for at, file := range c.files {
 		if c.IsSearchable(at) {
-			keys[outlineKey(file.Path, c.records[at].content)] = true
+			keys[outlineKey(file.Path, c.records[at].content)], keys[treeKey(file.Path, c.records[at].content)] = true, true
 		}
 	}
 	return keys

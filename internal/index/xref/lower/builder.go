@@ -24,6 +24,7 @@ type builder struct {
 	ctx      context.Context
 	language *lang.Language
 	outline  func() (*index.Source, error)
+	tree     func() (*node, error)
 	nodes    nodeRules
 	// code is the file's text, but for what would mislead the parser.
 	code string

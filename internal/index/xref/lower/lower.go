@@ -72,6 +72,7 @@ func withPrelude(name string, rules facts.Rules) *facts.Rules {
 	rules.Prelude = sync.OnceValue(func() *facts.File {
 		text, err := preludes.ReadFile("preludes/" + name + ".d.ts")
 		b := newBuilder(context.Background(), "", string(text), &rules)
+		b.tree = func() (*node, error) { return syntax.ParseTree(b.ctx, b.language, b.code) }
 		if b.language = lang.Named("typescript"); err != nil || lowerScript(b) != nil {
 			panic("the prelude of " + name + " cannot be read")
 		}
@@ -96,6 +97,7 @@ func File(ctx context.Context, view *index.View, document *workspace.Document) *
 	b := newBuilder(ctx, document.Path, document.Text, front.rules)
 	b.language, b.code = language, code
 	b.outline = func() (*index.Source, error) { return view.Source(ctx, document.Path) }
+	b.tree = func() (*node, error) { return view.Tree(ctx, document, b.language, b.code) }
 	if front.lower(b) != nil || ctx.Err() != nil {
 		return nil
 	}
@@ -108,7 +110,7 @@ func File(ctx context.Context, view *index.View, document *workspace.Document) *
 // byTree makes a front end of a table that has a rule for each type of node that matters.
 func byTree(rules nodeRules) func(*builder) error {
 	return func(b *builder) error {
-		root, err := syntax.ParseTree(b.ctx, b.language, b.code)
+		root, err := b.tree()
 		b.nodes = rules
 		b.expr(root)
 		return err
