@@ -17,7 +17,7 @@ import (
 
 // formatVersion changes with the layout of index files, and with anything that
 // decides their content: how words are split, roles judged or files gated.
-const formatVersion = 3
+const formatVersion = 4
 
 const wordsSuffix, outlinesSuffix = ".words", ".outlines"
 

@@ -47,6 +47,25 @@ var configs = []*Language{
 		}},
 	},
 	{
+		// Only build files: other XML is mostly data.
+		Name: "xml", Class: Config, Files: list("pom.xml .csproj .fsproj .vbproj .props .targets"),
+		Syntax: Syntax{BlockComments: markupComment},
+		Layout: Layout{IndentOnly: true, Continues: `</`, Rules: []Rule{
+			{Kind: Enter, In: InFile, Pattern: `<\?|<[Pp]roject\b`},
+			{Kind: "key", Pattern: `<\w+>\s*(?:<groupId>[^<]*</groupId>\s*)?<(?:artifactId|id)>(?<word>[^<\s]+)`},
+			{Kind: "key", Pattern: `<\w+ +(?:Include|Name)="(?<word>[^"\n]+)"`},
+			{Kind: "key", Pattern: `<(?<word>[\w.-]+)`},
+		}},
+	},
+	{
+		Name: "gomod", Class: Config, Files: list("go.mod go.work"), EditorIDs: list("go.mod go.work gowork"),
+		Syntax: slashes(nil, double),
+		Layout: Layout{Rules: []Rule{
+			{Kind: "key", In: InFile, Pattern: `(?<word>[a-z]+) `},
+			{Kind: "key", In: InType, Leaf: true, Pattern: `(?<word>[^\s)]+)`},
+		}},
+	},
+	{
 		Name: "dockerfile", Class: Config, Files: list(".dockerfile Dockerfile Dockerfile.* Containerfile Containerfile.*"),
 		Syntax: Syntax{LineComments: list("#"), SpacedComments: true, Quotes: []Quote{double, single.raw(), heredoc}},
 		Layout: Layout{IndentOnly: true, AtMargin: true, Rules: []Rule{

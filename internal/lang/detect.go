@@ -36,6 +36,9 @@ func Of(path string) *Language {
 		if l := byFile[strings.ToLower(base[dot:])]; l != nil {
 			return l
 		}
+		if strings.HasSuffix(base[:dot], ".html") { // a template, as page.html.erb is
+			return byFile[".html"]
+		}
 		return cmp.Or(byFile[base[:strings.IndexByte(base, '.')]+".*"], plainText)
 	}
 	return plainText

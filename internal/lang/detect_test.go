@@ -31,7 +31,7 @@ func TestEveryLanguageHasAFixtureAndItsOwnFiles(t *testing.T) {
 func TestLanguageOf(t *testing.T) {
 	for path, want := range map[string]string{
 		"net/pool.go": "go", `src\Pool.CS`: "csharp", "types.d.ts": "typescript", "lib/Rakefile": "ruby",
-		"home/.bashrc": "bash", "config.h.in": "c", "README.md": "markdown",
+		"page.html.erb": "html", "a/pom.xml": "xml", "feed.xml": "text", "home/.bashrc": "bash", "config.h.in": "c", "README.md": "markdown",
 		"go.d/notes": "text", "Makefile": "make", "Dockerfile.dev": "dockerfile", "Makefile.py": "python", "Gemfile.lock": "text", "pool.go.orig": "text", "": "text",
 	} {
 		if got := Of(path).Name; got != want {

@@ -9,7 +9,7 @@ import (
 
 // embedders lists the formats that hold code of another language.
 var embedders = []*Language{
-	component("vue", ".vue"), component("svelte", ".svelte"), component("html", ".html .htm"),
+	component("vue", ".vue"), component("svelte", ".svelte"), component("html", ".html .htm .xhtml .ejs .hbs .njk .twig .cshtml .jsp .gohtml"),
 	{
 		Name: "astro", Family: "javascript", Files: list(".astro"), Syntax: Syntax{BlockComments: markupComment}, Embeds: astroScripts,
 		Imports: ScriptImports, Namespaced: true, ExplicitSelf: true,

@@ -28,7 +28,7 @@ var indented = []*Language{
 			{Kind: "type", Leaf: true, Pattern: `(?:type(?: nonrec)?|exception) +(?:(?:[+-]?'\w+|_|\([^)]*\)) +)?` + mlName},
 			{Kind: "type", Leaf: true, Pattern: `and +(?:'\w+ +)?` + mlName + ` *=\s*(?:[|{]|[A-Z]\w* of )`},
 			{Kind: "function", Test: true, Pattern: `let%\w*test\w* +` + title},
-			{Kind: "function", Pattern: `(?:let(?:%\w+)?|and) +(?:rec +)?(?:` + mlName + `|\( *(?<word>[^\w\s()]+|(?:let|and)[*+]) *\))(?:\s+[\w(~?{\[]|\s*(?::[^=]*)?=\s*fun)`},
+			{Kind: "function", Pattern: `(?:let(?:%\w+)?|and)(?: ?\[@[^\]]*\])* +(?:rec +)?(?:` + mlName + `|\( *(?<word>[^\w\s()]+|(?:let|and)[*+]) *\))(?:\s+[\w(~?{\[]|\s*(?::[^=]*)?=\s*fun)`},
 			{Kind: "function", Pattern: `(?:val|external) +` + mlName},
 			{Kind: "constant", Pattern: `(?:let|and) +(?:rec +)?` + mlName},
 			{Kind: Enter, Pattern: `(?:struct|sig|object|include)\b`}, skipRest,
@@ -52,7 +52,7 @@ var indented = []*Language{
 		Clauses: true,
 	},
 	{
-		Name: "julia", Files: list(".jl"), Interpreters: list("julia"), Keywords: list("macro"),
+		Name: "julia", Files: list(".jl"), Interpreters: list("julia"), Keywords: list("macro"), NameEndings: "!",
 		Syntax: Syntax{
 			LineComments: list("#"), BlockComments: []Block{{Open: "#=", Close: "=#", Nests: true}},
 			Quotes: []Quote{{Open: `"""`, Multiline: true, Doc: true}, double.withCode("$("), character},
@@ -81,7 +81,7 @@ var indented = []*Language{
 		Clauses: true, Imports: PathImports,
 	},
 	{
-		Name: "clojure", Files: list(".clj .cljs .cljc .bb"), Interpreters: list("bb clojure"), Keywords: list("defn defrecord defmulti"), NameSigns: "-",
+		Name: "clojure", Files: list(".clj .cljs .cljc .bb"), Interpreters: list("bb clojure"), Keywords: list("defn defrecord defmulti"), NameSigns: "-", NameEndings: "?!",
 		Syntax: Syntax{LineComments: list(";"), Quotes: []Quote{{Open: `\`, Tagged: regexp.MustCompile(`^\\()[^\w\s]`)}, double.multiline()}},
 		Layout: Layout{BareBodies: true, Rules: []Rule{
 			{Kind: "function", Test: true, Pattern: `\((?:\w+/)?deftest` + clojureName},

@@ -43,6 +43,8 @@ type Language struct {
 	Keywords []string
 	// NameSigns are the signs that may stand inside a name, such as the hyphen of Get-Item.
 	NameSigns string
+	// NameEndings are those that may end one, as in empty?.
+	NameEndings string
 
 	// Embeds finds the code in a file that holds some in another language.
 	Embeds func(text string) Embedded

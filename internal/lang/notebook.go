@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"iter"
 	"regexp"
@@ -70,7 +71,8 @@ func notebookCells(text string) Embedded {
 	at := 0 // the end of the last line of code
 	for key, value := range (jsonValue{text: text}).members() {
 		if key == "metadata" {
-			if kernel := strings.ToLower(value.member("kernelspec").member("language").text); kernel == `"r"` || kernel == `"julia"` {
+			kernel := strings.ToLower(cmp.Or(value.member("kernelspec").member("language").text, value.member("language_info").member("name").text))
+			if kernel == `"r"` || kernel == `"julia"` {
 				e.Language = strings.Trim(kernel, `"`)
 			}
 		}
@@ -136,6 +138,8 @@ func blankMagics(code []byte) {
 	at := 0
 	for line := range bytes.Lines(bytes.Clone(code)) {
 		switch content := bytes.TrimSpace(line); {
+		case bytes.HasPrefix(line, []byte("%time ")): // the rest is a statement, which must not be indented
+			copy(code[at:], "_time;")
 		case len(content) > 1 && (content[0] == '%' || content[0] == '!') && content[1] != '=' && content[1] != ' ':
 			Blank(code[at : at+len(line)])
 		case bytes.HasSuffix(content, []byte(`\`)):

@@ -21,6 +21,8 @@ var outlined = []*Language{
 			triple.withCode("${"), Quote{Open: "'''", Multiline: true}.withCode("${"), double.withCode("${"), single.withCode("${")),
 		Layout: braced(annotation,
 			Rule{Kind: "function", In: InFunction, Test: true, Pattern: `test(?:Widgets)?\(\s*` + title},
+			Rule{Kind: Enter, In: InFunction, Pattern: statementWord},
+			Rule{Kind: "function", In: InFunction, Pattern: typeName + ` +` + name + `\([^()]*\) *(?:a?sync\*? *)?(?:\{|=>)`},
 			Rule{Kind: "class", Pattern: modifiers + `(?:class|extension type(?: const)?) +` + name + generics + `(?:\s+(?:extends|with|implements)\s+(?<super>[^{;]+))?`},
 			keyword("interface", "mixin"), keyword("enum", "enum"),
 			Rule{Kind: "impl", Pattern: `extension +(?:[\w$]+` + generics + `\s+)?on\s+(?<name>[\w$.]+)`},

@@ -111,7 +111,7 @@ var parsed = []*Language{
 		Namespaced: true,
 	},
 	{
-		Name: "ruby", Files: list(".rb .rake .gemspec .ru Rakefile Gemfile Vagrantfile"), Interpreters: list("ruby"),
+		Name: "ruby", Files: list(".rb .rake .gemspec .ru Rakefile Gemfile Vagrantfile"), Interpreters: list("ruby"), NameEndings: "?!",
 		Syntax: Syntax{
 			LineComments: list("#"), BlockComments: []Block{{Open: "=begin", Close: "\n=end", AtMargin: true}}, Regexps: true,
 			Quotes: []Quote{double.withCode("#{"), single, heredoc},
@@ -144,7 +144,7 @@ var parsed = []*Language{
 		Namespaced: true,
 	},
 	{
-		Name: "elixir", Files: list(".ex .exs"), Interpreters: list("elixir"),
+		Name: "elixir", Files: list(".ex .exs"), Interpreters: list("elixir"), NameEndings: "?!",
 		Syntax:  hashes(Quote{Open: `"""`, Multiline: true, Doc: true, Code: "#{"}, double.withCode("#{"), single),
 		Grammar: elixir.GetLanguage, Queries: list("elixir"), Clauses: true,
 		Namespaced: true,

@@ -31,6 +31,7 @@ var schemas = []*Language{
 			{Kind: "function", Until: sqlNext, Pattern: `(?i)alter\s+(?:function|procedure|proc)` + sqlName + `(?:\s+as\b|[\s(]*@)`},
 			{Kind: "class", Until: sqlNext, Pattern: sqlCreate + `(?:package(?:\s+body)?|type\s+body)` + sqlName},
 			{Kind: "function", In: InType | InFunction, Until: `(?i)(?:function|procedure)\s`, Pattern: `(?i)(?:member\s+)?(?:function|procedure)` + sqlName},
+			{Kind: "macro", Until: `\{%-? *macro `, Through: `endmacro *-?%\}`, Pattern: `\{%-? *macro +` + name}, // dbt's
 			{Kind: "table", Leaf: true, Pattern: sqlCreate + `(?:table|view)` + sqlName},
 			{Kind: "type", Leaf: true, Pattern: sqlCreate + `(?:type|domain)` + sqlName},
 			{Kind: Skip, Pattern: sqlCreate + `index\s+(?:concurrently\s+)?on\s`},
@@ -56,6 +57,23 @@ var schemas = []*Language{
 			Rule{Kind: "struct", Pattern: `message +` + name + `\s*\{`}, Rule{Kind: "enum", Leaf: true, Pattern: `enum +` + name},
 			Rule{Kind: "interface", In: InFile, Pattern: `service +` + name}, Rule{Kind: "method", Declaration: true, Pattern: `rpc +` + name}, skipRest),
 		Imports: PathImports,
+	},
+	{
+		Name: "thrift", Files: list(".thrift"), Keywords: list("service exception"),
+		Syntax: Syntax{LineComments: list("// #"), BlockComments: slashStar, Quotes: []Quote{double, single}},
+		Layout: braced("",
+			Rule{Kind: "struct", In: InFile, Leaf: true, Pattern: `(?:struct|union|exception) +` + name}, Rule{Kind: "enum", In: InFile, Leaf: true, Pattern: `enum +` + name},
+			Rule{Kind: "interface", In: InFile, Pattern: `service +` + name + `(?: +extends +(?<super>[\w.]+))?`},
+			Rule{Kind: "type", In: InFile, Pattern: `typedef +` + typeName + ` +` + name}, Rule{Kind: "constant", In: InFile, Pattern: `const +` + typeName + ` +` + name},
+			Rule{Kind: "method", In: InType, Pattern: `(?:oneway +)?` + typeName + ` +` + name + ` *\(`}, skipRest),
+		Imports: PathImports,
+	},
+	{
+		Name: "prisma", Files: list(".prisma"), Keywords: list("model"),
+		Syntax: slashes(slashStar, double),
+		Layout: braced("",
+			Rule{Kind: "table", Leaf: true, Pattern: `(?:model|view) +` + name}, Rule{Kind: "struct", Leaf: true, Pattern: `type +` + name},
+			Rule{Kind: "enum", Leaf: true, Pattern: `enum +` + name}, Rule{Kind: "block", Leaf: true, Pattern: `(?<owner>datasource|generator) +` + name}, skipRest),
 	},
 	{
 		Name: "graphql", Files: list(".graphql .graphqls .gql"), Keywords: list("input scalar query mutation subscription fragment"),

@@ -23,7 +23,7 @@ type definition struct {
 	rank                    int    // among definitions of one name node, the lowest wins
 	titled                  bool   // the name is free text, not a qualified identifier
 	whole                   bool   // its dots qualify nothing
-	prefix                  string // goes before the name, as a route's method does
+	label                   string // stands for the name, as a route's method and whole path do
 	bodiless                bool   // it may have no body and still be no declaration
 	outermost               bool   // it does not count inside a function
 	test                    bool

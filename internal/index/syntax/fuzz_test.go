@@ -75,8 +75,8 @@ func checkSymbol(text string, s Symbol) error {
 		return errors.New("the name is not in the signature, or that not in the range")
 	case s.Kind == Section && s.Name != "" && s.Name == Unmarked(s.NameAt.of(text)) && strings.HasSuffix(s.Qualified, s.Name):
 		// A heading's name leaves out its links' addresses.
-	case s.Kind == Route && strings.HasSuffix(s.Name, oneLine(s.NameAt.of(text))) && s.Qualified == s.Name:
-		// A route's name starts with its method.
+	case s.Kind == Route && s.Name != "" && s.Qualified == s.Name:
+		// A route's name has its method and its router's prefix too.
 	case s.Name == "" || s.Name != oneLine(s.NameAt.of(text)) || !strings.HasSuffix(s.Qualified, s.Name):
 		return errors.New("the names disagree")
 	}

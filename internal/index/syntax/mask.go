@@ -15,6 +15,8 @@ type mask struct {
 	strings    []Span
 	// brackets holds the pairs, in the order that they open.
 	brackets []Span
+	// outer holds for each pair the number of the one around it, or -1.
+	outer []int32
 }
 
 func maskOf(syntax *lang.Syntax, text string) *mask {
@@ -40,17 +42,18 @@ func maskOf(syntax *lang.Syntax, text string) *mask {
 
 // pairBrackets leaves out one that is never closed. A brace closes whatever else is open inside it.
 func (m *mask) pairBrackets() {
-	var open []int
+	open := []int32{-1}
 	for at := range len(m.bare) {
 		switch c := m.bare[at]; c {
 		case '(', '[', '{':
-			open, m.brackets = append(open, len(m.brackets)), append(m.brackets, Span{Start: at})
+			m.outer = append(m.outer, open[len(open)-1])
+			open, m.brackets = append(open, int32(len(m.brackets))), append(m.brackets, Span{Start: at})
 		case ')', ']', '}':
 			opener := "([{"[strings.IndexByte(")]}", c)]
-			for c == '}' && len(open) > 0 && m.bare[m.brackets[open[len(open)-1]].Start] != opener {
+			for c == '}' && len(open) > 1 && m.bare[m.brackets[open[len(open)-1]].Start] != opener {
 				open = open[:len(open)-1]
 			}
-			if last := len(open) - 1; last >= 0 && m.bare[m.brackets[open[last]].Start] == opener {
+			if last := len(open) - 1; last > 0 && m.bare[m.brackets[open[last]].Start] == opener {
 				m.brackets[open[last]].End, open = at+1, open[:last]
 			}
 		}
@@ -64,6 +67,17 @@ func (m *mask) after(at int) int {
 	}
 	pair, _ := slices.BinarySearchFunc(m.brackets, at, func(pair Span, at int) int { return pair.Start - at })
 	return max(m.brackets[pair].End, at+1)
+}
+
+// around returns the innermost pair that opens with a sign before an offset and closes after it.
+func (m *mask) around(at int, sign byte) (Span, bool) {
+	pair, _ := slices.BinarySearchFunc(m.brackets, at, func(pair Span, at int) int { return pair.Start - at })
+	for pair--; pair >= 0; pair = int(m.outer[pair]) {
+		if found := m.brackets[pair]; found.End > at && m.bare[found.Start] == sign {
+			return found, true
+		}
+	}
+	return Span{0, len(m.bare)}, false
 }
 
 // indentAt returns the indentation of the line that holds an offset.

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -27,11 +28,10 @@ func (a *assembler) name(s *Symbol, d definition, local bool) bool {
 	default:
 		qualifiers, s.NameAt = splitName(a.text, trim(a.text, d.name))
 	}
-	s.Name = oneLine(s.NameAt.of(a.text))
+	s.Name = oneLine(cmp.Or(d.label, s.NameAt.of(a.text)))
 	if s.Name == "" || s.Name == "_" {
 		return false
 	}
-	s.Name = d.prefix + s.Name
 	if owner := typeName(a.text, unquote(a.text, d.owner)); !owner.empty() {
 		qualifiers = append(qualifiers, owner.of(a.text))
 	}

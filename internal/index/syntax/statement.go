@@ -96,7 +96,8 @@ func (o *outliner) endsAt(at, start, firstBreak int) bool {
 	if o.IndentOnly {
 		return o.Semicolons && c == ';' && firstBreak == 0 && !strings.Contains(o.bare[start:at], "{")
 	}
-	return o.Semicolons && c == ';' || at > start && (c == ')' || c == ']' || c == '}')
+	// Objective-C allows a semicolon between a method's head and its body.
+	return o.Semicolons && c == ';' && (strings.IndexByte("-+", o.bare[start]) < 0 || !strings.HasPrefix(o.bare[skipSpace(o.bare, at+1):], "{")) || at > start && (c == ')' || c == ']' || c == '}')
 }
 
 func (o *outliner) openerAt(at int) string {

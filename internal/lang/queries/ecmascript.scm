@@ -46,6 +46,22 @@
     "fromEntries" "replace" "replaceAll" "then" "catch" "finally" "setTimeout" "setInterval" "listen" "on" "lazy" "refine" "superRefine" "transform"
     "default" "defaultFn" "$defaultFn" "references" "fn" "useMemo" "useState")) @function @outermost
 
+; A member that wraps a function defined elsewhere, or that an object describes.
+(pair
+  key: (_) @name
+  value: (call_expression function: [(identifier) @word (member_expression property: (_) @word)] arguments: (_) @body)
+  (#any-of? @word "debounce" "throttle" "memoize" "mutation")) @function @outermost
+(pair
+  key: (_) @name
+  value: (call_expression function: (member_expression property: (_) @word) arguments: (arguments . (object) @body))
+  (#any-of? @word "query")) @function
+
+; Svelte's reactive declaration.
+(labeled_statement
+  label: (_) @word
+  body: (expression_statement (assignment_expression left: (identifier) @name))
+  (#any-of? @word "$")) @variable
+
 (call_expression
   function: (identifier) @word @test
   arguments: (arguments . [(string) (template_string)] @title [(arrow_function body: (_) @body) (function_expression body: (_) @body)])

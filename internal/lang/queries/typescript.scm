@@ -15,6 +15,10 @@
 (interface_body (method_signature name: (_) @name) @method)
 (interface_body (property_signature name: (_) @name type: (type_annotation (function_type))) @method)
 (class_body (_ name: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method)
+(public_field_definition
+  name: (_) @name
+  value: (call_expression function: [(identifier) @word (member_expression property: (_) @word)] arguments: (_) @body)
+  (#any-of? @word "debounce" "throttle" "memoize")) @method
 (public_field_definition "static" name: (_) @name) @variable
 
 (ambient_declaration (_) @wrapped) @wrapper

@@ -39,3 +39,10 @@ completion:(void (^)(NSError *))completion
 @implementation Pool (Draining)
 - (void)drain {}
 @end
+
+@implementation Gauge
+- (void)reset;
+{
+    _count = 0;
+}
+@end

@@ -17,3 +17,13 @@ class Editor {
 }
 
 exports.list = catchAsync(async (request) => request);
+
+export const leases = router({
+  renew: procedure.input(schema).mutation(renewLease),
+  list: builder.query({ url: "/leases" }),
+  count: db.query(countSQL),
+});
+
+class Gauge {
+  redraw = throttle(this.draw, 100);
+}

@@ -45,3 +45,13 @@ void main() {
     test('redials', () {});
   });
 }
+
+void drainAll(List<Pool> pools) {
+  void drainOne(Pool pool) {
+    pool.close();
+  }
+
+  return forEach(pools, (pool) {
+    drainOne(pool);
+  });
+}

@@ -27,3 +27,5 @@ module Make (D : Dialer) = struct
 end
 
 let () = run ()
+
+let[@inline] is_idle conn = conn.idle

@@ -43,3 +43,7 @@ CREATE OR REPLACE PACKAGE BODY pool AS
   END;
 END pool;
 /
+
+{% macro idle_for(minutes) %}
+  now() - last_used > {{ minutes }}
+{% endmacro %}
