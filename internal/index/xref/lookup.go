@@ -21,6 +21,9 @@ const filesForLookup = 40
 // that only a re-export gives leads to the definition behind it. The list is not
 // complete if more files may define the name than were read.
 func (g *Graph) Lookup(ctx context.Context, qualified string, scope index.Scope) (found []index.Definition, complete bool, err error) {
+	if strings.HasSuffix(qualified, ":") { // an Objective-C selector goes by its first part
+		qualified, _, _ = strings.Cut(qualified, ":")
+	}
 	parts := strings.FieldsFunc(strings.TrimSuffix(strings.TrimSpace(qualified), "()"), func(r rune) bool { return strings.ContainsRune(`.:#/\()*& `, r) })
 	if len(parts) == 0 {
 		return nil, true, nil
@@ -110,6 +113,9 @@ func fits(d *facts.Decl, qualifiers []string) bool {
 	around := strings.Split(strings.ReplaceAll(strings.TrimSuffix(file.Path, path.Ext(file.Path)), "-", "_"), "/")
 	if lang.Of(file.Path).Imports == lang.GoImports { // a Go file's name is no part of any name
 		around[len(around)-1] = file.Package
+	}
+	if lang.Of(file.Path).Name == "terraform" {
+		around = append(around, "data")
 	}
 	var namespace string
 	for scope := d.Scope; scope != nil && namespace == ""; scope = scope.Parent {

@@ -74,7 +74,12 @@ func (o *outlineBuilder) symbol(s syntax.Symbol) *facts.Scope {
 	switch s.Kind {
 	case syntax.Function, syntax.Method, syntax.Macro:
 		d := o.declareIn(o.scope, s.Name, at, facts.Function, s.Range)
-		d.Flags = flagIf(isLocal, facts.Private) | flagIf(s.Declaration && d.Owner() != nil, facts.Abstract) | flagIf(s.Test, facts.Test)
+		d.Flags = flagIf(isLocal, facts.Private) | flagIf(s.Test, facts.Test)
+		if o.isPrototype(s) {
+			d.Flags |= facts.Prototype
+		} else if s.Declaration && d.Owner() != nil {
+			d.Flags |= facts.Abstract
+		}
 		d.Params = []*decl{{Kind: facts.Param, Flags: facts.Variadic, Scope: o.scope}}
 		return o.open(facts.FunctionScope, d)
 	case syntax.Constant, syntax.Variable:
@@ -85,11 +90,17 @@ func (o *outlineBuilder) symbol(s syntax.Symbol) *facts.Scope {
 	if s.Kind == syntax.Interface {
 		d.Kind = facts.Interface
 	}
-	d.Flags = facts.Partial | flagIf(s.Test, facts.Test)
+	d.Flags = facts.Partial | flagIf(s.Test, facts.Test) | flagIf(o.isPrototype(s) || s.Kind == syntax.Impl && o.language.Family == "c", facts.Prototype)
 	for _, super := range s.Supers {
 		d.Supers = append(d.Supers, &expr{Op: facts.Name, Role: facts.AsType, Name: super, At: at, Scope: o.scope})
 	}
 	return o.membersOf(d)
+}
+
+// isPrototype reports whether a header or a signature only announces what is defined elsewhere.
+func (o *outlineBuilder) isPrototype(s syntax.Symbol) bool {
+	inInterface := s.Parent >= 0 && o.symbols[s.Parent].Kind == syntax.Interface
+	return s.Declaration && !inInterface && (o.language.Family == "c" || o.language.Name == "ocaml")
 }
 
 var (
@@ -132,7 +143,7 @@ func (o *outlineBuilder) tokens() {
 				last = nil
 			}
 		}
-		if end := word.End; end < len(o.bare) && o.language.Name != "swift" && strings.IndexByte("?!", o.bare[end]) >= 0 && !strings.HasPrefix(o.bare[end+1:], "=") && !strings.HasPrefix(o.bare[end+1:], "->") {
+		if end := word.End; end < len(o.bare) && strings.IndexByte(o.language.NameEndings, o.bare[end]) >= 0 && !strings.HasPrefix(o.bare[end+1:], "=") && !strings.HasPrefix(o.bare[end+1:], "->") {
 			word.End++ // as in empty?
 		}
 		inSignature := current >= 0 && o.symbols[current].Kind.Callable() && word.Start > o.symbols[current].NameAt.End && word.End <= o.symbols[current].Signature.End
@@ -198,7 +209,7 @@ func (o *outlineBuilder) token(word words.Word, gap string, last *expr, inSignat
 		return self, nil
 	case keywords[name] || name == "new" || strings.HasPrefix(after, ":") && !strings.HasPrefix(after, "::") && !inSignature && o.language.Imports != lang.LuaImports:
 		return nil, nil
-	case inSignature && !unicode.IsUpper(rune(name[0])):
+	case inSignature && !unicode.IsUpper(rune(name[0])) && !strings.HasPrefix(after, "("):
 		d := o.declareIn(o.scope, name, word.Start, facts.Param, syntax.Span{Start: word.Start, End: word.End})
 		if d.Type = last; strings.HasPrefix(after, ":") {
 			typ, _ := words.Next(o.bare, word.End)

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"isolate-ls/internal/index/words"
@@ -110,11 +111,18 @@ func lowerComponent(b *builder) {
 		name, line := text[word.Start:word.End], text[max(0, word.Start-maxTemplateReach):word.Start]
 		line = line[strings.LastIndexByte(line, '\n')+1:]
 		inCode := strings.HasSuffix(line, "<") || strings.LastIndex(line, "{") > strings.LastIndex(line, "}") || strings.Count(line, `"`)%2 == 1
-		if b.code[word.Start] == ' ' && inCode && !strings.HasSuffix(line, ".") && len(b.file.Top.Named(name)) > 0 {
-			use := b.use(facts.Name, nil, name, word.Start)
-			if use.Unparsed = true; strings.HasPrefix(text[word.End:], "(") || strings.HasSuffix(line, "<") {
-				use.Call = &expr{Op: facts.Call, Args: []*expr{{Op: facts.Spread}}}
+		if b.code[word.Start] != ' ' || !inCode || strings.HasSuffix(line, ".") {
+			continue
+		}
+		op := facts.Name
+		if len(b.file.Top.Named(name)) == 0 { // it may be among the methods of Vue's options
+			if op = facts.Member; !slices.ContainsFunc(b.file.Declared(name, facts.AnyReceiver), func(d *decl) bool { return d.Owner() != nil }) {
+				continue
 			}
+		}
+		use := b.use(op, nil, name, word.Start)
+		if use.Unparsed = true; strings.HasPrefix(text[word.End:], "(") || strings.HasSuffix(line, "<") {
+			use.Call = &expr{Op: facts.Call, Args: []*expr{{Op: facts.Spread}}}
 		}
 	}
 }

@@ -54,7 +54,8 @@ func looksDeclared(before, after string) bool {
 	}
 	first, _, _ := strings.Cut(before, " ")
 	switch last := before[len(before)-1]; {
-	case strings.EqualFold(first, "create") || last == '"' && !indented && strings.HasSuffix(after, "{"), // SQL and Terraform
+	case strings.EqualFold(first, "create") || last == '"' && !indented && strings.Contains(after, "{"), // SQL and Terraform
+		strings.HasPrefix(first, "let["),           // OCaml
 		last == ')' && startsWithAny(before, "-+"): // Objective-C
 		return true
 	case words.IsWordByte(last):
