@@ -78,3 +78,8 @@ func (c *counter) memberUsage(home *file, d index.Definition) int {
 	}
 	return c.confirmed(len(users), home, d, users)
 }
+
+// blockUsage counts the uses of a Terraform block, which spell its type and are mostly in its own file.
+func (c *counter) blockUsage(d index.Definition) int {
+	return strings.Count(d.Source.Text, d.Qualified) + len(c.spelling[qualified(keyOf(d.Qualified), keyOf(d.Name))])
+}

@@ -59,9 +59,16 @@ func (s *survey) describe(ctx context.Context, view *index.View, part *Part, fil
 		part.items = append(part.items, s.components(files)...)
 	}
 	slices.SortStableFunc(definitions, byUsage)
+	// The type that a file is named after is what the file is for, though only its helpers may be used by name.
+	if at := slices.IndexFunc(definitions, func(d ranked) bool {
+		return d.CanBeExtended() && strings.EqualFold(d.Name, stem(part.Name))
+	}); at > 0 {
+		main := definitions[at]
+		definitions = slices.Insert(slices.Delete(definitions, at, at+1), 0, main)
+	}
 	for _, d := range definitions {
 		// What nothing else uses is only there to give a first idea.
-		isFiller := d.usage == 0 && (isValue(d.Definition) && len(part.items) > 0 || len(part.items) > leastItems)
+		isFiller := d.usage <= 0 && (isValue(d.Definition) && len(part.items) > 0 || len(part.items) > leastItems)
 		name := d.Name
 		if d.Kind == syntax.Block {
 			name = d.Qualified // a resource's own name is often just "this"
@@ -109,13 +116,18 @@ func (c *counter) topLevel(f *file, source *index.Source) (definitions []ranked)
 		nested := d.Parent >= 0 && source.Symbols[d.Parent].Kind != syntax.Module
 		onlyDeclared := d.Declaration && f.language.Family == "c"
 		if nested || onlyDeclared || d.Kind.Prose() || d.Kind == syntax.Impl || d.Test && f.Role != index.RoleTest ||
-			d.Owner != "" && f.language.Name == "go" || d.Name == "_" || d.Name == "init" || isNamespace(source, at) {
+			d.Owner != "" && f.language.Name == "go" || d.Name == "_" || d.Name == "init" || d.Kind == syntax.Block && d.Name == "local" || isNamespace(source, at) {
 			continue
 		}
 		usage := 0
-		if d.Owner != "" && d.Parent < 0 {
+		switch {
+		case d.Kind == syntax.Block && f.language.Name == "terraform":
+			usage = c.blockUsage(d)
+		case d.Kind == syntax.Block:
+			usage = -1 // an index or a sequence only serves its table
+		case d.Owner != "" && d.Parent < 0:
 			usage = c.memberUsage(f, d)
-		} else if !isPrivate(d) {
+		case !isPrivate(d):
 			usage = c.topUsage(f, d)
 		}
 		if isValue(d) {
@@ -143,6 +155,10 @@ func isPrivate(d index.Definition) bool {
 	switch d.Source.Lang().Family {
 	case "c":
 		return (strings.HasPrefix(d.Head(), "static ") || strings.HasPrefix(d.Head(), "#")) && !strings.HasSuffix(d.Source.Path, ".h")
+	case "javascript":
+		if d.Source.Lang().Embeds != nil && d.CanBeExtended() { // each component has its own Props
+			return true
+		}
 	case "rust":
 		return !strings.HasPrefix(d.Head(), "pub") && d.Kind != syntax.Macro
 	}

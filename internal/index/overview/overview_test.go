@@ -128,3 +128,27 @@ func TestOtherKindsOfFileAreMapped(t *testing.T) {
 		expectInOrder(t, mapOf(t, files, overview.Request{Path: path}), pieces...)
 	}
 }
+
+func TestAPartLeadsWithWhatItIsFor(t *testing.T) {
+	const zigUser = "const lib = @import(\"lib.zig\");\nconst Pool = lib.Pool;\n"
+	const astroPage = "---\nimport Card from './Card.astro'\nimport type { Props } from './Card.astro'\n---\n"
+	for want, files := range map[string]map[string]string{
+		"a.sql:1 loans": {
+			"a.sql": "CREATE TABLE loans (id int);\nCREATE INDEX by_id ON loans (id);\n", "b.sql": "DROP INDEX by_id;\n",
+		},
+		"a.tf:8 net.main": {
+			"a.tf": "locals {\n  a = net.main.id\n  b = net.main.arn\n}\nresource \"log\" \"main\" {\n  days = 1\n}\nresource \"net\" \"main\" {}\n",
+		},
+		"Hud.m:2 Hud": {
+			"Hud.h": "typedef NS_ENUM(int, HudMode) { A };\n@interface Hud\n@end\n", "Hud.m": "#import \"Hud.h\"\n@implementation Hud\n- (void)show:(HudMode)m {\n}\n@end\n",
+		},
+		"Main types: pool.zig:1 Pool\n": {
+			"pool.zig": "pub fn Pool(comptime T: type) type {\n    return struct {};\n}\n", "a.zig": zigUser, "b.zig": zigUser, "c.zig": zigUser,
+		},
+		"astro)\n\nParts": {
+			"Card.astro": "---\nexport interface Props {\n}\n---\n", "a.astro": astroPage, "b.astro": astroPage, "c.astro": astroPage,
+		},
+	} {
+		expectInOrder(t, mapOf(t, files, overview.Request{}), want)
+	}
+}

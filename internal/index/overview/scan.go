@@ -111,7 +111,7 @@ func (f *file) noteNames(code []byte, topLevel bool, seen map[uint64]struct{}) {
 				keywordEnd = word.End
 			} else if f.declares(code, word, keywordEnd) {
 				f.declared = append(f.declared, word.Hash)
-				if previous.End == keywordEnd && typeKeywords[string(code[previous.Start:previous.End])] || bytes.HasSuffix(code, []byte("= struct {")) {
+				if previous.End == keywordEnd && typeKeywords[string(code[previous.Start:previous.End])] || bytes.HasSuffix(code, []byte("= struct {")) || bytes.HasSuffix(code, []byte(") type {")) {
 					f.types = append(f.types, word.Hash)
 				}
 			}
@@ -135,6 +135,9 @@ func (f *file) noteImportedNames(code []byte, inImport bool) (stillInImport bool
 func (f *file) declares(code []byte, word words.Word, keywordEnd int) bool {
 	if f.language.Family == "c" && bytes.HasSuffix(code, []byte(");")) || bytes.HasPrefix(code, []byte("func (")) || bytes.HasPrefix(code, []byte("impl")) {
 		return false
+	}
+	if f.language.Name == "zig" && bytes.HasSuffix(code, []byte(";")) && bytes.Contains(code[word.End:], append([]byte("."), code[word.Start:word.End]...)) {
+		return false // const Pool = lib.Pool; is an import
 	}
 	// In C, "struct pool" is how the type is used too.
 	if rest := bytes.TrimSpace(code[word.End:]); f.language.Family == "c" && bytes.HasSuffix(code[:word.Start], []byte("struct ")) && len(rest) > 0 && rest[0] != '{' && rest[0] != ':' {

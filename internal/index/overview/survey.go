@@ -136,6 +136,8 @@ func (s *survey) users(home *file, name uint64, visit func(*file)) {
 	alone, byImport := name, slices.Contains([]lang.Imports{lang.PythonImports, lang.ScriptImports, lang.RustImports}, home.language.Imports)
 	if byImport {
 		alone = imported(name)
+	} else if home.language.Name == "zig" { // what is imported is a member of a constant with any name
+		alone = qualified(0, name)
 	}
 	for _, f := range s.spelling[alone] {
 		if f != home && f.seesBare(home) && (byImport || !slices.Contains(f.declared, name)) {

@@ -67,7 +67,7 @@ func (s *survey) mainTypes(ctx context.Context, view *index.View, folder string)
 		for _, d := range s.counter(ctx, 0).topLevel(f, source) {
 			// Outside C and SQL, the uses of a name in lower case are mostly a variable's.
 			isTelling := len(d.Name) > 1 && (d.Name != strings.ToLower(d.Name) || f.language.Family == "c" || d.Kind == syntax.Table)
-			if isTelling && (d.CanBeExtended() || d.Kind == syntax.Table) {
+			if isTelling && !isPrivate(d.Definition) && (d.CanBeExtended() || d.Kind == syntax.Table) {
 				types = append(types, weighed{itemOf(d.Definition, d.Name), weigh(f, keyOf(d.Name), linesWithMembers(d.Definition))})
 			}
 		}
