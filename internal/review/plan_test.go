@@ -182,3 +182,17 @@ func TestMergeKeepsOneFindingAFault(t *testing.T) {
 		t.Errorf("only %d faults would be tested", len(untested))
 	}
 }
+
+func TestANotebookIsReviewedWithoutItsOutputs(t *testing.T) {
+	plan := planModule(t, map[string]string{"a.ipynb": `{"cells": [{"cell_type": "code",
+"outputs": [{"text": ["a long table"]}],
+"source": [
+"def plot():\n",
+"    pass"]}]}`}, roomy)
+	if text := plan.Parts[0].Passes[0].Text; !strings.Contains(text, `4| "def plot()`) || strings.Contains(text, "a long table") {
+		t.Error(text)
+	}
+	if omissions := plan.Coverage.Omissions(); !strings.Contains(omissions, "outputs") {
+		t.Errorf("the omissions are %q", omissions)
+	}
+}

@@ -103,7 +103,24 @@ func (f *file) rows() []row {
 		}
 	}
 	addRemoved(f.current.LineCount() + 1)
-	return rows
+	return f.withoutOutputs(rows)
+}
+
+// withoutOutputs drops the rows of a notebook that nobody wrote, unless they are all that there is to show.
+func (f *file) withoutOutputs(rows []row) []row {
+	authored := map[*index.Source]string{}
+	kept := slices.DeleteFunc(slices.Clone(rows), func(r row) bool {
+		side := f.sideOf(r)
+		if authored[side] == "" {
+			authored[side] = side.Lang().Authored(side.Text)
+		}
+		start, end := side.LineSpan(r.line)
+		return strings.TrimSpace(authored[side][start:end]) == "" && strings.TrimSpace(side.Text[start:end]) != ""
+	})
+	if !slices.ContainsFunc(kept, func(r row) bool { return r.reviewed }) {
+		return rows
+	}
+	return kept
 }
 
 // deletedRows is short, since what a deletion breaks lies in its callers.

@@ -168,6 +168,9 @@ func (s *Subject) add(f *file) {
 			isMasked = isMasked || f.old.Redacted()[start:end] != f.old.Text[start:end]
 		}
 	}
+	if source := f.source(); source.Lang().Authored(source.Text) != source.Text {
+		s.omit(source.Path, "a notebook's outputs and metadata")
+	}
 	if isCut {
 		s.omit(f.current.Path, "the ends of very long lines")
 	}
