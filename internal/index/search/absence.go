@@ -86,7 +86,7 @@ func (v searcher) isTelling(q *question, c *concept) bool {
 		}
 	}
 	agreed := !q.hinted || c.inQuestion && c.inHint
-	return agreed && !c.joined && !strings.ContainsAny(c.word[:1], "0123456789") && !words.IsEveryday(c.word)
+	return agreed && !c.joined && !c.isPhrasing && !strings.ContainsAny(c.word[:1], "0123456789") && !words.IsEveryday(c.word)
 }
 
 func (v searcher) addAbsenceClues(q *question, candidates []*candidate, clues map[string]float64) {

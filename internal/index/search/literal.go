@@ -18,6 +18,9 @@ type literal struct {
 	isWhole bool
 	// name is the one that a definition would have, if it is that which is meant.
 	name string
+	// isRequest says that it is a path which a route may serve, for a method if that is given.
+	isRequest bool
+	method    string
 }
 
 type literalMatch struct {
@@ -35,6 +38,8 @@ const (
 )
 
 var plainWords = regexp.MustCompile(`^\pL[\p{Ll}\p{Lo}]*$|^[\pL\pN]+(?: +[\pL\pN]+)+$`)
+
+var versionOf = regexp.MustCompile(`(?i)\bversions? of ([^\s?]+)`)
 
 func isQuoted(field string) bool {
 	return len(field) > 2 && field[0] == field[len(field)-1] && strings.ContainsAny(field[:1], "`'\"")
@@ -56,6 +61,12 @@ func (q *question) literalsIn(text string) (literals []literal) {
 	}
 	if q.shape == shapeReport {
 		return nil
+	}
+	if request, ok := requestIn(text); ok {
+		literals = append(literals, request)
+	}
+	if found := versionOf.FindStringSubmatch(text); found != nil && askingRequirement.MatchString(text) {
+		literals = append(literals, literal{text: found[1]}) // a dependency's name, however plain
 	}
 	add(text, true)
 	if fields := strings.Fields(text); len(fields) > 1 {
@@ -98,6 +109,10 @@ func (q *question) findLiterals(source *index.Source) (found []literalMatch) {
 	text := source.Lang().Authored(source.Text)
 	for number := range q.literals {
 		each := &q.literals[number]
+		if each.isRequest {
+			found = append(found, each.findEndpoints(source)...)
+			continue
+		}
 		for from, count := 0, 0; count < maxLiteralMatches; count++ {
 			at := strings.Index(text[from:], each.text)
 			if at < 0 {
@@ -143,7 +158,7 @@ func (q *question) settleLiterals(candidates []*candidate) {
 				}
 				worth := 1.0
 				if !each.isWhole {
-					worth = partialLiteral
+					worth = partialLiteral * (1 + oneIf(each.isRequest))
 				}
 				if m.region == lang.Comment || m.region == lang.Docstring || c.Source.Role == index.RoleDocument || c.IsTest() {
 					worth *= commentLiteral

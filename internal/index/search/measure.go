@@ -66,7 +66,7 @@ func (m *measurer) measureFile(source *index.Source, listed shortlisted) []*cand
 	file := fileEvidence{shortlisted: listed}
 	file.matches, file.phrases = m.scan(source.Lang().Authored(source.Text))
 	file.phrases = slices.DeleteFunc(file.phrases, func(p phraseMatch) bool { return source.RegionAt(p.Start) != lang.String })
-	file.matches = q.withoutKeywords(source, file.matches)
+	file.matches = q.withoutTopics(source, q.withoutKeywords(source, file.matches))
 	file.literals = q.findLiterals(source)
 	file.pathSenses = m.sensesIn(path.Dir(source.Path) + "/" + fileStem(source.Path) + " " + topicsOf(source.Path))
 	file.signals[signalAskedFor] = oneIf(q.asksForFile(source.Path, source.Role))
@@ -105,7 +105,7 @@ func (m *measurer) measure(u chunk, file *fileEvidence) *candidate {
 	}
 	c := &candidate{Definition: u.Definition, signals: file.signals, matches: matches, file: file.file, meaning: meaning}
 	s := &c.signals
-	owner := m.sensesIn(u.Qualified[:max(0, len(u.Qualified)-len(u.Name))])
+	owner := m.sensesIn(u.Qualified[:max(0, len(u.Qualified)-len(u.Name))] + topicsOfKey(u.Definition))
 	c.around = slices.Concat(owner, file.pathSenses)
 	s[signalText] = m.tally.addMatches(matches).relevance(q, float64(u.size())/usualBytes)
 	s[signalCoverage] = m.tally.addMatches(matches).add(c.around...).presence(q)
@@ -132,6 +132,7 @@ func (m *measurer) measure(u chunk, file *fileEvidence) *candidate {
 	c.noteLiterals(u, file.literals)
 	c.notePointers(u, file.pointers)
 	c.noteNature(u, q)
+	m.noteSettings(c)
 	return c
 }
 

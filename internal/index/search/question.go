@@ -57,6 +57,7 @@ type question struct {
 	wantsDocuments bool
 	// topics are the query's words that name a sort of configuration file.
 	topics   []string
+	tools    []tool
 	literals []literal
 	// isSentence tells a question about one behaviour from keywords or a topic.
 	isSentence bool
@@ -74,6 +75,8 @@ type concept struct {
 	// joined marks a guess that two of the query's words are one in the code.
 	joined             bool
 	inQuestion, inHint bool
+	// isPhrasing marks a missing word of another language that the question can do without.
+	isPhrasing bool
 	// idf and sources, the source files that have it, are filled in when files are ranked.
 	idf     float64
 	sources int

@@ -18,7 +18,7 @@ var (
 )
 
 func (v searcher) changelogsFor(query Query) (changelogs index.Scope) {
-	if strings.Contains(query.Text, "\n") || !historyQuestion.MatchString(query.Text) {
+	if strings.Contains(query.Text, "\n") || !historyQuestion.MatchString(query.Text) || askingRequirement.MatchString(query.Text) {
 		return nil
 	}
 	for _, file := range v.Files(query.Scope) {

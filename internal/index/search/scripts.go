@@ -1,6 +1,10 @@
 package search
 
-import "isolate-ls/internal/index/words"
+import (
+	"unicode/utf8"
+
+	"isolate-ls/internal/index/words"
+)
 
 // markStraddlingPairs finds the words of a Chinese, Japanese or Korean question
 // by the workspace's own vocabulary. A pair of characters that occurs nowhere,
@@ -35,5 +39,24 @@ func (v searcher) markStraddlingPairs(q *question) {
 		if len(sides) == 2 {
 			q.neighbours[pairOf(sides[0], sides[1])] = true
 		}
+	}
+}
+
+// markPhrasing stands in for a list of everyday words, which only English has. Where
+// the workspace knows half of a question's words, the others are how it was put.
+func (v searcher) markPhrasing(q *question) {
+	var missing []*concept
+	known := 0
+	for at := range q.concepts {
+		switch c := &q.concepts[at]; {
+		case c.joined:
+		case v.statsOf(c.forms[0].term).sources > 0:
+			known++
+		case c.word[0] >= utf8.RuneSelf:
+			missing = append(missing, c)
+		}
+	}
+	for _, c := range missing {
+		c.isPhrasing = known >= max(2, len(missing))
 	}
 }

@@ -15,7 +15,7 @@ func TestQuestionsInOtherScripts(t *testing.T) {
 		"ru.go": "package p\n\n// i проверяет подписи входящих запросов.\nfunc i() {}\n\n// j ведёт учёт запросов.\nfunc j() {}\n\nfunc sumRows() {}\n",
 	})
 	for query, want := range map[string]string{
-		"连接失败的时候是怎么重试的？": "a", "锁": "b", "哪里释放锁": "b", "sumRows是在哪里定义的": "sumRows",
+		"连接失败的时候是怎么重试的？": "a", "程序退出以前关闭全部连接": "b", "锁": "b", "哪里释放锁": "b", "sumRows是在哪里定义的": "sumRows",
 		"設定の読み込みはどこですか": "d", "ｻｰﾊﾞｰ": "d", "ふりがな": "f",
 		"비밀번호는 어디에서 암호화되나요?": "g", "키를 삭제하는 곳": "h",
 		"Где проверяется подпись запроса?": "i", "учет": "j",

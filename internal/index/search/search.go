@@ -106,6 +106,8 @@ func (v searcher) rank(ctx context.Context, query Query) (*Ranking, error) {
 	q := parseQuestion(query.Text, query.Hints)
 	v.correctTypos(q)
 	v.markStraddlingPairs(q)
+	v.markPhrasing(q)
+	v.noteTools(ctx, q, query.Text, query.Scope)
 	v.findOddPlaces(q, query.Text)
 	implementers, files, err := v.implementersAskedFor(ctx, q, query.Scope)
 	if err != nil {

@@ -25,11 +25,31 @@ var configurationFiles = []struct{ patterns, topics string }{
 	{"compose.y*ml compose.*.y*ml docker-compose*.y*ml", "docker compose container containers | service"},
 	{"Dockerfile Dockerfile.* *.dockerfile Containerfile", "docker dockerfile container containers | image stage"},
 	{"Makefile makefile GNUmakefile *.mk justfile Taskfile.y*ml", "makefile justfile taskfile | make target task"},
-	{"package.json", "npm yarn pnpm | script dependency"},
-	{"Cargo.toml", "cargo | crate dependency feature"},
-	{"pyproject.toml setup.cfg tox.ini requirements*.txt", "pyproject pip poetry tox | dependency"},
-	{"Chart.yaml values.yaml kustomization.yaml k8s/*", "helm kubernetes k8s | chart"},
+	{"package.json", "npm yarn pnpm manifest | package"},
+	{"Cargo.toml", "cargo manifest | crate"},
+	{"pyproject.toml setup.cfg requirements*.txt Pipfile", "pyproject pip manifest | package"},
+	{"pom.xml", "maven pom manifest |"},
+	{"*.gradle *.gradle.kts *.versions.toml", "gradle manifest |"},
+	{"*.csproj *.fsproj Directory.*.props", "nuget msbuild csproj manifest |"},
+	{"go.mod Gemfile *.gemspec composer.json pubspec.yaml mix.exs .tool-versions .nvmrc .python-version rust-toolchain*", "manifest |"},
+	{"tsconfig*.json", "tsconfig tsc | typescript compile"},
+	{".golangci.* .eslintrc* eslint.config.* ruff.toml .flake8 .pylintrc .rubocop.yml clippy.toml biome.json*", "linter linters | lint"},
+	{"Chart.yaml values.yaml kustomization.yaml k8s*/*", "helm kubernetes k8s | chart"},
 }
+
+// topicPhrases ask for a sort of file in words that alone would not.
+var topicPhrases = []struct {
+	topic  string
+	phrase *regexp.Regexp
+}{
+	{"manifest", askingRequirement},
+	{"makefile", regexp.MustCompile(`(?i)\bmake (?:targets?|rules?)\b|\bdoes make [\w-]+ (?:do|run)\b`)},
+	{"dockerfile", regexp.MustCompile(`(?i)\bbase image\b`)},
+}
+
+// askingRequirement matches a question about what the project needs, and not about what one of its releases did.
+var askingRequirement = regexp.MustCompile(`(?i)^(?:which|what) (?:\S+ ){0,2}versions? (?:of \S+ )?(?:(?:is|are) (?:required|supported|needed|used|pinned)|do (?:we|you|i)|does (?:it|this|the project))\b|` +
+	`^(?:which|what) versions? of \S+$|^(?:what is the |what's the )?(?:minimum|oldest|lowest|required|supported) (?:\S+ ){1,2}versions?\b|\bmsrv\b`)
 
 var topicWords = func() map[string]bool {
 	all := map[string]bool{}
@@ -39,6 +59,7 @@ var topicWords = func() map[string]bool {
 			all[word] = true
 		}
 	}
+	delete(all, "manifest") // in a question, that is mostly the code's own
 	return all
 }()
 
@@ -61,6 +82,9 @@ func topicsOf(file string) string {
 }
 
 func (q *question) namesTopicOf(file string) bool {
+	if q.configures(file) {
+		return true
+	}
 	if len(q.topics) == 0 {
 		return false
 	}
@@ -81,12 +105,14 @@ func mayBeConfiguration(role index.Role) bool {
 	return role == index.RoleData || role == index.RoleSource || role == index.RoleTest
 }
 
+// filesOnTopic takes those nearest the root, if there are many.
 func (v searcher) filesOnTopic(q *question, scope index.Scope) (files []int) {
 	const enough = 12
-	for file := 0; len(q.topics) > 0 && file < v.FileCount() && len(files) < enough; file++ {
+	for file := 0; len(q.topics)+len(q.tools) > 0 && file < v.FileCount(); file++ {
 		if v.IsSearchable(file) && mayBeConfiguration(v.Role(file)) && scope.Contains(v.Path(file)) && q.namesTopicOf(v.Path(file)) {
 			files = append(files, file)
 		}
 	}
-	return files
+	slices.SortStableFunc(files, func(a, b int) int { return strings.Count(v.Path(a), "/") - strings.Count(v.Path(b), "/") })
+	return files[:min(len(files), enough)]
 }
