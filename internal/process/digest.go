@@ -2,6 +2,7 @@ package process
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ func (l Log) worthReading(ctx context.Context) ([]stretch, error) {
 	const gapBytes = 64 // what the note of a gap costs
 	var chosen []stretch
 	var recent recentLines
-	inMessage := false
+	inMessage, awaitsTrace := false, false
 	room, following, tailStart := int64(failureBytes), 0, l.Size()-tailBytes
 	choose := func(s stretch) {
 		room -= s.end - s.start
@@ -102,7 +103,9 @@ func (l Log) worthReading(ctx context.Context) ([]stretch, error) {
 		case following > 0:
 			// The lines that follow are counted from the end of the failure's message.
 			choose(line)
-			if inMessage = inMessage && !otherTest.Match(text); inMessage && continuesMessage(text) {
+			// dotnet test does not indent a message, but says where it starts and ends.
+			awaitsTrace = (awaitsTrace || bytes.HasSuffix(bytes.TrimSpace(text), []byte("Error Message:"))) && inMessage && !bytes.Contains(text, []byte("Stack Trace:"))
+			if inMessage = inMessage && !otherTest.Match(text); inMessage && (awaitsTrace || continuesMessage(text)) {
 				following = linesAfter
 			} else {
 				following--

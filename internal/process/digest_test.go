@@ -54,6 +54,8 @@ func TestAFailureIsKeptWhole(t *testing.T) {
 		"go test -v": "=== RUN   TestOne\n" + message + "--- FAIL: TestOne (0.00s)\n",
 		"a panic":    "panic: boom\n\ngoroutine 1:\n" + strings.Repeat("main.f()\n\t/p/a.go:7\n", 40),
 		"pytest":     "_____ test_one _____\n\n" + message + ">       assert a\nE       assert 0\n\na.py:7: AssertionError\n",
+		"dotnet":     "  Failed One [1 ms]\n  Error Message:\n" + strings.Repeat("Expected: 1\n", 40) + "  Stack Trace:\n     at One() in A.cs:line 7\n",
+		"vitest":     " × one 3ms\n" + message,
 		"jest":       "  ● one\n\n" + message + "\n" + message,
 	} {
 		got := failureOf(t, noise+failure+noise)

@@ -40,6 +40,7 @@ var signs = []sign{
 	newSign("[E]", `\[E\]$`),
 	newSign("not found", `^\S+: (line )?\d+: .*not found$`),
 	newSign("✕", `^\s*✕ `),
+	newSign("×", `^\s*× `),
 	newSign("●", `^\s*● `),
 	newSign("✖", `^\s*✖ `),
 }
