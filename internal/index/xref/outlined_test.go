@@ -20,6 +20,7 @@ func TestLanguagesWithNoGrammarHaveReferences(t *testing.T) {
 		{"var.zone", ".tf", "variable \"zone\" {}\n", "locals {\n  n = var.zone\n}\n"},
 		{"data.image.base", ".tf", "data \"image\" \"base\" {\n}\n", "locals {\n  n = data.image.base.id\n}\n"},
 		{"grow:by:", ".m", "@interface Pool ()\n- (void)grow:(int)n by:(int)m;\n@end\n@implementation Pool\n- (void)grow:(int)n by:(int)m {\n}\n@end\n", "void run(Pool *p) {\n  [p grow:1 by:2];\n}\n"},
+		{"trim", ".m", "function [a, b] = trim(x)\nend\n", "function run()\n  trim(1);\nend\n"},
 		{"Lease", ".graphql", "type Lease {\n  id: ID\n}\n", "type Pool {\n  all: [Lease!]\n}\n"},
 		{"touch", ".sql", "create function touch() returns trigger as $$ $$;\n", "select 1;\ncreate trigger t before update on a execute function touch();\n"},
 		{"drain", ".sql", "CREATE PROCEDURE `drain`() BEGIN END;\n", "SELECT 1;\nCALL drain();\n"},
@@ -55,6 +56,7 @@ func TestWhatIsDeclaredTwiceOrUsedInMarkupHasReferences(t *testing.T) {
 		{"Pool", "a.m", "b.m", objectiveC},
 		{"drain", "a.ml", "b.ml", map[string]string{"a.mli": "val drain : int -> int\n", "a.ml": "let[@inline] drain n = n\n", "b.ml": "let run () =\n  A.drain 1\n"}},
 		{"drain", "a.vue", "a.vue", map[string]string{"a.vue": "<template>\n<a @click=\"drain\"/>\n</template>\n<script>\nexport default { methods: {\n  drain() {},\n} }\n</script>\n"}},
+		{"drain", "a.vue", "a.vue", map[string]string{"a.vue": "<template><a :b='[\n  drain()]'/></template>\n<script setup>\nfunction drain() {}\n</script>\n"}},
 		{"drain", "a.py", "b.ipynb", map[string]string{"a.py": "def drain(): pass\n", "b.ipynb": `{"cells": [{"cell_type": "code", "source": ["from a import *\n",` + "\n" + `"%time drain()"]}]}`}},
 	} {
 		view, err := index.Open("").View(t.Context(), workspacetest.Snapshot(t, c.files), nil)

@@ -108,10 +108,8 @@ func lowerComponent(b *builder) {
 	}
 	text := b.file.Text
 	for word, ok := words.Next(text, 0); ok; word, ok = words.Next(text, word.End) {
-		name, line := text[word.Start:word.End], text[max(0, word.Start-maxTemplateReach):word.Start]
-		line = line[strings.LastIndexByte(line, '\n')+1:]
-		inCode := strings.HasSuffix(line, "<") || strings.LastIndex(line, "{") > strings.LastIndex(line, "}") || strings.Count(line, `"`)%2 == 1
-		if b.code[word.Start] != ' ' || !inCode || strings.HasSuffix(line, ".") {
+		name, before := text[word.Start:word.End], text[max(0, word.Start-maxTemplateReach):word.Start]
+		if b.code[word.Start] != ' ' || !endsInExpression(before) || strings.HasSuffix(before, ".") {
 			continue
 		}
 		op := facts.Name
@@ -121,11 +119,20 @@ func lowerComponent(b *builder) {
 			}
 		}
 		use := b.use(op, nil, name, word.Start)
-		if use.Unparsed = true; strings.HasPrefix(text[word.End:], "(") || strings.HasSuffix(line, "<") {
+		if use.Unparsed = true; strings.HasPrefix(text[word.End:], "(") || strings.HasSuffix(before, "<") {
 			use.Call = &expr{Op: facts.Call, Args: []*expr{{Op: facts.Spread}}}
 		}
 	}
 }
 
-// maxTemplateReach bounds the look back along a template's line.
-const maxTemplateReach = 200
+// endsInExpression reports whether markup ends in a tag's name, in braces or in an attribute's value.
+func endsInExpression(markup string) bool {
+	inValue := func(quote string) bool {
+		at := strings.LastIndex(markup, quote)
+		return at > 0 && markup[at-1] == '='
+	}
+	return strings.HasSuffix(markup, "<") || strings.LastIndex(markup, "{") > strings.LastIndex(markup, "}") || inValue(`"`) || inValue("'")
+}
+
+// maxTemplateReach bounds the look back through a template.
+const maxTemplateReach = 400

@@ -55,6 +55,7 @@ func looksDeclared(before, after string) bool {
 	first, _, _ := strings.Cut(before, " ")
 	switch last := before[len(before)-1]; {
 	case strings.EqualFold(first, "create") || last == '"' && !indented && strings.Contains(after, "{"), // SQL and Terraform
+		first == "function" && last == '=',         // MATLAB
 		strings.HasPrefix(first, "let["),           // OCaml
 		last == ')' && startsWithAny(before, "-+"): // Objective-C
 		return true
