@@ -38,6 +38,9 @@ const unspeltShare, besideShare, nestedShare = 0.7, 0.5, 0.85
 // the question spells is not held to be mere configuration.
 func (m *measurer) noteSettings(c *candidate) {
 	q, s, file := m.question, &c.signals, c.Source.Path
+	if c.Kind == syntax.Block && q.shape == shapeQuestion {
+		s[signalNameFit] = m.fitOf(c.Qualified) // a resource's type says more than its name, which is often "this"
+	}
 	if c.Source.Role == index.RoleDocument || s[signalAskedFor] == 0 && c.Kind != syntax.Key || q.shape != shapeQuestion {
 		return
 	}

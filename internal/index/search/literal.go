@@ -148,6 +148,12 @@ func (q *question) settleLiterals(candidates []*candidate) {
 			return c.Name == each.name && !c.Kind.Prose() && (!c.IsTest() || each.name == each.text)
 		})
 		if isDefined && each.name == each.text {
+			for _, c := range candidates {
+				// A constant counts for less than a function, but MAX_SIZE does not mean maxSize.
+				if c.Name == each.text && each.text == strings.ToUpper(each.text) && !c.Kind.Prose() {
+					c.signals[signalLiteral], c.literalAt = partialLiteral, c.NameAt.Start
+				}
+			}
 			continue
 		}
 		for _, c := range candidates {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
 	"isolate-ls/internal/index/xref"
 )
 
@@ -24,11 +25,14 @@ func (v searcher) creditNamed(ctx context.Context, q *question, query Query, can
 		case !isOdd || c.Test || c.Kind == syntax.Section:
 			return false
 		case c.Kind == syntax.Key:
-			return c.Qualified == text && c.Parent >= 0
+			return c.Qualified == text && c.Parent >= 0 || c.Source.Language == "make" && text == "make "+c.Name
 		}
 		return c.Name == text
 	}
 	named := slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !isNamed(c) })
+	if len(named) == 0 && q.shape == shapeName {
+		named = componentsNamed(text, candidates)
+	}
 	if len(named) == 0 && q.shape == shapeName && isOnlyAnAlias(text, candidates) {
 		// A failure here can only be ctx's, which the search goes on to report.
 		targets, _, _ := xref.New(v.View).Lookup(ctx, text, query.Scope)
@@ -55,4 +59,19 @@ func isOnlyAnAlias(name string, candidates []*candidate) bool {
 		slices.ContainsFunc(candidates, func(c *candidate) bool {
 			return strings.Contains(c.Source.Text[c.Range.Start:c.Range.End], " as "+name)
 		})
+}
+
+// componentsNamed returns the start of each component that has no name but its file's, unless the name is a definition's.
+func componentsNamed(name string, candidates []*candidate) (starts []*candidate) {
+	for _, c := range candidates {
+		l := c.Source.Lang()
+		if c.Name == name && !c.Kind.Prose() {
+			return nil
+		}
+		if l.Embeds != nil && l.Family == "javascript" && l.Name != "html" && c.Kind == syntax.Window && c.Range.Start == 0 &&
+			words.Fold(moduleName(c.Source.Path)) == words.Fold(name) {
+			starts = append(starts, c)
+		}
+	}
+	return starts
 }

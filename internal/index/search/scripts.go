@@ -1,6 +1,8 @@
 package search
 
 import (
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"isolate-ls/internal/index/words"
@@ -58,5 +60,17 @@ func (v searcher) markPhrasing(q *question) {
 	}
 	for _, c := range missing {
 		c.isPhrasing = known >= max(2, len(missing))
+	}
+}
+
+// pairsPerLoanword is about how many pairs make one word in katakana, where one pair does in kanji.
+const pairsPerLoanword = 3
+
+// weighLoanwords keeps a long word in katakana from outweighing the rest of the question.
+func (q *question) weighLoanwords() {
+	for at := range q.concepts {
+		if c := &q.concepts[at]; !strings.ContainsFunc(c.word, func(r rune) bool { return r != 'ー' && !unicode.Is(unicode.Katakana, r) }) {
+			c.weight /= pairsPerLoanword
+		}
 	}
 }

@@ -107,6 +107,7 @@ func (v searcher) rank(ctx context.Context, query Query) (*Ranking, error) {
 	v.correctTypos(q)
 	v.markStraddlingPairs(q)
 	v.markPhrasing(q)
+	q.weighLoanwords()
 	v.noteTools(ctx, q, query.Text, query.Scope)
 	v.findOddPlaces(q, query.Text)
 	implementers, files, err := v.implementersAskedFor(ctx, q, query.Scope)

@@ -13,7 +13,7 @@ import (
 // askingDocuments matches the words by which a query is put to the documents:
 // "docs" at either end, "in the manual", "what does the README say about".
 var askingDocuments = regexp.MustCompile(`(?i)^(?:the )?` + documentWord + `(?::| (?:on|for|about|of)\b)|^(?:docs|readme) |[ ,(](?:docs|readme)[)?.]*$|` +
-	`\b(?:in|from|per|according to|do|does) (?:the|our|its) ` + documentWord + `\b(?: (?:say|says|explain|describe|mention|cover)(?: about)?\b)?|\bdocumented\b`)
+	`\b(?:in|from|per|according to|do|does) (?:the|our|its) ` + documentWord + `\b(?: (?:say|says|explain|describe|mention|cover)(?: about)?\b)?|\bdocumented\b| (?:explained|described)\??$`)
 
 const documentWord = `(?:docs|documentation|readme|manual|guide)`
 
@@ -43,7 +43,7 @@ var topicPhrases = []struct {
 	phrase *regexp.Regexp
 }{
 	{"manifest", askingRequirement},
-	{"makefile", regexp.MustCompile(`(?i)\bmake (?:targets?|rules?)\b|\bdoes make [\w-]+ (?:do|run)\b`)},
+	{"makefile", regexp.MustCompile(`(?i)\bmake (?:targets?|rules?)\b|\b(?:with|using|via) make\b|\bdoes make [\w-]+ (?:do|run)\b`)},
 	{"dockerfile", regexp.MustCompile(`(?i)\bbase image\b`)},
 }
 

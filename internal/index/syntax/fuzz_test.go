@@ -13,7 +13,8 @@ func FuzzParse(f *testing.F) {
 		f.Add(name, text)
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {
-		mustParse(t, name, strings.ToValidUTF8(text, "?"))
+		text = strings.ToValidUTF8(text, "?")
+		checkEndpoints(t, name, text)
 	})
 }
 

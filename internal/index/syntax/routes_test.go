@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"isolate-ls/internal/lang"
 )
 
 func TestInlineHandlersAreNamedByMethodAndPath(t *testing.T) {
@@ -61,6 +63,10 @@ func TestARouteHasItsRoutersPrefix(t *testing.T) {
 				routes = append(routes, s.Name)
 			}
 		}
+		for cut := range len(c.text) { // as while it is typed
+			checkEndpoints(t, c.path, c.text[:cut])
+			checkEndpoints(t, c.path, c.text[cut:])
+		}
 		if got := strings.Join(routes, ", "); got != c.want {
 			t.Errorf("%s:\n%s\ngot %q, want %q", c.path, c.text, got, c.want)
 		}
@@ -80,6 +86,15 @@ func TestAFieldThatHoldsAFunctionIsADefinition(t *testing.T) {
 		}
 		if got := strings.Join(names, " "); got != "A A.run A.save" {
 			t.Errorf("%s: %s", path, got)
+		}
+	}
+}
+
+func checkEndpoints(t *testing.T, path, text string) {
+	t.Helper()
+	for _, e := range Endpoints(lang.Detect(path, text), text, mustParse(t, path, text).Symbols) {
+		if e.At < 0 || e.At >= len(text) {
+			t.Errorf("%+v is not in:\n%s", e, text)
 		}
 	}
 }
