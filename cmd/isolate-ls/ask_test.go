@@ -180,7 +180,7 @@ func TestBadAsks(t *testing.T) {
 		"ask|why|--save|a|--format|vimgrep":  "use text or json",
 		"ask|why|--sufficient|" + strings.Repeat("x", job.MaxBriefBytes): "over the limit",
 		"fleet":                         "needs one file",
-		"fleet|-":                       "the fleet is empty",
+		"fleet|-":                       "there is nothing to ask",
 		"fleet|gone.txt":                "cannot read the briefs",
 		"fleet|web/app.py|--parallel|0": "at least 1",
 		"fleet|.env|--parallel|99":      "from 1 to 32",

@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"isolate-ls/internal/finding"
+	"isolate-ls/internal/index/words"
 	"isolate-ls/internal/render"
 )
 
@@ -70,10 +71,10 @@ func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
 	return offered, nil
 }
 
-// isOnName reports whether the cursor is on a name in code, outside comments.
+// isOnName reports whether the cursor is on a name in code: no keyword, and outside comments.
 func isOnName(address uri.URI, doc document, at protocol.Range) bool {
 	style, offset := commentStyleOf(doc.language, uri.Extname(address)), spanAt(doc.text, at).Start
-	if !style.IsCode() || nameAt(doc.text, offset) == "" {
+	if name := nameAt(doc.text, offset); !style.IsCode() || name == "" || words.IsKeyword(name) {
 		return false
 	}
 	_, inComment := style.commentAt(doc.text, offset)

@@ -32,6 +32,9 @@ func TestCodeActionHeedsTriggerAndKind(t *testing.T) {
 	if got := e.actions(scratch, cursor(3, 8), object{"triggerKind": 2}); len(got) != 0 {
 		t.Errorf("the bulb is lit in a comment: %+v", got)
 	}
+	if got := e.actions(scratch, cursor(0, 1), object{"triggerKind": 2}); len(got) != 0 {
+		t.Errorf("the bulb is lit on a keyword: %+v", got)
+	}
 	if got := e.actions("file:///never/opened.go", cursor(0, 0), object{}); len(got) != 0 {
 		t.Errorf("a file that is not open has the actions %+v", got)
 	}

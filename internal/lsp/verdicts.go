@@ -120,7 +120,7 @@ func (s *server) offerCheck(m marker) {
 	}
 	text := strings.Join(slices.DeleteFunc(append(parts, render.Relatives(m.Finding)...), func(part string) bool { return part == "" }), " · ")
 	if len(places) == 0 {
-		s.show(protocol.MessageTypeInfo, text+" · no rivals or callers found")
+		s.show(protocol.MessageTypeInfo, text+" · no alternatives or callers found")
 		return
 	}
 	s.offer(text, places)

@@ -21,6 +21,10 @@ func StateLabel(state finding.State) string {
 	return strings.ToUpper(string(state[:1])) + string(state[1:])
 }
 
+var secondRuns = map[finding.Challenge]string{
+	finding.Held: "could not disprove it", finding.Refuted: "disproved it", finding.Untested: "gave no verdict",
+}
+
 // Claim says what a finding asserts, what has become of it, and what to verify.
 func Claim(f finding.Finding) []string {
 	headline := fmt.Sprintf("%s answers %s (%s confidence). %s", Name(f.Place), Quoted(f.Question), f.Confidence, f.Why)
@@ -31,7 +35,7 @@ func Claim(f finding.Finding) []string {
 		headline = fmt.Sprintf("%s (from %s)", f.Why, Quoted(f.Question))
 	}
 	lines := []string{OneLine(StateLabel(f.State) + ": " + headline)}
-	for _, detail := range [][2]string{{"Trace", StepLabel(f)}, {"Note", f.Note}, {"Challenge", string(f.Challenge)}, {"Check", f.Check}} {
+	for _, detail := range [][2]string{{"Trace", StepLabel(f)}, {"Note", f.Note}, {"Second run", secondRuns[f.Challenge]}, {"Check", f.Check}} {
 		if detail[1] != "" {
 			lines = append(lines, detail[0]+": "+OneLine(detail[1]))
 		}
@@ -44,7 +48,7 @@ func Relative(place finding.Place, relation string) string {
 	if relation == "" {
 		return OneLine("Caller: " + Name(place))
 	}
-	return OneLine(fmt.Sprintf("Rival (%s): %s", strings.ReplaceAll(relation, "_", " "), Name(place)))
+	return OneLine(fmt.Sprintf("Alternative (%s): %s", strings.ReplaceAll(relation, "_", " "), Name(place)))
 }
 
 // Relatives has a line for each related place, rival and caller, with its place.
@@ -71,7 +75,11 @@ func Relatives(f finding.Finding) (lines []string) {
 // Explain is a finding in full, as plain text for a hover or a spot-check.
 func Explain(f finding.Finding, withCode bool) string {
 	paragraphs := [][]string{Claim(f)}
-	place := []string{OneLine(fmt.Sprintf("%s:%d-%d  (finding %s)", f.Path, f.StartLine, f.EndLine, f.ID))}
+	lines := fmt.Sprint(f.StartLine)
+	if f.EndLine != f.StartLine {
+		lines += fmt.Sprint("-", f.EndLine)
+	}
+	place := []string{OneLine(fmt.Sprintf("%s:%s  (finding %s)", f.Path, lines, f.ID))}
 	if f.Signature != "" {
 		place = append(place, OneLine(f.Signature))
 	}
@@ -86,13 +94,10 @@ func Explain(f finding.Finding, withCode bool) string {
 		}
 		paragraphs = append(paragraphs, fix)
 	}
-	if len(f.Rivals) > 0 {
-		paragraphs = append(paragraphs, []string{"A rival is other code that could be the one that really applies."})
-	}
 	var text []string
-	for _, lines := range append(paragraphs, Relatives(f)) {
-		if len(lines) > 0 {
-			text = append(text, strings.Join(lines, "\n"))
+	for _, paragraph := range append(paragraphs, Relatives(f)) {
+		if len(paragraph) > 0 {
+			text = append(text, strings.Join(paragraph, "\n"))
 		}
 	}
 	return strings.Join(text, "\n\n")

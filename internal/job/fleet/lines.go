@@ -50,7 +50,7 @@ var (
 
 func splitBriefs(lines string) (briefs []briefLine, err error) {
 	if len(lines) > maxBytes {
-		return nil, job.BadInput("the fleet is over the limit of %d MiB", maxBytes>>20)
+		return nil, job.BadInput("the lines are over the limit of %d MiB", maxBytes>>20)
 	}
 	number := 0
 	for line := range strings.Lines(lines) {
@@ -62,11 +62,11 @@ func splitBriefs(lines string) (briefs []briefLine, err error) {
 			briefs = append(briefs, briefLine{number, line})
 		}
 		if len(briefs) > maxBriefs {
-			return nil, job.BadInput("the fleet is over the limit of %d briefs", maxBriefs)
+			return nil, job.BadInput("the lines are over the limit of %d briefs", maxBriefs)
 		}
 	}
 	if len(briefs) == 0 {
-		return nil, job.BadInput("the fleet is empty: write one brief a line")
+		return nil, job.BadInput("there is nothing to ask: write one question a line")
 	}
 	return briefs, nil
 }

@@ -28,7 +28,7 @@ end
 local function colour(buffer, lines, marker)
   for row, line in ipairs(lines) do
     local gutter = gutter_of(line)
-    local label = line:match("^%u[%l ]+:") or line:match("^Rival %b():")
+    local label = line:match("^%u[%l ]+:") or line:match("^Alternative %b():")
     local group = row == 1 and findings.highlight(marker) or gutter and "LineNr" or "Title"
     vim.api.nvim_buf_set_extmark(buffer, namespace, row - 1, 0, {
       end_col = #(gutter or label or ""),
