@@ -5,6 +5,13 @@ import "isolate-ls/internal/model/modeltest"
 // FlowQuestion asks for the trace of Flow.
 const FlowQuestion = "from the start to the audit"
 
+// A class, one that overrides its method, and a test of it from a folder below.
+const (
+	Queue       = "export class Queue {\n  drain() {\n    this.jobs = [];\n  }\n}\n"
+	UrgentQueue = "import { Queue } from './queue.js';\n\nexport class UrgentQueue extends Queue {\n  drain() {\n    this.jobs.length = 0;\n  }\n}\n"
+	QueueTest   = "import { Queue } from '../queue.js';\n\nnew Queue().drain();\n"
+)
+
 // Flow has start call work, which calls Queue.drain. So may poke, by its name alone.
 const Flow = `import { Queue } from '../queue.js';
 

@@ -84,6 +84,17 @@ function t.find(start)
   t.same(vim.api.nvim_win_get_cursor(0), { input.line, input.column })
 end
 
+-- What the windows that float without the cursor show.
+function t.notices()
+  local lines = {}
+  for _, window in ipairs(vim.api.nvim_list_wins()) do
+    if not vim.api.nvim_win_get_config(window).focusable then
+      vim.list_extend(lines, vim.fn.getbufline(vim.fn.winbufnr(window), 1, "$"))
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
 function t.chat_text()
   return table.concat(vim.fn.getbufline("isolate://chat", 1, "$"), "\n")
 end

@@ -52,11 +52,32 @@ func TestPluginMapsAsksSavesAndRuns(t *testing.T) {
 	scenario(t, "pages", map[string]any{"settings": harness.Settings(harness.Model(t))})
 }
 
-func TestPluginTracesAndWalksTheCode(t *testing.T) {
+func TestPluginJumpsFromAName(t *testing.T) {
+	model := harness.Model(t)
+	scenario(t, "name", map[string]any{"settings": harness.Settings(model)})
+	if requests := model.Requests(); len(requests) > 0 {
+		t.Errorf("an empty prompt or a plain name reached the model:\n%s", requests[0].Body)
+	}
+}
+
+func queueRepository(t *testing.T) gittest.Repository {
+	t.Helper()
 	r := gittest.New(t, nil)
 	r.CommitAs("Add a queue", map[string]string{
-		"queue.js": "export class Queue {\n  drain() {\n    this.jobs = [];\n  }\n}\n", "lib/worker.js": harness.Flow,
+		"queue.js": harness.Queue, "urgent.js": harness.UrgentQueue, "lib/worker.js": harness.Flow, "lib/worker.test.js": harness.QueueTest,
 	})
+	return r
+}
+
+func TestPluginHasVerdictsInEveryWorktree(t *testing.T) {
+	r, elsewhere := queueRepository(t), t.TempDir()
+	worktree := filepath.Join(elsewhere, "worktree")
+	r.Git("worktree", "add", "--quiet", worktree)
+	scenario(t, "worktrees", map[string]any{"root": r.Root, "worktree": worktree, "moved": filepath.Join(elsewhere, "moved")})
+}
+
+func TestPluginTracesAndWalksTheCode(t *testing.T) {
+	r := queueRepository(t)
 	model := modeltest.NewServer(t, modeltest.Turns(harness.FlowReport("lib/worker.js")))
 	scenario(t, "walk", map[string]any{"root": r.Root, "settings": harness.Settings(model), "flow": harness.FlowQuestion})
 }

@@ -14,8 +14,11 @@ return function(t, input)
     end)
   end
   t.await_message("MB from 127.0.0.1")
+  t.has(t.notices(), "MB from 127.0.0.1")
+  t.has(t.notices(), ":Isolate embed turns it on")
 
-  vim.cmd("Isolate embed")
+  t.keys(":Isolate embed<CR>")
+  t.same(t.notices(), "")
   t.await("the statusline", function()
     return require("isolate").statusline():find("preparing…", 1, true)
   end)
@@ -25,6 +28,13 @@ return function(t, input)
 
   local server = vim.lsp.get_clients({ name = "isolate" })[1]
   server:notify("workspace/didChangeConfiguration", { settings = { isolate = input.endpoint } })
+  local shown = {}
+  vim.api.nvim_create_autocmd("LspProgress", {
+    callback = function()
+      shown[#shown + 1] = require("isolate").statusline()
+    end,
+  })
   vim.cmd("Isolate embed")
   t.await_message("search by meaning is on, and covers 2 files")
+  t.has(table.concat(shown, "\n"), "preparing… 2/2")
 end

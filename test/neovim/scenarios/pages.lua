@@ -36,10 +36,18 @@ return function(t, input)
   t.same(vim.fn.getcompletion("Isolate ask @as", "cmdline"), { "@ask" })
   vim.cmd("Isolate ask @ask " .. input.question)
   window = page("ask", "The pause grows")
-  t.same(
-    { vim.wo[window].conceallevel, vim.fn.getbufvar("isolate://ask", "&syntax") },
-    { 2, "markdown" }
-  )
+  local visible = vim.api.nvim_win_call(window, function()
+    local shown = {}
+    for row, line in ipairs(vim.fn.getbufline("isolate://ask", 1, "$")) do
+      for column = 1, #line do
+        shown[#shown + 1] = vim.fn.synconcealed(row, column)[1] == 0 and line:sub(column, column)
+          or nil
+      end
+    end
+    return table.concat(shown)
+  end)
+  t.has(visible, ("1. %s:%d %s (hypothesis)"):format(input.target, input.line, input.name))
+  t.has(visible, "read ~")
   t.has(t.entries()[1], input.why)
 
   vim.cmd("Isolate save notes/my note.md")
@@ -62,7 +70,12 @@ return function(t, input)
   vim.fn.search("^Log: ")
   t.keys("<CR>")
   t.same({ vim.api.nvim_get_current_win(), vim.fn.expand("%:e") }, { code, "log" })
-  t.edit(input.caller)
+  vim.cmd(("Isolate run sh -c 'echo broken, as is [%s:3]; exit 1'"):format(input.caller))
+  vim.api.nvim_set_current_win(page("run", "Failed with status 1"))
+  t.same(vim.fn.search([[^broken, as is \[\zs]]) > 0, true)
+  t.keys("<CR>")
+  t.same({ vim.api.nvim_get_current_win(), vim.fn.expand("%:t") }, { code, input.caller })
+  t.same({ vim.fn.line("."), vim.fn.bufwinid("isolate://run") }, { 3, window })
   vim.cmd("Isolate run gofmt -l notes")
   t.await_message("Passed: gofmt -l notes")
   t.same(t.entries(), {})

@@ -7,6 +7,7 @@ return function(t, input)
   t.await_message("1 finding in the quickfix list")
   t.await_mark("4 ? hypothesis, high: " .. input.fault)
   t.same(vim.api.nvim_win_get_cursor(0), { 1, 0 })
+  t.has(t.entries()[1], input.target .. ":4:3 ? " .. input.name .. " · hypothesis, high")
   t.same(vim.diagnostic.count(0), { [vim.diagnostic.severity.ERROR] = 1 })
 
   vim.cmd("3,5Isolate review")

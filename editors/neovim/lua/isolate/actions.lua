@@ -68,10 +68,18 @@ function M.find(call, command)
   elseif call.lines then
     ask(selected_text(call.lines))
   else
-    vim.ui.input(
-      { prompt = "Find where this is implemented: ", default = vim.fn.expand("<cword>") },
-      ask
-    )
+    local name = vim.fn.expand("<cword>")
+    local position = vim.lsp.util.make_position_params(0, "utf-16").position
+    local is_on_name = argument.uri and vim.fn.search([[\%#\k]], "cn", vim.fn.line(".")) > 0
+    vim.ui.input({ prompt = "Find where this is implemented: ", default = name }, function(text)
+      -- Left as it is, the name means this use of it, as in the code action.
+      if is_on_name and text == name then
+        argument.position = position
+        ask(text, { start = position, ["end"] = position })
+      else
+        ask(text)
+      end
+    end)
   end
 end
 
@@ -153,6 +161,10 @@ end
 
 function M.embed(_, command)
   client.execute(command, {})
+end
+
+function M.model(call)
+  require("isolate.model").choose(call.text)
 end
 
 function M.clear(_, command)

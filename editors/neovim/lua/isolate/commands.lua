@@ -94,13 +94,14 @@ vim.list_extend(M.list, {
   { name = "undo", title = "Undo the last verdict", command = "isolate.undo" },
   { name = "rejected", title = "List the rejected findings, to bring one back" },
   { name = "embed", title = "Turn on search by meaning", command = "isolate.embed" },
+  { name = "model", title = "Try the model" },
   { name = "clear", title = "Clear the markers", command = "isolate.clear" },
   { name = "chat", title = "Chat", ranged = true },
   { name = "attach", title = "Attach a result to the chat" },
   { name = "resume", title = "Resume a conversation" },
   { name = "list", title = "List all findings" },
   { name = "cancel", title = "Cancel the running jobs" },
-  { name = "log", title = "Show recent answers and messages, and what each job read" },
+  { name = "log", title = "Show recent answers and messages, and what each job sent" },
   { name = "build", title = "Build the server" },
 })
 

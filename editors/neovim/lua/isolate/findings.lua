@@ -78,12 +78,17 @@ function M.in_buffer(buffer)
   end, M.all())
 end
 
+---Those marked on the cursor's line, else those around it.
 ---@return isolate.Marker[]
 function M.at_cursor()
   local line = vim.fn.line(".") - 1
-  return vim.tbl_filter(function(marker)
+  local around = vim.tbl_filter(function(marker)
     return marker.location.range.start.line <= line and line <= marker.location.range["end"].line
   end, M.in_buffer(0))
+  local marked_here = vim.tbl_filter(function(marker)
+    return marker.focus.range.start.line == line
+  end, around)
+  return marked_here[1] and marked_here or around
 end
 
 ---The highlight group of a marker's sign.

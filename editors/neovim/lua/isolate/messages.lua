@@ -6,7 +6,7 @@ local M = {}
 
 local KEPT = 50
 local READING_MS = 1000
-local MORE = " :Isolate log"
+local PREFIX, MORE = "isolate: ", " :Isolate log"
 
 ---@type string[] Newest first.
 M.log = {}
@@ -26,6 +26,14 @@ local function on_command_line()
     and debug.getinfo(vim.notify, "S").source:find("vim[/\\]_.*editor") ~= nil
 end
 
+local colours = { [vim.log.levels.ERROR] = "ErrorMsg", [vim.log.levels.WARN] = "WarningMsg" }
+
+---@param message string
+---@return boolean
+local function fits(message)
+  return vim.fn.strdisplaywidth(PREFIX .. message) <= vim.v.echospace
+end
+
 ---@param message string
 ---@param level integer
 local function echo(message, level)
@@ -38,18 +46,17 @@ local function echo(message, level)
     })
     return
   end
-  message = "isolate: " .. message
-  if vim.fn.strdisplaywidth(message) > vim.v.echospace then
-    message = text.clip(message, vim.v.echospace - #MORE) .. MORE
+  if not fits(message) then
+    message = text.clip(message, vim.v.echospace - #PREFIX - #MORE) .. MORE
   end
-  local colours = { [vim.log.levels.ERROR] = "ErrorMsg", [vim.log.levels.WARN] = "WarningMsg" }
   vim.cmd.redraw()
-  vim.api.nvim_echo({ { message, colours[level] } }, true, {})
+  vim.api.nvim_echo({ { PREFIX .. message, colours[level] } }, true, {})
 end
 
 ---@param message string
 ---@param level integer
-function M.say(message, level)
+---@param has_remedy? boolean
+function M.say(message, level, has_remedy)
   M.record(message)
   message = text.one_line(message)
   if not on_command_line() then
@@ -57,16 +64,20 @@ function M.say(message, level)
     return
   end
   -- A message would wipe out one that there was no time to read.
-  if vim.uv.now() - last.time < READING_MS then
-    message, level = message .. " · " .. last.text, math.max(level, last.level)
+  local is_soon = vim.uv.now() - last.time < READING_MS
+  local joined = is_soon and message .. " · " .. last.text or message
+  if (has_remedy or colours[level]) and not fits(joined) then
+    require("isolate.notice").show(message, colours[level])
+    return
   end
+  message, level = joined, is_soon and math.max(level, last.level) or level
   last = { text = message, level = level, time = vim.uv.now() }
   echo(message, level)
 end
 
 ---What stands in for the buttons that other editors give a message.
 local hints = {
-  ["isolate.chooseModel"] = "See :help isolate-model",
+  ["isolate.chooseModel"] = ":Isolate model NAME [URL] chooses one",
   ["isolate.embed"] = ":Isolate embed turns it on",
   ["isolate.undo"] = ":Isolate undo brings it back",
 }
@@ -82,7 +93,7 @@ function M.relay(notice)
   for _, command in ipairs(notice.commands or {}) do
     parts[#parts + 1] = hints[command.command]
   end
-  M.say(table.concat(parts, " "), levels[notice.type] or vim.log.levels.INFO)
+  M.say(table.concat(parts, " "), levels[notice.type] or vim.log.levels.INFO, #parts > 1)
 end
 
 ---For a note that the next message may wipe out.

@@ -11,6 +11,7 @@
 local M = {}
 
 local MAX_HEIGHT = 15
+local NO_GUTTER = { number = false, relativenumber = false, signcolumn = "no" }
 
 ---@type table<string, integer> Each job's buffer.
 local buffers = {}
@@ -62,13 +63,35 @@ local function open(buffer)
   local window = vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(each)
     return vim.tbl_contains(buffers, vim.api.nvim_win_get_buf(each))
   end)
-  local height = math.min(MAX_HEIGHT, vim.api.nvim_buf_line_count(buffer) + 1)
-  window = window
-    or vim.api.nvim_open_win(buffer, false, { split = "below", win = -1, height = height })
+  window = window or vim.api.nvim_open_win(buffer, false, { split = "below", win = -1, height = 2 })
   vim.api.nvim_win_set_buf(window, buffer)
-  vim.api.nvim_win_set_height(window, math.max(height, vim.api.nvim_win_get_height(window)))
   vim.api.nvim_win_set_cursor(window, { 1, 0 })
   return window
+end
+
+---Makes room for wrapped lines too. A window that the user has made higher stays so.
+---@param window integer
+local function grow(window)
+  local lines = vim.api.nvim_buf_line_count(vim.api.nvim_win_get_buf(window))
+  local rows = lines < MAX_HEIGHT and math.max(lines, vim.api.nvim_win_text_height(window, {}).all)
+  local height = math.min(MAX_HEIGHT, (rows or lines) + 1)
+  vim.api.nvim_win_set_height(window, math.max(height, vim.api.nvim_win_get_height(window)))
+end
+
+---With no 'filetype', no plugin loads the images that a model may name.
+---@param buffer integer
+local function format_markdown(buffer)
+  vim.bo[buffer].syntax = "markdown"
+  -- The syntax file hides the marks of emphasis, but not those of code or of escapes.
+  vim.api.nvim_buf_call(buffer, function()
+    vim.cmd([=[
+      syntax region markdownCode matchgroup=markdownCodeDelimiter start=/\z(`\+\)/ end=/\z1/ oneline concealends
+      syntax match isolateEscape /\\[[:punct:]]/ contains=isolateBackslash
+      syntax match isolateBackslash /\\\ze[[:punct:]]/ contained conceal
+      syntax cluster markdownInline add=isolateEscape
+      highlight default link markdownCode String
+    ]=])
+  end)
 end
 
 ---Goes to a location in a window of code, so that the page stays in view.
@@ -78,8 +101,11 @@ function M.leave_for(location)
   local code = vim.iter(windows):find(function(window)
     return window > 0 and vim.bo[vim.api.nvim_win_get_buf(window)].buftype == ""
   end)
+  local server = vim.b.isolate_client
   vim.api.nvim_set_current_win(code or vim.api.nvim_open_win(0, false, { split = "above" }))
   require("isolate.results").jump(location)
+  -- Or a log, which lies outside the repository, would get a server for its own folder.
+  vim.b.isolate_client = server
 end
 
 ---@class isolate.Sheet
@@ -101,7 +127,7 @@ function M.fill(job, sheet)
   vim.keymap.set("n", "q", "<C-w>c", { buffer = buffer, nowait = true, desc = "Close" })
   ---@param window integer
   local function set_options(window)
-    for name, value in pairs(sheet.options) do
+    for name, value in pairs(vim.tbl_extend("force", NO_GUTTER, sheet.options)) do
       vim.wo[window][0][name] = value
     end
   end
@@ -113,7 +139,9 @@ function M.fill(job, sheet)
     end,
   })
   if sheet.opens then
-    set_options(open(buffer))
+    local window = open(buffer)
+    set_options(window)
+    grow(window)
   end
   return buffer
 end
@@ -130,8 +158,7 @@ function M.show(job, page, client_id, opens)
     options = { linebreak = true, conceallevel = page.markdown and 2 or 0, concealcursor = "n" },
   })
   if page.markdown then
-    -- With no 'filetype', no plugin loads the images that a model may name.
-    vim.bo[buffer].syntax = "markdown"
+    format_markdown(buffer)
   end
   vim.keymap.set("n", "<CR>", function()
     local location, command = M.link_at_cursor(page.links)

@@ -39,10 +39,13 @@ function M.fill(title, markers)
   list = vim.fn.getqflist({ id = 0 }).id
 end
 
----Opens the window and leaves the cursor where it is.
+---Opens the window, as high as its wrapped lines need, and leaves the cursor where it is.
 function M.open()
   local window = vim.api.nvim_get_current_win()
-  vim.cmd(("botright copen %d"):format(math.min(vim.fn.getqflist({ size = 0 }).size, MAX_HEIGHT)))
+  vim.cmd("botright copen 1")
+  local rows =
+    vim.api.nvim_win_text_height(0, { end_row = math.min(vim.fn.line("$"), MAX_HEIGHT) - 1 })
+  vim.api.nvim_win_set_height(0, math.min(rows.all, MAX_HEIGHT))
   vim.api.nvim_set_current_win(window)
 end
 

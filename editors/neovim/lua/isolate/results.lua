@@ -15,7 +15,9 @@ local text = require("isolate.text")
 ---@field page? isolate.Page
 ---@field receipt string
 ---@field outside_location? lsp.Location Where another server found a name from outside the workspace.
----@field result { status: string, answer: string, map?: isolate.Map, outside?: table }
+---@field result { status: string, answer: string, map?: isolate.Map, outside?: table, receipt: isolate.Receipt }
+
+---@alias isolate.Receipt { sent: string[]|vim.NIL|nil }
 
 local M = {}
 
@@ -41,8 +43,17 @@ local function summary(ending, jumped)
   elseif result.status == "not_found" and count > 0 then
     parts = { "nothing fits; the nearest guesses are in the quickfix list" }
   end
-  parts[#parts + 1] = result.answer ~= "" and result.answer or nil
+  local is_on_page = ending.page and ending.page.markdown and count > 0
+  parts[#parts + 1] = result.answer ~= "" and not is_on_page and result.answer or nil
   return table.concat(parts, " · ")
+end
+
+---@param receipt isolate.Receipt
+---@return string
+local function what_was_sent(receipt)
+  local sent = type(receipt.sent) == "table" and receipt.sent or {}
+  return #sent > 0 and "Sent to the model: " .. table.concat(sent, ", ")
+    or "No file was sent to the model"
 end
 
 ---Moves the cursor only for a prompt answer to a find, and windows only in Normal mode.
@@ -78,7 +89,7 @@ function M.show(ending, client_id)
   elseif at_rest and options.current.open_quickfix and ending.leading > (jumps and 1 or 0) then
     quickfix.open()
   end
-  messages.record(ending.receipt)
+  messages.record(ending.receipt .. " · " .. what_was_sent(ending.result.receipt))
   local waits = ending.page and not at_rest and (" · see :sbuffer isolate://" .. ending.job) or ""
   if ending.problem then
     messages.relay(ending.problem)
