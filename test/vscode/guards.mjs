@@ -40,7 +40,7 @@ await withWindow({ ...given, trusted: false, keybindings }, async (w) => {
   await w.step("a code action there calls no model", async () => {
     await w.open(given.caller, 2, 10);
     await w.codeAction(given.question);
-    await w.status(/read \S+ tokens, returned/);
+    await w.status("no model used");
   });
 
   await w.step("a deeper find, a command, a question, the chat and a review are refused", async () => {
@@ -52,7 +52,7 @@ await withWindow({ ...given, trusted: false, keybindings }, async (w) => {
     await w.notification("“Ask a question” needs a trusted workspace");
     await w.run("Isolate: Chat");
     await w.notification("the chat needs a trusted workspace");
-    await w.run("Isolate: Review This Module");
+    await w.run("Isolate: Review This Module (File)");
     await w.notification("a review needs a trusted workspace");
   });
 

@@ -32,7 +32,7 @@ await withWindow(given, async (w) => {
     await w.answer(findTitle, "Queue.drain");
     await w.cursorIn("queue.js", 2);
     await w.gutterMark("hypothesis");
-    await w.status(/read \S+ tokens, returned/);
+    await w.status("no model used");
     await (await w.row("queue.js:2", "alternative")).locator(".monaco-tl-twistie").click();
     await (await w.row("urgent.js:4")).click();
     await w.cursorIn("urgent.js", 4);
@@ -46,7 +46,7 @@ await withWindow(given, async (w) => {
   });
 
   await w.step("a review with no model offers to choose one", async () => {
-    await w.run("Isolate: Review This Module");
+    await w.run("Isolate: Review This Module (File)");
     await w.notification("a review needs a model", "Choose Model…");
   });
 
@@ -112,8 +112,7 @@ await withWindow(given, async (w) => {
     await w.codeAction(given.question);
     await w.followAnswer(given.target);
     await w.cursorIn(given.target, given.targetLine);
-    await w.lens("Spot-check hypothesis");
-    await w.see(".codelens-decoration .codicon-check");
+    await w.lenses("eye Spot-check hypothesis", "check Confirm", "close Reject");
   });
 
   await w.step("a spot-check, then a confirmation", async () => {
@@ -136,6 +135,12 @@ await withWindow(given, async (w) => {
     await w.keyboard.press("Control+z");
     await w.row(given.name, "confirmed");
     await w.run("View: Close Editors in Other Groups");
+  });
+
+  await w.step("two findings on one line have a lens each", async () => {
+    await w.run("Isolate: Find Where Something");
+    await w.answer(findTitle, "next delay");
+    await w.lenses('eye Spot-check "next delay"', 'eye Spot-check "wait longer after each…"');
   });
 
   await w.step("a deeper find opens its places in the peek view", async () => {
@@ -209,6 +214,20 @@ await withWindow(given, async (w) => {
     await w.notification("Reviewed 1 line ");
   });
 
+  await w.step("the status bar leads to the receipt", async () => {
+    await (await w.status(/read \S+ tokens, returned/)).click();
+    await w.code("Model: scripted");
+    await w.code(`Files sent to the model: ${given.caller}`);
+    await w.run("View: Close Editors in Other Groups");
+  });
+
+  await w.step("a module is the file or its folder, as the title says", async () => {
+    await w.run("Isolate: Review This Module (Folder)");
+    await w.see('.sidebar .monaco-list-row[aria-level="1"]', /réseau\/?\s*$/);
+    await w.run("Isolate: Review This Module (File)");
+    await w.see('.sidebar .monaco-list-row[aria-level="1"]', given.target);
+  });
+
   await w.step("a review while the model is down leaves the last findings", async () => {
     const settings = JSON.parse(w.readSettings());
     await w.clearMessages();
@@ -236,12 +255,6 @@ await withWindow(given, async (w) => {
     await w.code(given.replacement);
   });
 
-  await w.step("the status bar leads to the receipt", async () => {
-    await (await w.status(/read \S+ tokens, returned/)).click();
-    await w.code("Model: scripted");
-    await w.code("Files sent to the model:");
-  });
-
   await w.step("with no chat view, the chat opens in a terminal", async () => {
     await w.run("Isolate: Chat");
     await w.see(".xterm-rows", "/help");
@@ -262,5 +275,18 @@ await withWindow(given, async (w) => {
     await w.run("Welcome: Open Walkthrough");
     await w.pick("Get Started with isolate-ls");
     await w.see(".getting-started-step", "Check a hypothesis");
+  });
+
+  await w.step("a verdict holds in another worktree", async () => {
+    await w.run("File: Save All Files");
+    await w.run("Isolate: Find Where Something");
+    await w.answer(findTitle, "Queue.drain");
+    await w.row("queue.js:2");
+    await w.run("Isolate: Confirm");
+    await w.row("queue.js:2", "confirmed");
+    await w.openFolder(given.worktree);
+    await w.run("View: Show Isolate");
+    await (await w.row("queue.js:2", "confirmed")).click();
+    await w.gutterMark("confirmed");
   });
 });

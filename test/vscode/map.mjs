@@ -1,5 +1,9 @@
 // The map's diagram and its tree, in the window of pages.mjs.
 import assert from "node:assert/strict";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+export const mapKey = { key: "f4", command: "isolate.map", args: { path: "wide" } };
 
 /** A folder whose name would be markup, or an escape in a link. */
 const oddFolder = "<b>100%25/";
@@ -51,5 +55,24 @@ export async function showMap(w, given) {
     await w.focusRow(given.name);
     await w.keyboard.press("Enter");
     await w.cursorIn(given.target, given.targetLine);
+  });
+
+  await w.step("a wide diagram keeps its names large enough to read", async () => {
+    mkdirSync(join(given.root, "wide"));
+    writeFileSync(join(given.root, "wide", "base.js"), "export function base() {}\n");
+    for (const letter of "abcdefghij") {
+      writeFileSync(join(given.root, "wide", `${letter}.js`), `import { base } from './base.js';\n\nexport const ${letter} = base();\n`);
+    }
+    await w.insist(() => w.keyboard.press("F4"), part("j.js"));
+    const [column, drawn, name] = await Promise.all([w.webview.locator("figure"), w.webview.locator("svg"), part("j.js").locator("text").first()].map((each) => each.boundingBox()));
+    assert.ok(drawn.width <= column.width && name.height >= 11, `${drawn.width} wide, with names ${name.height} high`);
+    rmSync(join(given.root, "wide"), { recursive: true });
+  });
+
+  await w.step("a module is the file or its folder, as the title says", async () => {
+    await w.run("Isolate: Map This Module (File)");
+    await w.columns("back off.js", `Map of ${given.target}`);
+    await w.run("Isolate: Map This Module (Folder)");
+    await w.columns("back off.js", /Map of réseau\/$/);
   });
 }

@@ -4,13 +4,13 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chatKeys, holdChat } from "./chat.mjs";
 import { withWindow } from "./code-server.mjs";
-import { showMap } from "./map.mjs";
+import { mapKey, showMap } from "./map.mjs";
 import { assertStaysText } from "./workbench.mjs";
 import { askPeers, writeFiles } from "./peers.mjs";
 import { walkTheCode } from "./walk.mjs";
 
 const given = JSON.parse(process.argv[2]);
-const keybindings = [{ key: "f6", command: "isolate.run", args: { line: "touch not-typed" } }, ...chatKeys(given)];
+const keybindings = [{ key: "f6", command: "isolate.run", args: { line: "touch not-typed" } }, mapKey, ...chatKeys(given)];
 writeFileSync(join(given.root, "briefs.txt"), "how does the pause grow?\n{broken\n");
 writeFiles(given);
 
@@ -18,13 +18,13 @@ await withWindow({ ...given, keybindings, settings: { "chat.disableAIFeatures": 
   await showMap(w, given);
 
   await w.step("an agent answers, and the answer is saved", async () => {
+    await w.open("queue.js");
     await w.run("Isolate: Ask an Agent");
     await w.pick("timing");
     await w.answer("Ask a question", given.question);
     await w.webview.locator("p strong", { hasText: "fault" }).waitFor();
     await assertStaysText(w.webview.locator("main"), { linksTo: "isolate.open" });
-    await w.webview.locator("p").getByRole("link", { name: `${given.caller}:3` }).click();
-    await w.cursorIn(given.caller, 3);
+    await w.follow(w.webview.locator("p").getByRole("link", { name: `${given.caller}:3` }), given.caller, 3);
     await w.columns(given.caller, "Answer");
     await w.run("Isolate: Save the Last Result");
     await w.answer("Save the last result", "notes/pause.md");

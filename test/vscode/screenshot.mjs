@@ -20,12 +20,10 @@ await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewpor
 
   await w.status(/^\s*isolate\s*$/);
   await w.run("View: Show Isolate");
-  for (const question of ["run the key command"]) {
-    await w.inline(await find(question), "Confirm");
-    await w.see('.sidebar .monaco-list-row[data-index="1"]', "confirmed");
-  }
+  await w.inline(await find("run the key command"), "Confirm");
+  await w.see('.sidebar .monaco-list-row[data-index="1"]', "confirmed");
   await w.run("View: Close All Editors");
-  await w.inline(await find("how long to wait before a retry"), "Spot-Check");
+  await w.inline(await find("read the delay from a Retry-After header"), "Spot-Check");
   await w.clearMessages();
   await w.page.mouse.move(200, 450);
   await w.gone(".monaco-hover");

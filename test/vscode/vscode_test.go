@@ -39,9 +39,10 @@ const (
 
 // A stage is one window's worth of project and model.
 type stage struct {
-	root    string
-	model   *modeltest.Server
-	environ []string
+	// worktree is another of root's repository.
+	root, worktree string
+	model          *modeltest.Server
+	environ        []string
 	// These files appear when the endless question arrives, and when the server hangs up on it.
 	asked, abandoned string
 }
@@ -50,13 +51,11 @@ func newStage(t *testing.T) *stage {
 	t.Helper()
 	s := &stage{root: harness.Project(t), environ: append(harness.Environ(t), "HF_ENDPOINT="+harness.StalledHub(t))}
 	s.asked, s.abandoned = filepath.Join(s.root, "..", "asked"), filepath.Join(s.root, "..", "abandoned")
-	workspacetest.WriteTo(t, s.root, map[string]string{
-		"queue.js":  "export class Queue {\n  drain() {\n    this.jobs = [];\n  }\n}\n",
-		"urgent.js": "import { Queue } from './queue.js';\n\nexport class UrgentQueue extends Queue {\n  drain() {\n    this.jobs.length = 0;\n  }\n}\n",
-	})
+	workspacetest.WriteTo(t, s.root, map[string]string{"queue.js": harness.Queue, "urgent.js": harness.UrgentQueue})
+	s.worktree = filepath.Join(s.root, "..", "worktree")
 	// Target is left out of the commit, which makes it the user's change.
 	git := []string{"-C", s.root, "-c", "user.name=test", "-c", "user.email=test@example.com"}
-	for _, command := range [][]string{{"init"}, {"add", harness.Caller, "queue.js", "urgent.js"}, {"commit", "--message", "Start"}} {
+	for _, command := range [][]string{{"init"}, {"add", harness.Caller, "queue.js", "urgent.js"}, {"commit", "--message", "Start"}, {"worktree", "add", s.worktree}} {
 		run(t, s.environ, "git", slices.Concat(git, command)...)
 	}
 	s.model = modeltest.NewServer(t, s.reply)
@@ -97,7 +96,7 @@ func (s *stage) reply(request modeltest.Request) modeltest.Reply {
 func (s *stage) play(t *testing.T, script, extensions string) {
 	t.Helper()
 	input, err := json.Marshal(map[string]any{
-		"extensions": extensions, "root": s.root, "server": harness.Server(t), "modelURL": s.model.URL, "key": key,
+		"extensions": extensions, "root": s.root, "worktree": s.worktree, "server": harness.Server(t), "modelURL": s.model.URL, "key": key,
 		"caller": harness.Caller, "name": harness.Name, "question": harness.Question, "endless": endless,
 		"target": harness.Target, "targetLine": harness.TargetLine, "quote": quote, "why": harness.Why,
 		"fault": fault, "replacement": replacement, "refusingURL": harness.RefusingURL(t), "unknown": unknown, "flow": harness.FlowQuestion, "asked": s.asked, "abandoned": s.abandoned,
@@ -165,7 +164,7 @@ func TestInRealVSCode(t *testing.T) {
 		workspacetest.WriteTo(t, s.root, map[string]string{
 			".claude/agents/timing.md": "---\nname: timing\ndescription: Knows delays\n---\nMind the clock.\n",
 			worker:                     harness.Flow,
-			strings.Replace(worker, ".js", ".test.js", 1): "import { Queue } from '../queue.js';\n\nnew Queue().drain();\n",
+			strings.Replace(worker, ".js", ".test.js", 1): harness.QueueTest,
 		})
 		s.play(t, "pages.mjs", extensions)
 		if !slices.ContainsFunc(s.model.Requests(), func(r modeltest.Request) bool { return strings.Contains(string(r.Body), "Mind the clock.") }) {

@@ -13,7 +13,21 @@ export async function walkTheCode(w, given) {
     await w.picture("embedding");
     await w.run("Isolate: Cancel Running Jobs");
     await w.notification("cancelled: Preparing search by meaning");
+  });
+
+  await w.step("it is not offered again", async () => {
+    await w.clearMessages();
+    await w.run("Isolate: Find Where Something");
+    await w.type("Find where something is implemented", "throw away pending work");
+    await w.pick("sends code to scripted");
+    await w.followAnswer("urgent.js");
+    await w.see(".peekview-widget .ref-tree", "queue.js");
+    await w.keyboard.press("Escape");
     await w.run("Isolate: Clear Hypotheses");
+    await w.run("Notifications: Show Notifications");
+    await w.see(".notifications-center-header");
+    assert.equal(await w.all(".notification-list-item", "search by meaning").count(), 0);
+    await w.keyboard.press("Escape");
   });
 
   await w.step("a trace is steps to click through, with the unverified marked", async () => {
@@ -22,8 +36,7 @@ export async function walkTheCode(w, given) {
     const steps = w.webview.locator("ol li");
     await steps.nth(2).locator("strong", { hasText: "unverified" }).waitFor();
     assert.match(await steps.nth(1).innerText(), /called by step 1/);
-    await steps.nth(1).getByRole("link").click();
-    await w.cursorIn("worker.js", 3);
+    await w.follow(steps.nth(1).getByRole("link"), "worker.js", 3);
     await w.run("View: Show Isolate");
     await (await w.row("3. audit", "unverified")).click();
     await w.cursorIn("worker.js", 15);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { URL } from "node:url";
 
 /** How long anything may take on a busy machine. Nothing waits this long unless it fails. */
 export const patience = 90_000;
@@ -141,6 +142,12 @@ export class Workbench {
     await this.pick(title);
   }
 
+  /** Loads the window anew, with another folder. */
+  async openFolder(root) {
+    await this.page.goto(new URL(`/?folder=${encodeURIComponent(root)}`, this.page.url()).href);
+    await this.status(/^\s*isolate\s*$/);
+  }
+
   async open(path, line = 1, column = 1) {
     await this.quickOpen(`${basename(path)}:${line}:${column}`, basename(path));
     await this.pick(basename(path));
@@ -150,6 +157,12 @@ export class Workbench {
   async cursorIn(path, line) {
     await this.see(".editor-group-container.active .tab.active", basename(path));
     await this.status(`Ln ${line},`);
+  }
+
+  /** Clicks a link in a webview, whose late report of its focus may undo that of the file. */
+  async follow(link, path, line) {
+    await this.insist(() => link.click(), this.all(".statusbar-item", `Ln ${line},`));
+    await this.see(".editor-group-container .tab.active", basename(path));
   }
 
   async codeAction(title) {
@@ -244,6 +257,14 @@ export class Workbench {
 
   lens(title) {
     return this.see(".codelens-decoration a", title);
+  }
+
+  /** Waits for a line's lenses to be just these links, each written as its icon's name and its title. */
+  lenses(...wanted) {
+    return this.page.waitForFunction((expected) => {
+      const read = (link) => `${/codicon-(\S+)/.exec(link.firstElementChild?.className)?.[1]} ${link.textContent.trim()}`.replace(/\s/g, " ");
+      return [...globalThis.document.querySelectorAll(".codelens-decoration")].some((line) => [...line.querySelectorAll("a")].map(read).join("\n") === expected);
+    }, wanted.join("\n"));
   }
 
   gutterMark(state) {

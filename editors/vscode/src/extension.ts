@@ -58,7 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "isolate.find": (argument) => jobs.find(server, argument, onAnswer),
     "isolate.findAtCursor": () => jobs.findAtCursor(server),
     "isolate.review": (argument) => jobs.review(server, argument),
-    "isolate.reviewFolder": (argument) => jobs.review(server, argument),
+    "isolate.reviewFolder": (argument) => jobs.review(server, argument ?? vscode.Uri.joinPath(jobs.requireFile(), "..")),
     "isolate.reviewSelection": () => jobs.reviewSelection(server),
     "isolate.reviewChanges": (argument) => jobs.reviewChanges(server, argument),
     "isolate.askAgent": () => pages.askAgent(server),

@@ -1,9 +1,10 @@
 // Works out which finding a command is about.
 import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient";
 import { Row } from "./hypotheses-view";
 import { toLocation } from "./locations";
 import { command, notify } from "./messages";
-import type { Group, Marker } from "./protocol";
+import type { Group } from "./protocol";
 import { addressOf, nameOf, plain } from "./text";
 
 /** A row of the view or a lens names one. From the palette it is the one at the cursor, else the user's choice. */
@@ -21,13 +22,14 @@ export async function findingFor(argument: unknown, groups: Group[]): Promise<st
     notify("info", "there are no findings yet.", { "Find…": command("isolate.find") });
     return undefined;
   }
-  const here = all.filter(({ marker }) => holdsCursor(marker));
+  const markedHere = all.filter(({ marker }) => holdsCursor(marker.focus));
+  const here = markedHere.length > 0 ? markedHere : all.filter(({ marker }) => holdsCursor(marker.location));
   const chosen = here.length === 1 ? here[0] : await vscode.window.showQuickPick(here.length > 0 ? here : all, { placeHolder: "Which finding?", matchOnDescription: true });
   return chosen?.marker.id;
 }
 
-function holdsCursor(marker: Marker): boolean {
+function holdsCursor(location: Location): boolean {
   const editor = vscode.window.activeTextEditor;
-  const { uri, range } = toLocation(marker.location);
+  const { uri, range } = toLocation(location);
   return editor?.document.uri.toString() === uri.toString() && range.start.line <= editor.selection.active.line && editor.selection.active.line <= range.end.line;
 }

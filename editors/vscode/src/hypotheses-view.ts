@@ -43,14 +43,14 @@ export function groupRow({ job, question, markers }: Group, kind: "finding" | "r
   return row;
 }
 
-/** A narrow view cuts a row's end, so a fault's place and severity come before its long reason. */
+/** A narrow view cuts a row's end, so the place comes first, and a fault's severity before its long reason. */
 function findingRow(parent: string, marker: Marker, kind: string): Row {
   const id = `${parent}/${marker.focus.uri}/${marker.id}`;
   const rivals = kind === "finding" ? (marker.rivals ?? []).map((rival, at) => rivalRow(`${id}/${at}`, rival)) : [];
   const row = new Row(id, marker.severity ? shortAddress(marker) : `${marker.step ? `${marker.step}. ` : ""}${nameOf(marker)}`, rivals, marker);
   const details = marker.severity
     ? [marker.severity, standingOf(marker), plain(marker.why)]
-    : [standingOf(marker), shortAddress(marker), rivals.length > 0 && counted(rivals.length, "alternative")];
+    : [shortAddress(marker), standingOf(marker), rivals.length > 0 && counted(rivals.length, "alternative")];
   row.collapsibleState = rivals.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : vscode.TreeItemCollapsibleState.None;
   row.iconPath = iconOf(marker);
   row.description = details.filter(Boolean).join(" · ");

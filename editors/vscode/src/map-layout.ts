@@ -26,7 +26,8 @@ export interface Arrow {
 
 const gap = 14;
 const characterWidth = 7.4;
-const leastRowWidth = 480;
+/** About the width of a column beside the code. */
+const columnWidth = 480;
 
 /** A box's area grows with its lines of code, from the least that holds its name. */
 export function boxesOf(map: RootedMap): Box[] {
@@ -39,6 +40,30 @@ export function boxesOf(map: RootedMap): Box[] {
   });
 }
 
+/** Writes into the boxes and the arrows. Arrows run down ("TB") or to the right ("LR"). */
+function layOut(boxes: Box[], arrows: Arrow[], rankdir: "TB" | "LR"): { width: number; height: number } {
+  const size = { width: 0, height: 0, rankdir, nodesep: gap, edgesep: 8, ranksep: rankdir === "TB" ? 30 : 50 };
+  const graph = new Graph().setGraph(size);
+  boxes.forEach((box, at) => isJoined(arrows, at) && graph.setNode(String(at), box));
+  arrows.forEach((arrow) => graph.setEdge(String(arrow.from), String(arrow.to), arrow));
+  layout(graph);
+  return size;
+}
+
+/** A few long ranks are narrower on their side, and so need less shrinking. */
+function layOutNarrowly(boxes: Box[], arrows: Arrow[]): { width: number; height: number } {
+  const down = layOut(boxes, arrows, "TB");
+  if (down.width <= columnWidth) {
+    return down;
+  }
+  const across = layOut(boxes, arrows, "LR");
+  return across.width < down.width ? across : layOut(boxes, arrows, "TB");
+}
+
+function isJoined(arrows: Arrow[], at: number): boolean {
+  return arrows.some(({ from, to }) => from === at || to === at);
+}
+
 /** Parts that no arrow touches would all stand in one long row, so they are wrapped below the rest. */
 export function arrange(boxes: Box[]): { arrows: Arrow[]; width: number; height: number } {
   const arrows = boxes.flatMap(({ part }, from) =>
@@ -47,18 +72,10 @@ export function arrange(boxes: Box[]): { arrows: Arrow[]; width: number; height:
       return to < 0 || indirect ? [] : [{ from, to, files, points: [] }];
     }),
   );
-  const isJoined = (at: number): boolean => arrows.some(({ from, to }) => from === at || to === at);
-  const size = { width: 0, height: 0, nodesep: gap, edgesep: 8, ranksep: 30 };
-  if (arrows.length > 0) {
-    const graph = new Graph().setGraph(size);
-    boxes.forEach((box, at) => isJoined(at) && graph.setNode(String(at), box));
-    arrows.forEach((arrow) => graph.setEdge(String(arrow.from), String(arrow.to), arrow));
-    layout(graph); // writes into the boxes, the arrows and the size
-  }
-  let { width, height } = size;
-  const rowWidth = Math.max(width, leastRowWidth);
+  let { width, height } = arrows.length > 0 ? layOutNarrowly(boxes, arrows) : { width: 0, height: 0 };
+  const rowWidth = Math.max(width, columnWidth);
   let [left, top] = [0, height && height + 2 * gap];
-  for (const box of boxes.filter((_, at) => !isJoined(at))) {
+  for (const box of boxes.filter((_, at) => !isJoined(arrows, at))) {
     if (left > 0 && left + box.width > rowWidth) {
       [left, top] = [0, height + gap];
     }

@@ -8,21 +8,22 @@ import type { MapItem, MapNode } from "./protocol";
 import { counted, plain } from "./text";
 
 const smallerPartsNamed = 100;
+/** A diagram that would have to shrink further scrolls instead, so that its names can be read. */
+const leastScale = 0.75;
 
 export function drawMap(map: RootedMap): Drawing {
   const { whole, parts, left_out: leftOut, notes } = map.structure;
   const isFolder = parts.length > 0 && parts.every((part) => part.title === undefined);
   const smaller = leftOut.slice(0, smallerPartsNamed).map((name) => partLink(map, { name, title: isFolder ? undefined : `line ${name.slice(name.lastIndexOf(":") + 1)}` }));
+  const picture = isFolder ? diagram(map) : undefined;
   const body = html`<h1>${breadcrumbs(map)}</h1>
 <p class="quiet">${[whole.size, whole.about].filter(Boolean).join(". ")}</p>
-${isFolder && diagram(map)}
+${picture?.body ?? false}
 ${whole.items.length > 0 && html`<p>Entry points: ${items(map, whole.items)}</p>`}
 <dl>${parts.map((part) => entry(map, part))}</dl>
 ${leftOut.length > 0 && html`<p>${counted(leftOut.length, "more part")}: ${joined(smaller, ", ")}${leftOut.length > smaller.length && "…"}</p>`}
 ${notes.map((note) => html`<p class="quiet">${note}</p>`)}`;
-  // With no script, it takes a rule for each part to pick out its arrows.
-  const style = parts.map((_, at) => `svg:has(.part-${at}:is(:hover, :focus)) .of-${at} { opacity: 1; stroke: var(--vscode-focusBorder); }`).join("\n");
-  return { title: `Map of ${whole.name === "./" ? "the workspace" : plain(whole.name, 40)}`, body, style };
+  return { title: `Map of ${whole.name === "./" ? "the workspace" : plain(whole.name, 40)}`, body, style: picture?.style };
 }
 
 function addressOf(map: RootedMap, part: Pick<MapNode, "name" | "title">): string {
@@ -51,7 +52,7 @@ function entry(map: RootedMap, part: MapNode): Markup {
 ${part.about !== "" && html`<dd>${part.about}</dd>`}${part.items.length > 0 && html`<dd>${items(map, part.items)}</dd>`}`;
 }
 
-function diagram(map: RootedMap): Markup {
+function diagram(map: RootedMap): Omit<Drawing, "title"> {
   const boxes = boxesOf(map);
   const { arrows, width, height } = arrange(boxes);
   const legend = [
@@ -60,10 +61,13 @@ function diagram(map: RootedMap): Markup {
     boxes.some(({ part }) => part.imports.some(({ indirect }) => indirect)) && "Where other arrows lead there too, it is left out: rest the mouse on a part to read all its imports.",
     "Click a folder to look inside, or a file to open it.",
   ];
-  return html`<svg class="map" width="${width + 4}" viewBox="-2 -2 ${width + 4} ${height + 4}" role="group" aria-label="The parts and their imports">
+  const body = html`<figure><svg class="map" width="${width + 4}" viewBox="-2 -2 ${width + 4} ${height + 4}" role="group" aria-label="The parts and their imports">
 <marker id="head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>
-${arrows.map(drawArrow)}${boxes.map((box, at) => drawBox(map, box, at))}</svg>
+${arrows.map(drawArrow)}${boxes.map((box, at) => drawBox(map, box, at))}</svg></figure>
 <p class="quiet">${legend.filter(Boolean).join(" ")}</p>`;
+  // With no script, it takes a rule for each part to pick out its arrows.
+  const rules = boxes.map((_, at) => `svg:has(.part-${at}:is(:hover, :focus)) .of-${at} { opacity: 1; stroke: var(--vscode-focusBorder); }`);
+  return { body, style: [`.map { min-width: ${width * leastScale}px; }`, ...rules].join("\n") };
 }
 
 /** A curve that bends towards each of the layout's inner points. */

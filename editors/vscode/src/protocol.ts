@@ -47,6 +47,7 @@ export interface Receipt {
   elapsed_ms: number;
   read_tokens: number;
   returned_tokens: number;
+  model: object | null;
   sent: string[] | null;
   semantic: { covered: number; total: number } | null;
 }

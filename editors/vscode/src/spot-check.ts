@@ -53,8 +53,8 @@ function reportOf(check: Check): Report {
     links.set(label, place.location);
   }
   const verdicts = [
-    { state: "confirmed", title: "$(check) Confirm", command: "isolate.confirm" },
-    { state: "rejected", title: "$(close) Reject", command: "isolate.reject" },
+    { state: "confirmed", title: "$(check)\u00a0Confirm", command: "isolate.confirm" },
+    { state: "rejected", title: "$(close)\u00a0Reject", command: "isolate.reject" },
   ];
   const buttons = verdicts.filter(({ state }) => state !== marker.state).map(({ title, command }) => ({ title, command, arguments: [{ id: marker.id }] }));
   return { text, links: [...links].map(([label, location]) => ({ label, location })), buttons };

@@ -53,10 +53,11 @@ export class StatusBar {
 
 function summary({ result: { receipt } }: Answer): string {
   const time = receipt.elapsed_ms < 1000 ? `${receipt.elapsed_ms} ms` : `${(receipt.elapsed_ms / 1000).toFixed(1)} s`;
-  const tokens = `read ${compact.format(receipt.read_tokens)} tokens, returned ${compact.format(receipt.returned_tokens)}`;
+  // What only the index read cost nobody any tokens.
+  const work = receipt.model ? `read ${compact.format(receipt.read_tokens)} tokens, returned ${compact.format(receipt.returned_tokens)}` : "no model used";
   const { semantic } = receipt;
   const coverage = semantic && semantic.covered < semantic.total ? ` · by meaning in ${Math.floor((100 * semantic.covered) / semantic.total)}% of files` : "";
-  return `${receipt.cached ? "reused" : tokens} · ${time}${coverage}`;
+  return `${receipt.cached ? "reused" : work} · ${time}${coverage}`;
 }
 
 function folderSection({ root, model, warnings, error }: Status["folders"][number]): string {

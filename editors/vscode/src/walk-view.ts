@@ -11,6 +11,9 @@ import { plain } from "./text";
 
 const viewId = "isolate.references";
 
+/** A longer branch starts closed, or it would push the later ones out of sight. */
+const openRows = 5;
+
 const icons: Record<string, string> = {
   callers: "call-incoming", callees: "call-outgoing", implementations: "type-hierarchy-sub", tests: "beaker", uses: "references", history: "git-commit",
 };
@@ -75,7 +78,7 @@ export class WalkView {
       contextValue: from && "definition",
       from,
       children: (rows ?? next) && below,
-      ...(rows?.some((row) => row.location) && { collapsibleState: vscode.TreeItemCollapsibleState.Expanded }),
+      ...(rows?.some((row) => row.location) && (branch === "callers" || rows.length <= openRows) && { collapsibleState: vscode.TreeItemCollapsibleState.Expanded }),
     };
   }
 }
