@@ -45,6 +45,9 @@ func NewAnswer(in *Folder, kind, question string, res *result.Result) *Answer {
 func newAnswer(in *Folder, kind, question string, res *result.Result, folderOf func(finding.Finding) *Folder) *Answer {
 	a := &Answer{Result: res, Job: kind, Question: question, Folder: in}
 	if res.Kind == result.History {
+		if len(res.Findings) == 1 { // an editor asks by a position or an ID, which says nothing to a reader
+			a.Question = "History of " + render.Name(res.Findings[0].Place)
+		}
 		return a // its definition was asked about, and is no hypothesis to mark
 	}
 	for _, each := range append([]*result.Result{res}, res.Results...) {

@@ -69,9 +69,9 @@ func (r *Request) UseCursor(at *job.Cursor) error {
 
 // Describe implements job.Request.
 func (r *Request) Describe() (subject, title string, err error) {
-	name := "the workspace"
-	if r.Path != "" {
-		name = filepath.Base(r.Path)
+	name := filepath.Base(r.Path)
+	if name == "." {
+		name = "the workspace"
 	}
 	return "Map of " + name, "Mapping " + name, nil
 }

@@ -48,7 +48,7 @@ return function(t, input)
       return table.concat(vim.fn.getbufline("isolate://history", 1, "$")):find(part, 1, true)
     end)
   end
-  await_history("Add a queue")
+  await_history("History of Queue.drain")
   vim.api.nvim_set_current_win(vim.fn.bufwinid("isolate://history"))
   vim.fn.search("Add a queue")
   t.keys("<CR>")
