@@ -23,7 +23,8 @@ export async function holdChat(w, given) {
     await w.keyboard.press("Shift+End");
     await w.insist(() => w.keyboard.press("F7"), w.all(".interactive-input-part", "The refusing model"));
     await w.run("Isolate: Attach a Result");
-    await w.pick("map:");
+    await w.type("Attach a result", "Map of the workspace");
+    await w.pick("Map of the workspace");
     await w.see(".interactive-input-part", "@isolate");
     const reply = await w.chat("why does it wait?", "Attached map", given.fault, "It doubles in vec![1]");
     await assertStaysText(reply);
