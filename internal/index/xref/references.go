@@ -82,17 +82,19 @@ type finding struct {
 	alias *facts.Decl
 }
 
-// A spelling is a name to look for, and where.
+// A spelling is a name to look for, and where. It counts only in a file that also has the word beside, if there is one.
 type spelling struct {
-	name  string
-	scope index.Scope
+	name, beside string
+	scope        index.Scope
 }
 
 func (s *referenceSearch) run() (references []Reference, unread int) {
 	const maxAliases = 24
-	queue := []spelling{{s.target.Name, s.reachOf(s.target, s.options.Scope)}}
+	queue := []spelling{{name: s.target.Name, scope: s.reachOf(s.target, s.options.Scope)}}
 	if owner := s.target.Owner(); s.target.Has(facts.Constructor) && owner != nil && owner.Label() != s.target.Name {
-		s.targets, queue = append(s.targets, owner), append(queue, spelling{owner.Label(), s.options.Scope})
+		s.targets, queue = append(s.targets, owner), append(queue, spelling{name: owner.Label(), scope: s.options.Scope})
+	} else if s.target.Has(facts.Constructor) { // another constructor calls it by a keyword
+		queue = append(queue, spelling{"this", s.target.Name, s.options.Scope}, spelling{"super", s.target.Name, s.options.Scope})
 	}
 	queue = append(queue, s.defaultImports()...)
 	type place struct {
@@ -102,7 +104,7 @@ func (s *referenceSearch) run() (references []Reference, unread int) {
 	seen := map[place]bool{}
 	for at := 0; at < min(len(queue), maxAliases); at++ { //nolint:intrange // The queue grows.
 		next := queue[at]
-		files, left := s.read(s.ctx, s.holders(s.ctx, next.name, s.target.File().Path, next.scope), s.options.MaxFiles, func(text string) bool { return facts.HasWord(text, next.name) })
+		files, left := s.read(s.ctx, s.holders(s.ctx, cmp.Or(next.beside, next.name), s.target.File().Path, next.scope), s.options.MaxFiles, func(text string) bool { return facts.HasWord(text, next.name) })
 		unread += left
 		for _, found := range gather(s.ctx, files, func(file *facts.File) []finding { return s.inFile(file, next.name) }) {
 			if found.alias != nil {
@@ -117,7 +119,7 @@ func (s *referenceSearch) run() (references []Reference, unread int) {
 
 // withAlias adds an alias to the names to look for: everywhere if other files can import it, and else in its own.
 func (s *referenceSearch) withAlias(queue []spelling, alias *facts.Decl) []spelling {
-	next := spelling{alias.Name, s.options.Scope}
+	next := spelling{name: alias.Name, scope: s.options.Scope}
 	if file := alias.File(); file.Rules.Modules == facts.NodeModules && alias.Scope == file.Top || file.Rules.Overloads {
 		next.scope = index.Scope{file.Path}
 	}

@@ -147,3 +147,14 @@ func TestTheEditorsServerIsBelievedAndPassesTheGate(t *testing.T) {
 	}
 	r.ExpectRequests(0)
 }
+
+func TestANameIsResolvedInUnsavedHalfTypedCode(t *testing.T) {
+	r := newHouse(t, nil)
+	r.Expect(at(r, "house/house.go:16:4"), result.Found, "Door.Close")
+	r.Buffers = map[string]string{
+		"house/house.go": strings.NewReplacer("é Door", "é Window", "\tany.Close()\n}\n", "\tif any.").Replace(houseGo),
+		"guess.py":       "class Tap:\n    def shut(self): pass\n\nclass Valve:\n    def shut(self): return 1\n\ndef stop(thing: Valve):\n    thing.shut()\n    if (",
+	}
+	r.Expect(at(r, "house/house.go:16:4"), result.Found, "Window.Close")
+	r.Expect(at(r, "guess.py:8:11"), result.Found, "Valve.shut")
+}

@@ -209,6 +209,20 @@ func javaExpressions() nodeRules {
 			made := call(typ, b.exprs(n.Get("arguments").All()))
 			return firstOf(anonymousClass(b, typ, n.First("class_body")), instanceOf(typ), made)
 		},
+		"explicit_constructor_invocation": func(b *builder, n *node) *expr {
+			keyword, args := n.Get("constructor"), b.exprs(n.Get("arguments").All())
+			if keyword == nil || b.self == nil {
+				return nil
+			}
+			class := &expr{Op: facts.Name, Name: b.self.Name, At: n.Start, Scope: b.scope}
+			if keyword.Is("super") {
+				class = firstOf(b.self.Supers[:min(len(b.self.Supers), 1)]...).Head()
+			}
+			if class != nil {
+				call(as(facts.AsType, b.use(facts.Name, class, b.text(keyword), keyword.Start)), args)
+			}
+			return nil
+		},
 		"method_reference": func(b *builder, n *node) *expr {
 			if owner := b.expr(n.First()); !n.Has("new") {
 				return as(facts.AsFunction, b.member(owner, n.Last()))

@@ -107,6 +107,9 @@ func rustPath(b *builder, n *node, prefix *expr) *expr {
 	case n.Is("self", "super", "crate") || b.text(n) == "$crate":
 		return b.module(strings.TrimPrefix(b.text(n), "$"))
 	case b.text(n) == "Self":
+		if b.self != nil && b.self.Receiver.Head() != nil {
+			as(facts.AsType, b.use(facts.Name, b.self.Receiver.Head(), "Self", n.Start))
+		}
 		return wrap(facts.ClassOf, b.receiver(facts.Self))
 	case n.Is("metavariable"):
 		return &expr{Op: facts.Union}

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"strconv"
+	"strings"
 	"unicode"
 
 	"isolate-ls/internal/index/xref/facts"
@@ -94,7 +95,7 @@ func rustExpressions() nodeRules {
 			} else {
 				value = firstOf(instanceOf(typ), value)
 			}
-			rustBind(b, n.Get("pattern"), n, value)
+			rustBind(b, n.Get("pattern"), n, union(value, rustTwinBinding(b, n)))
 			return nil
 		},
 		"if_expression while_expression": func(b *builder, n *node) *expr {
@@ -142,6 +143,17 @@ func rustExpressions() nodeRules {
 			})
 		},
 	}
+}
+
+// rustTwinBinding returns the variable that a let hides only in some builds, as it stands under #[cfg].
+func rustTwinBinding(b *builder, let *node) *expr {
+	before := strings.TrimRight(b.code[:let.Start], " \t\r\n")
+	attribute := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+	name := b.text(let.Get("pattern"))
+	if !strings.HasPrefix(attribute, "#[cfg(") || len(b.scope.Named(name)) == 0 {
+		return nil
+	}
+	return &expr{Op: facts.Name, Name: name, At: let.Start, Scope: b.scope}
 }
 
 // rustBind declares the names in a pattern, which can be used from the end of whole.
