@@ -28,6 +28,21 @@ func WithinBounds(text string) bool {
 // ParseTree returns the whole syntax tree of text, which may have ERROR nodes.
 // It fails for a language with no grammar and for text beyond the parser's bounds.
 func ParseTree(ctx context.Context, l *lang.Language, text string) (*Node, error) {
+	root, err := parseTree(ctx, l, text)
+	if err != nil || root.unreadBytes() == 0 {
+		return root, err
+	}
+	// One open bracket can cost a whole class its structure.
+	if at, closers := unclosed(l, text); closers != "" {
+		if closed, err := parseTree(ctx, l, text[:at]+closers+text[at:]); err == nil && closed.unreadBytes() <= root.unreadBytes() {
+			closed.forget(at, len(closers))
+			return closed, nil
+		}
+	}
+	return root, nil
+}
+
+func parseTree(ctx context.Context, l *lang.Language, text string) (*Node, error) {
 	source := []byte(text)
 	if l.Grammar == nil || !WithinBounds(text) || countTokens(source) > maxTokens {
 		return nil, errBeyondBounds
