@@ -153,6 +153,10 @@ func cDeclaration(b *builder, n *node) *expr {
 			return cFunction(b, n, name, function)
 		}
 	}
+	if n.Is("function_definition") { // its head is a macro, as in TEST(name) { … }
+		b.inFunction(b.nameless(facts.Function, n.Span), func() { b.children(n) })
+		return nil
+	}
 	typ := b.field(n, "type")
 	if len(declarators) == 0 && typ != nil && typ.Op == facts.Literal && typ.Decl.Name == "" && b.self != nil { // a nameless union's fields are its owner's
 		b.self.Supers = append(b.self.Supers, typ)
