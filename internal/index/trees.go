@@ -45,7 +45,7 @@ type nodeKind struct {
 // encodeTree writes the nodes level by level, so that each one's children stand together.
 func encodeTree(out *table.Encoder, root *syntax.Node) {
 	nodes := []*syntax.Node{root}
-	for at := 0; at < len(nodes); at++ { //nolint:intrange // The list grows.
+	for at := 0; at < len(nodes); at++ {
 		nodes = append(nodes, nodes[at].Children...)
 	}
 	out.Int(len(nodes))

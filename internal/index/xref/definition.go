@@ -3,11 +3,14 @@ package xref
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
+	"isolate-ls/internal/index/words"
 	"isolate-ls/internal/index/xref/facts"
 	"isolate-ls/internal/index/xref/resolve"
+	"isolate-ls/internal/lang"
 )
 
 // Outside is a name that no file of the workspace declares. Module is empty if it is unknown.
@@ -58,7 +61,9 @@ func (g *Graph) answer(ctx context.Context, path string, offset int, wantsBodies
 	var use *facts.Expr
 	var declared *facts.Decl
 	if file := g.files.File(ctx, document.Path); file != nil {
-		use, declared = file.At(offset)
+		if use, declared = file.At(offset); use == nil && declared == nil {
+			use = g.unparsedCall(ctx, file, offset)
+		}
 	}
 	r := g.resolver(ctx)
 	var meaning resolve.Meaning
@@ -96,6 +101,24 @@ func (g *Graph) answer(ctx context.Context, path string, offset int, wantsBodies
 	answer.More = answer.More || len(targets) > maxTargets
 	answer.Targets, err = g.definitions(ctx, targets[:min(len(targets), maxTargets)])
 	return answer, err
+}
+
+// unparsedCall returns the callee that is spelt at an offset, in code that the grammar could not read.
+func (g *Graph) unparsedCall(ctx context.Context, file *facts.File, offset int) *facts.Expr {
+	start := min(max(offset, 0), len(file.Text))
+	for start > 0 && words.IsWordByte(file.Text[start-1]) {
+		start--
+	}
+	word, _ := words.Next(file.Text, start)
+	source, err := g.view.Source(ctx, file.Path)
+	if err != nil || word.Start != start || !strings.HasPrefix(file.Text[word.End:], "(") || source.RegionAt(start) != lang.NoRegion || words.IsKeyword(file.Text[start:word.End]) {
+		return nil
+	}
+	use := &facts.Expr{Op: facts.Name, Name: file.Text[start:word.End], At: start, Scope: file.Top, Unparsed: true}
+	if before := file.Text[:start]; strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->") || strings.HasSuffix(before, "::") {
+		use.Op = facts.Member
+	}
+	return use
 }
 
 // isOneThing reports whether declarations are a body and its prototypes, or its twins for other builds.

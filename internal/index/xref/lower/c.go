@@ -28,10 +28,10 @@ func lowerC(b *builder) error {
 	if err != nil {
 		return err
 	}
-	// The outline is made with more care for macros, so it has the functions that the grammar lost.
+	// The outline is made with more care for macros, so it has the functions that the grammar lost or took to be inside another.
 	declared := map[int]bool{}
 	for _, d := range b.part.Decls {
-		declared[d.At] = true
+		declared[d.At] = declared[d.At] || d.Scope.Kind == facts.SharedScope
 	}
 	lost := map[int]bool{}
 	for _, symbol := range source.Symbols {
@@ -41,6 +41,7 @@ func lowerC(b *builder) error {
 			d.Flags = flagIf(symbol.Declaration, facts.Prototype) | flagIf(b.isSourceFile() && facts.HasWord(b.code[symbol.Range.Start:d.At], "static"), facts.Private)
 		}
 	}
+	b.part.Decls = slices.DeleteFunc(b.part.Decls, func(d *decl) bool { return lost[d.At] && d.Scope != b.file.Top })
 	b.part.Names = slices.DeleteFunc(b.part.Names, func(e *expr) bool { return lost[e.At] })
 	return nil
 }

@@ -47,7 +47,9 @@ func isCapitals(word string) bool {
 var (
 	// declarationStart is a type and then a name, or a keyword that starts a declaration.
 	declarationStart = regexp.MustCompile(`^\s+(?:[A-Za-z_][\w:]*(?:[\s*&]+[A-Za-z_]|\s*<)|(?:auto|operator|explicit|template|namespace|class|struct|typedef)\b)`)
-	numbersOnly      = regexp.MustCompile(`^\([\d, ]+\)`)
+	// startsMember is what comes before a declaration, perhaps with other macros that stand for some.
+	startsMember = regexp.MustCompile(`(?:^|[;}]|\b(?:struct|union|class)\b[\w\s]*\{)(?:\s+[A-Z][A-Z\d]*_[A-Z\d_]+)*$`)
+	numbersOnly  = regexp.MustCompile(`^\([\d, ]+\)`)
 )
 
 // blankAnnotations finds the likes of API_EXPORT int f(), class API_EXPORT C {, int PRINTF_LIKE(1, 2) f() and f() NO_THROW {.
@@ -64,7 +66,7 @@ func blankAnnotations(bare string, shown []byte) {
 		next := strings.TrimLeft(after[len(numbers):], " \t\n")
 		startsWord := next != "" && words.IsWordByte(next[0])
 		isDeclarationLine := line != "" && words.IsWordByte(line[0]) && !strings.Contains(line, "=")
-		isAlone := strings.TrimSpace(line) == "" && strings.HasPrefix(after, "\n") && (before == "" || strings.ContainsAny(before[len(before)-1:], ";}")) && !strings.HasPrefix(next, "(")
+		isAlone := strings.TrimSpace(line) == "" && strings.HasPrefix(after, "\n") && startsMember.MatchString(before) && !strings.HasPrefix(next, "(")
 		if isAlone || declarationStart.MatchString(after) || numbers != "" && isDeclarationLine ||
 			startsWord && (strings.HasSuffix(before, "class") || strings.HasSuffix(before, "struct")) && strings.ContainsAny(strings.SplitN(next, "\n", 2)[0], "{:") && !strings.Contains(strings.SplitN(next, "\n", 2)[0], "=") ||
 			strings.HasSuffix(before, ")") && isDeclarationLine && numbers == "" && strings.ContainsAny(next[:min(1, len(next))], ";{") {

@@ -154,6 +154,7 @@ func javaParams(b *builder, list *node) {
 		b.param(list, list, nil)
 	}
 	for _, n := range list.All() {
+		b.expr(n.First("modifiers"))
 		switch n.Type {
 		case "identifier":
 			b.param(n, n, nil)

@@ -105,7 +105,7 @@ func (r *Resolver) typeOf(e *facts.Expr) []value {
 			if e.X == nil || e.X.Op != facts.Builtin && e.X.Head() != e.X {
 				return r.typeOf(e.X)
 			}
-			return each(r.meaning(e.X), func(v value) []value { return r.instantiate(v, args) })
+			return each(r.genericType(e.X), func(v value) []value { return r.instantiate(v, args) })
 		case facts.Union, facts.FirstOf, facts.Tuple:
 			return r.combine(e, r.typeOf)
 		case facts.Call:
@@ -113,6 +113,15 @@ func (r *Resolver) typeOf(e *facts.Expr) []value {
 		}
 		return r.eval(e)
 	})
+}
+
+// genericType takes a crate's Result, such as anyhow's, for the alias of the standard one that it nearly always is.
+func (r *Resolver) genericType(name *facts.Expr) []value {
+	found := r.meaning(name)
+	if name.Name == "Result" && len(found) == 1 && found[0].kind == outside && name.Scope.File.Rules.Modules == facts.Crates {
+		return r.builtin(name.Scope.File.Rules, query{name: name.Name, role: facts.AsType})
+	}
+	return found
 }
 
 // instantiate returns a value of the type that a name means.

@@ -28,6 +28,11 @@ func (r *Resolver) Resolve(e *facts.Expr) Meaning {
 		found = prefer(found, func(v value) bool { return v.decl == nil || v.decl.Kind != facts.Class })
 		found = r.overloadsFor(each(found, r.constructorsOrSelf), e.Call)
 	}
+	if e.Call != nil { // a type may share its name with a function
+		found = prefer(found, func(v value) bool {
+			return v.decl == nil || v.decl.Kind != facts.Interface && v.decl.Kind != facts.Alias
+		})
+	}
 	if e.Unparsed {
 		found = guessed(found)
 	}

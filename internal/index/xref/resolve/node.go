@@ -207,6 +207,11 @@ func (r *Resolver) inNodePackage(from, spelt string) string {
 		}
 	}
 	if len(manifests) == 0 {
+		// A package's manifest may be among the ignored files.
+		name, entry, _ := strings.Cut(spelt, "/")
+		if folder := joined("packages", name); !r.files.exists(joined(folder, "package.json")) && r.files.hasFolder(joined(folder, "src")) {
+			return r.entryOf(folder, path.Join(".", entry))
+		}
 		return ""
 	}
 	folder := folderOf(nearestPath(manifests, from))
