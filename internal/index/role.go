@@ -66,7 +66,7 @@ func roleOf(file string, text []byte) Role {
 		return RoleTest
 	case documentExtensions[extension] && lowerName != "cmakelists.txt" || documentNames[lowerName]:
 		return RoleDocument
-	case isGenerated(lowerName, text) || strings.Contains(folder, "__generated__/"):
+	case isGenerated(lowerName, text) || strings.Contains(folder, "__generated__/") || isBuiltScript(folder, language):
 		return RoleGenerated
 	case language.Name == "html" && (documentFolder.MatchString(folder) || !definesFunction(language, text)):
 		return RoleData
@@ -79,7 +79,7 @@ func roleOf(file string, text []byte) Role {
 }
 
 // documentFolder is where a page or a notebook shows the code, and is no part of it.
-var documentFolder = regexp.MustCompile(`(?i)(?:^|/)(?:docs?|documentation|vignettes|tutorials?|guides?)/`)
+var documentFolder = regexp.MustCompile(`(?i)(?:^|/)(?:docs?|documentation|vignettes|tutorials?|guides?|website)/`)
 
 var functionHead = regexp.MustCompile(`\bfunction +\w+ ?\(|\bclass +\w+|(?:const|let|var) +\w+ ?= ?(?:async )?(?:function|\([^()]*\) ?=>)`)
 
@@ -131,6 +131,11 @@ func isGenerated(lowerName string, text []byte) bool {
 		}
 	}
 	return false
+}
+
+// isBuiltScript recognises the bundles that a JavaScript package commits beside their source.
+func isBuiltScript(folder string, language *lang.Language) bool {
+	return language.Family == "javascript" && strings.Contains("/"+folder, "/dist/")
 }
 
 // RoleOf judges a document that is in no view, such as a file's earlier version.
