@@ -76,7 +76,7 @@ func (x *examination) describe(rival contender) string {
 	switch rival.relation {
 	case redefinition:
 		return fmt.Sprintf("Line %d defines %s again, and the last one to run wins.", line, subject.Name)
-	case declaration:
+	case declaration, overridden, generatedCopy: // none of these runs in its place
 		return ""
 	case implementation:
 		if others != "" {
@@ -96,8 +96,6 @@ func (x *examination) describe(rival contender) string {
 		return fmt.Sprintf("Built only under `%s`; another build uses %s%s.", clip(subject.Condition), name, others)
 	case overload:
 		return fmt.Sprintf("Line %d%s overloads it as `%s`: match your arguments.", line, others, clip(fromName(rival.Definition)))
-	case overridden:
-		return fmt.Sprintf("It overrides %s, and applies only where the type is %s.", name, subject.Owner)
 	case implementer:
 		return fmt.Sprintf("%s%s implements the same method: see which type your caller has.", name, others)
 	case namesake:

@@ -49,7 +49,7 @@ func TestRivalsAndCheckLines(t *testing.T) {
 		rivals, check string
 	}{
 		{"override, two generations down", family, "base.py", "x = 1", "override tls.py:2", "Tls.send overrides it"},
-		{"overridden", family, "tls.py", "x = 2", "overridden base.py:2", "It overrides Base.send"},
+		{"overridden", family, "tls.py", "x = 2", "overridden base.py:2", ""},
 		{"interface method", stores, "a.go", "Put", "implementation b.go:3, implementation c.go:3", "Disk.Put (and 1 more)"},
 		{"interface", stores, "a.go", "Store", "implementation b.go:3, implementation c.go:3", "only declares"},
 		{"implementer", stores, "b.go", "d.n++", "implementer c.go:3, declaration a.go:3", "Memory.Put implements"},
