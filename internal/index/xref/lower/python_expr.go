@@ -191,7 +191,7 @@ func pythonAsType(b *builder, n *node, value *expr) *expr {
 
 // pythonSubscript knows the forms of module typing by their names.
 func pythonSubscript(b *builder, x *expr, written []*node) *expr {
-	name := x.LastName()
+	name := strings.TrimLeft(x.LastName(), "_")
 	isGeneric := name != "" && 'A' <= name[0] && name[0] <= 'Z' && name != strings.ToUpper(name) && name != "Literal" || pythonGenerics[name] && x.Op == facts.Name
 	if !isGeneric || len(written) == 0 {
 		if b.exprs(written); len(written) > 0 && written[0].Is("slice") || name == "Literal" {

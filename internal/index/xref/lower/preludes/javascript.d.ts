@@ -57,7 +57,7 @@ interface Record<K, V> { __element: V }
 type ReadonlyArray<T> = Array<T>
 type ReadonlySet<T> = Set<T>
 type ReadonlyMap<K, V> = Map<K, V>
-type WeakMap<K, V> = Map<K, V>
+class WeakMap<K, V> extends Map<K, V> {}
 type PromiseLike<T> = Promise<T>
 type IterableIterator<T> = Iterator<T>
 type Generator<T> = Iterator<T>
