@@ -55,6 +55,7 @@ type Language struct {
 	Queries []string
 	// Repair is a regular expression for syntax that is newer than the grammar.
 	// If a parse has errors, the group that matches is blanked for a second try.
+	// A group named semicolon becomes one.
 	Repair string
 	// Layout outlines a language that has no grammar. Beside a grammar, it finds
 	// the definitions that a syntax error has cost.

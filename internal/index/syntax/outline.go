@@ -9,7 +9,7 @@ import "slices"
 
 // Version is part of the parse cache's key. Raise it whenever the same text
 // could get a different outline.
-const Version = 4
+const Version = 5
 
 // Span is a range of byte offsets. End is exclusive.
 type Span struct{ Start, End int }

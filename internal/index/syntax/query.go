@@ -169,7 +169,9 @@ func (q *query) mend(source []byte, found *facts) bool {
 	matches := q.repair.FindAllSubmatchIndex(source, -1)
 	for _, groups := range matches {
 		for i := 2; i < len(groups); i += 2 {
-			if word := (Span{groups[i], groups[i+1]}); !word.empty() {
+			if word := (Span{groups[i], groups[i+1]}); !word.empty() && i/2 == q.repair.SubexpIndex("semicolon") {
+				source[word.Start] = ';'
+			} else if !word.empty() {
 				blank(source, word)
 				found.attributes = append(found.attributes, word)
 			}
