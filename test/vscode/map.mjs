@@ -66,6 +66,15 @@ export async function showMap(w, given) {
     await w.insist(() => w.keyboard.press("F4"), part("j.js"));
     const [column, drawn, name] = await Promise.all([w.webview.locator("figure"), w.webview.locator("svg"), part("j.js").locator("text").first()].map((each) => each.boundingBox()));
     assert.ok(drawn.width <= column.width && name.height >= 11, `${drawn.width} wide, with names ${name.height} high`);
+  });
+
+  await w.step("the next map starts at its top, wherever the last was left", async () => {
+    await w.webview.locator("dt").last().scrollIntoViewIfNeeded();
+    const top = async () => (await w.webview.locator("h1").boundingBox()).y;
+    assert.ok((await top()) < 0);
+    rmSync(join(given.root, "wide", "j.js"));
+    await w.insist(() => w.keyboard.press("F4"), w.webview.getByText(/^10 files/));
+    assert.ok((await top()) > 0);
     rmSync(join(given.root, "wide"), { recursive: true });
   });
 

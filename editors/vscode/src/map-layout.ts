@@ -40,14 +40,33 @@ export function boxesOf(map: RootedMap): Box[] {
   });
 }
 
-/** Writes into the boxes and the arrows. Arrows run down ("TB") or to the right ("LR"). */
-function layOut(boxes: Box[], arrows: Arrow[], rankdir: "TB" | "LR"): { width: number; height: number } {
+/** Arrows run down, or to the right. */
+type Direction = "TB" | "LR";
+
+/** Writes into the boxes and the arrows. */
+function layOut(boxes: Box[], arrows: Arrow[], rankdir: Direction): { width: number; height: number } {
   const size = { width: 0, height: 0, rankdir, nodesep: gap, edgesep: 8, ranksep: rankdir === "TB" ? 30 : 50 };
   const graph = new Graph().setGraph(size);
   boxes.forEach((box, at) => isJoined(arrows, at) && graph.setNode(String(at), box));
   arrows.forEach((arrow) => graph.setEdge(String(arrow.from), String(arrow.to), arrow));
   layout(graph);
+  // The layout aims an arrow at a box's centre, which may take it behind that box's neighbour.
+  for (const arrow of arrows) {
+    const [from, to, inner] = [boxes[arrow.from], boxes[arrow.to], arrow.points.slice(1, -1)];
+    const [first, last] = [inner[0], inner.at(-1)];
+    if (from && to && first && last) {
+      arrow.points = [facing(from, first, rankdir), ...inner, facing(to, last, rankdir)];
+    }
+  }
   return size;
+}
+
+/** The nearest point on the side of a box that faces the rank of another point. */
+function facing({ x, y, width, height }: Box, other: Point, rankdir: Direction): Point {
+  const along = (centre: number, length: number, wanted: number): number => Math.max(centre - length / 3, Math.min(centre + length / 3, wanted));
+  return rankdir === "TB"
+    ? { x: along(x, width, other.x), y: y + (Math.sign(other.y - y) * height) / 2 }
+    : { x: x + (Math.sign(other.x - x) * width) / 2, y: along(y, height, other.y) };
 }
 
 /** A few long ranks are narrower on their side, and so need less shrinking. */

@@ -56,7 +56,7 @@ export class Panel {
   }
 
   private create(title: string): vscode.WebviewPanel {
-    const options = { enableScripts: false, enableForms: false, enableFindWidget: true, enableCommandUris: [openCommand, "isolate.map"], localResourceRoots: [this.media] };
+    const options = { enableScripts: false, enableForms: false, enableFindWidget: true, retainContextWhenHidden: true, enableCommandUris: [openCommand, "isolate.map"], localResourceRoots: [this.media] };
     const panel = vscode.window.createWebviewPanel(this.viewType, title, { viewColumn: pageColumn(), preserveFocus: true }, options);
     panel.onDidDispose(() => (this.panel = undefined));
     return panel;
