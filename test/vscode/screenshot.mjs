@@ -24,12 +24,12 @@ await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewpor
   await w.see('.sidebar .monaco-list-row[data-index="1"]', "confirmed");
   await w.run("View: Close All Editors");
   await w.inline(await find("read the delay from a Retry-After header"), "Spot-Check");
+  await w.see(".view-line .mtkb", "Hypothesis:");
   await w.clearMessages();
   await w.page.mouse.move(200, 450);
   await w.gone(".monaco-hover");
   await w.see(".codelens-decoration .codicon-check");
   await w.see(".detected-link");
-  await w.see(".view-line .mtkb", "Hypothesis:");
   await w.lens("Spot-check");
   await w.page.screenshot({ path: join(output, "vscode.png") });
 
@@ -38,7 +38,13 @@ await withWindow({ extensions, root: join(work, "isolate-ls"), settings, viewpor
   await (await w.reference("Called by")).waitFor();
   await w.run("Isolate: Map This Module (Folder)");
   await w.webview.getByRole("link", { name: "internal", exact: true }).click();
-  await w.webview.getByText("lsp/", { exact: true }).first().waitFor();
+  await w.webview.locator("dt").getByRole("link", { name: "job/", exact: true }).click();
+  await w.webview.getByText("find/", { exact: true }).first().waitFor();
+  await w.page.mouse.move(924, 50); // the edge between the columns
+  await w.page.mouse.down();
+  await w.page.mouse.move(740, 50, { steps: 4 });
+  await w.page.mouse.up();
+  await w.page.mouse.move(200, 450);
   await w.webview.locator(".import").first().waitFor({ state: "attached" });
   await w.clearMessages();
   await w.page.screenshot({ path: join(output, "vscode-map.png") });
