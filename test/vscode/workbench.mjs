@@ -64,7 +64,7 @@ export class Workbench {
   }
 
   async postMortem() {
-    const path = join(process.env.SCREENSHOTS ?? tmpdir(), `isolate-ls-${basename(process.argv[1], ".mjs")}-failure.png`);
+    const path = join(process.env.SCREENSHOTS || tmpdir(), `isolate-ls-${basename(process.argv[1], ".mjs")}-failure.png`);
     await this.page.screenshot({ path });
     return `\nThe window, pictured in ${path}, said:\n${await this.page.locator("body").innerText()}`;
   }
