@@ -44,16 +44,13 @@ await withWindow({ ...given, trusted: false, keybindings }, async (w) => {
   });
 
   await w.step("a deeper find, a command, a question, the chat and a review are refused", async () => {
-    await w.keyboard.press("F6");
-    await w.notification("a deeper find needs a trusted workspace");
-    await w.run("Isolate: Run a Command");
-    await w.notification("running a command needs a trusted workspace");
-    await w.run("Isolate: Ask a Question");
-    await w.notification("“Ask a question” needs a trusted workspace");
-    await w.run("Isolate: Chat");
-    await w.notification("the chat needs a trusted workspace");
-    await w.run("Isolate: Review This Module (File)");
-    await w.notification("a review needs a trusted workspace");
+    // VS Code drops a toast that follows three others too quickly.
+    const refuses = (act, job) => w.insist(act, w.all(".notification-list-item", `${job} needs a trusted workspace`));
+    await refuses(() => w.keyboard.press("F6"), "a deeper find");
+    await refuses(() => w.run("Isolate: Run a Command"), "running a command");
+    await refuses(() => w.run("Isolate: Ask a Question"), "“Ask a question”");
+    await refuses(() => w.run("Isolate: Chat"), "the chat");
+    await refuses(() => w.run("Isolate: Review This Module (File)"), "a review");
   });
 
   await w.step("once trusted, the workspace still names no model", async () => {
