@@ -19,7 +19,7 @@ func (j *Job) Challenge(ctx context.Context, question string, findings []finding
 		j.LeaveUntested(findings, j.ModelError.Error())
 		return nil
 	case j.Model == nil:
-		j.LeaveUntested(findings, "high stakes need a model, and none is named in ISOLATE_MODEL")
+		j.LeaveUntested(findings, "that needs a model, and none is named in ISOLATE_MODEL")
 		return nil
 	}
 	profile := j.Profile(ctx)
