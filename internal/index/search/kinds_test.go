@@ -107,3 +107,11 @@ func TestANameCountsAsItsLanguageWritesIt(t *testing.T) {
 		"LOAD_PAGE": "types.js", "loadPage": "list.js", "where is the mail relay created": "main.tf cloud_mail_relay.this", "サーバーの設定を保存": "ja.js b",
 	})
 }
+
+func TestImplementersAreFoundByAMethodOrByATypeFromOutside(t *testing.T) {
+	leadsTo(t, map[string]string{
+		"check.go": "package a\n\ntype Checker interface {\n\tIsFresh() bool\n\tKind() string\n}\n\n// Fresh asks which types implement IsFresh.\nfunc Fresh(c Checker) bool { return c.IsFresh() }\n",
+		"clock.go": "package a\n\ntype Clock struct{}\n\nfunc (Clock) IsFresh() bool { return true }\n\nfunc (Clock) Kind() string { return \"\" }\n",
+		"pipe.js":  "class Squeeze extends stream.Transform {}\n\n// Classes extend a stream, to transform it.\nfunction transformStream() {}\n",
+	}, map[string]string{"which types implement IsFresh": "clock.go Clock.IsFresh", "which classes extend stream.Transform": "pipe.js Squeeze"})
+}

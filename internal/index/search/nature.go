@@ -30,8 +30,8 @@ func (c *candidate) noteNature(u chunk, q *question) {
 	case kind.Prose():
 		s[signalLoose] = oneIf(!u.Source.Role.IsProse())
 	case !kind.Callable():
-		// Behaviour is in functions, but a bare name is as likely a type's.
-		s[signalType] = oneIf(q.shape != shapeName || kind == syntax.Impl)
+		// Behaviour is in functions, but a bare name is as likely a type's, and an implementer was asked for.
+		s[signalType] = oneIf(q.shape != shapeName && s[signalImplements] == 0 || kind == syntax.Impl)
 	}
 	switch {
 	case u.IsTest():

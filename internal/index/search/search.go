@@ -71,7 +71,7 @@ type Ranking struct {
 func sameFilePenalty(f family, better int) float64 {
 	switch f {
 	case familyKeywords:
-		return 2 * float64(better)
+		return 3 * float64(better)
 	case familyReport:
 		return 0.25 * float64(better*better)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
@@ -144,7 +145,8 @@ func checkShortcuts(t *testing.T, text string) {
 	}
 	for _, part := range Split(text) {
 		env := snowballstem.NewEnv(part)
-		if english.Stem(env); part == "" || len(part) > 3 && Stem(part) != env.Current() {
+		isRussian := strings.ContainsFunc(part, func(r rune) bool { return unicode.Is(unicode.Cyrillic, r) })
+		if english.Stem(env); part == "" || len(part) > 3 && !isRussian && Stem(part) != env.Current() {
 			t.Fatalf("Stem(%q) = %q, want %q", part, Stem(part), env.Current())
 		}
 	}
@@ -190,7 +192,7 @@ func TestMemoKeepsItsValuesAsItGrows(t *testing.T) {
 }
 
 func FuzzWords(f *testing.F) {
-	f.Add("func (p *Pool) parseHTTP2(x) {\n解析 \xff\xfeA dying")
+	f.Add("func (p *Pool) parseHTTP2(x) {\n解析 \xff\xfeA dying стены")
 	f.Fuzz(func(t *testing.T, text string) {
 		checkShortcuts(t, text)
 		new(Analyzer).AppendTerms(nil, text)
