@@ -124,7 +124,7 @@ func (s *Search) candidates(ctx context.Context) (*result.Result, error) {
 func (s *Search) conclude(ctx context.Context, res *result.Result) (*result.Result, error) {
 	s.applyVerdicts(res)
 	if res.Status == result.NotFound {
-		res.Answer += s.ignoredRepositoryHint()
+		res.Answer += s.IgnoredRepositoryHint()
 	}
 	if err := s.Examine(ctx, res.Findings); err != nil {
 		return nil, err

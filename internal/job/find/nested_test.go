@@ -5,6 +5,7 @@ import (
 
 	"isolate-ls/internal/job/find"
 	"isolate-ls/internal/job/jobtest"
+	"isolate-ls/internal/job/refs"
 	"isolate-ls/internal/model/modeltest"
 	"isolate-ls/internal/result"
 )
@@ -21,4 +22,5 @@ func TestAnAbsenceNamesTheIgnoredRepositories(t *testing.T) {
 	r.Write("checkouts/billing/a.go", "package billing\n\nfunc frobnicateWidget() {}\n")
 	r.ExpectIn(answer("frobnicateWidget"), "ignored", "--root checkouts/billing")
 	r.ExpectNotIn(answer("redial"), "--root")
+	r.ExpectIn(r.Run(&refs.Request{Target: "frobnicateWidget"}).Answer, "--root checkouts/billing")
 }

@@ -110,7 +110,7 @@ func (r run) settle(ctx context.Context, text string, position *job.Position) (m
 		res.Outside = m.External()
 		res.Answer = res.Outside.Sentence()
 	case len(m.Targets) == 0:
-		res.Answer = fmt.Sprintf("No definition or finding is called %s. Names are exact: to search, use find.", render.Quoted(redact.Text(text)))
+		res.Answer = fmt.Sprintf("No definition or finding is called %s. Names are exact: to search, use find.", render.Quoted(redact.Text(text))) + r.IgnoredRepositoryHint()
 	case m.Targets[0].Name == "":
 		res.Answer = "That place is in no definition."
 	case len(m.Targets) > 1 || m.More:

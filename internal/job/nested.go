@@ -1,4 +1,4 @@
-package find
+package job
 
 import (
 	"cmp"
@@ -9,17 +9,17 @@ import (
 	"strings"
 )
 
-// ignoredRepositoryHint is a sentence for an absence, if a repository inside the workspace was not searched.
-func (s *Search) ignoredRepositoryHint() string {
+// IgnoredRepositoryHint is a sentence for an absence, if a repository inside the workspace was not searched.
+func (j *Job) IgnoredRepositoryHint() string {
 	const maxNamed = 3
-	snapshot := s.View.Snapshot()
-	ignored := slices.DeleteFunc(snapshot.IgnoredRepositories(), func(path string) bool { return !s.Scope.Contains(path) })
+	snapshot := j.View.Snapshot()
+	ignored := slices.DeleteFunc(snapshot.IgnoredRepositories(), func(path string) bool { return !j.Scope.Contains(path) })
 	if len(ignored) == 0 {
 		return ""
 	}
 	// --root is read from where the command runs.
 	root := filepath.Join(snapshot.Root(), ignored[0])
-	if relative, err := filepath.Rel(cmp.Or(s.Dir, snapshot.Root()), root); err == nil {
+	if relative, err := filepath.Rel(cmp.Or(j.Dir, snapshot.Root()), root); err == nil {
 		root = filepath.ToSlash(relative)
 	}
 	if quoted := strconv.Quote(root); quoted != `"`+root+`"` || strings.Contains(root, " ") {
