@@ -25,7 +25,7 @@ const (
 		`\b(context\([^()]*\))\s|(\$+)"[^\s)+,]|\.\.(<)|(?m:^\s*(?:!?is|!?in|else)\b.*?( if .*?) ->)`
 	typeScriptRepair = `(?m)(?:^|[<,])\s*(in out|in|out) [A-Z]|export (type) \*|import (defer) \*|` +
 		`(?:[\w\])}'"/]|[^=]>)\n\s*(?P<semicolon>[ \t])<(?:\n|(?:const )?[A-Z]\w*(?: extends| =|,|>\())`
-	swiftRepair      = `\bthrows(\([\w. ]+\))|[:,&] *(~)[A-Z]|\b(consuming sending|sending|consuming|borrowing|unsafe|nonisolated\(\w+\)) \w|try\? (await) |\((\(\))\)|(#)(?:expect|require|[A-Z_])`
+	swiftRepair = `\bthrows(\([\w. ]+\))|[:,&] *(~)[A-Z]|\b(consuming sending|sending|consuming|borrowing|unsafe|nonisolated\(\w+\)) \w|try\? (await) |\((\(\))\)|(#)(?:expect|require|[A-Z_])`
 )
 
 var (
