@@ -36,7 +36,8 @@ func (x *examination) family() (relatives []contender) {
 		}
 	}
 	var bases []index.Definition
-	if x.err == nil && hasBases(subject) {
+	// In Go any interface may be a base, and a guess is not worth the search.
+	if x.err == nil && hasBases(subject) && (x.files > 0 || subject.Source.Language != "go") {
 		bases, x.err = x.graph.Overridden(x.ctx, subject, options)
 	}
 	for _, base := range bases {

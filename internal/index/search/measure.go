@@ -7,7 +7,6 @@ import (
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
 	"isolate-ls/internal/index/words"
-	"isolate-ls/internal/lang"
 )
 
 const (
@@ -65,7 +64,7 @@ func (m *measurer) measureFile(source *index.Source, listed shortlisted) []*cand
 	q := m.question
 	file := fileEvidence{shortlisted: listed}
 	file.matches, file.phrases = m.scan(source.Lang().Authored(source.Text))
-	file.phrases = slices.DeleteFunc(file.phrases, func(p phraseMatch) bool { return source.RegionAt(p.Start) != lang.String })
+	file.phrases = slices.DeleteFunc(file.phrases, func(p phraseMatch) bool { return !isInString(source, p.Start) })
 	file.matches = q.withoutTopics(source, q.withoutKeywords(source, file.matches))
 	file.literals = q.findLiterals(source)
 	file.pathSenses = m.sensesIn(path.Dir(source.Path) + "/" + fileStem(source.Path) + " " + topicsOf(source.Path))

@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"isolate-ls/internal/index"
 	"isolate-ls/internal/index/syntax"
@@ -69,10 +70,31 @@ func (q *question) withoutKeywords(source *index.Source, matches []match) []matc
 	if q.shape == shapeName || !source.Lang().IsCode() {
 		return matches
 	}
+	marksEachLine := slices.Equal(source.Lang().LineComments, []string{"//"})
 	return slices.DeleteFunc(matches, func(m match) bool {
 		at := int(m.offset)
 		word, _ := words.Next(source.Text, at)
-		return words.IsKeyword(source.Text[at:word.End]) && (at == 0 || source.Text[at-1] != '.') &&
-			source.RegionAt(at) == lang.NoRegion
+		if !words.IsKeyword(source.Text[at:word.End]) || at > 0 && source.Text[at-1] == '.' {
+			return false
+		}
+		// Where comments are marked on each line, the line decides, which spares a scan of the file.
+		if marksEachLine {
+			head := lineBefore(source, at)
+			return !strings.HasPrefix(head, "*") && !strings.ContainsAny(head, "\"'`/")
+		}
+		return source.RegionAt(at) == lang.NoRegion
 	})
+}
+
+// lineBefore returns the start of an offset's line, without its indentation.
+func lineBefore(source *index.Source, at int) string {
+	const reach = 200
+	before := source.Text[max(0, at-reach):at]
+	return strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], " \t")
+}
+
+func isInString(source *index.Source, at int) bool {
+	head := lineBefore(source, at)
+	isComment := slices.ContainsFunc(source.Lang().LineComments, func(mark string) bool { return strings.HasPrefix(head, mark+" ") })
+	return !isComment && source.RegionAt(at) == lang.String
 }

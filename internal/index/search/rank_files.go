@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"isolate-ls/internal/index"
+	"isolate-ls/internal/lang"
 	"isolate-ls/internal/parallel"
 )
 
@@ -84,7 +85,8 @@ func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope,
 	}
 
 	var list []shortlisted
-	files := v.WithinBudget(v.withFewGenerated(bestFirst(priority)), shortlistFiles)
+	isWanted := func(file int) bool { return slices.Contains(wanted, file) || pointers[file] != nil }
+	files := v.WithinBudget(v.withFewGenerated(v.withFewHuge(bestFirst(priority), isWanted)), shortlistFiles)
 	nearest = slices.DeleteFunc(nearest, func(file int) bool { return slices.Contains(files, file) })
 	for _, file := range append(files, v.WithinBudget(slices.Values(nearest), nearestFiles)...) {
 		list = append(list, shortlisted{file: file, share: scores[file] / top, pointers: pointers[file], companion: companions[file]})
@@ -94,6 +96,20 @@ func (v searcher) shortlist(ctx context.Context, q *question, scope index.Scope,
 		list = append(list, shortlisted{file: wanted[0], share: scores[wanted[0]] / top})
 	}
 	return list
+}
+
+// withFewHuge drops a huge file that is not wanted or among the first, since it has nearly any word and is slow to read.
+func (v searcher) withFewHuge(files iter.Seq[int], isWanted func(file int) bool) iter.Seq[int] {
+	const hugeBytes, firstOfSource = 200 << 10, 16
+	return func(yield func(int) bool) {
+		place := 0
+		for file := range files {
+			isLate := place >= firstOfSource || place > 0 && (v.Role(file) == index.RoleGenerated || lang.Of(v.Path(file)).Name == "html")
+			if place++; (!isLate || v.Size(file) < hugeBytes || isWanted(file)) && !yield(file) {
+				return
+			}
+		}
+	}
 }
 
 // withFewGenerated keeps generated files, which are many and alike, from filling the shortlist.

@@ -62,9 +62,12 @@ func (g *Graph) Overridden(ctx context.Context, method index.Definition, options
 		return g.definitions(ctx, candidates)
 	case owner == nil:
 	case rules.Structural: // no type names the interfaces that it implements
-		files, _ := g.read(ctx, g.holders(ctx, d.Name, d.File().Path, options.Scope), options.MaxFiles, func(text string) bool {
-			return strings.Contains(text, "interface") && (strings.Contains(text, "\t"+d.Name+"(") || strings.Contains(text, "{ "+d.Name+"("))
+		interfaces := g.files.Naming(ctx, "interface").All
+		paths := slices.DeleteFunc(g.holders(ctx, d.Name, d.File().Path, options.Scope), func(path string) bool {
+			number, _ := g.view.FileNumber(path)
+			return !interfaces.Test(uint(number))
 		})
+		files, _ := g.read(ctx, paths, options.MaxFiles, func(text string) bool { return mayBeInInterface(text, d.Name) })
 		for _, file := range files {
 			candidates = append(candidates, file.Declared(d.Name, facts.AnyReceiver)...)
 		}
@@ -74,6 +77,16 @@ func (g *Graph) Overridden(ctx context.Context, method index.Definition, options
 		}
 	}
 	return g.definitions(ctx, slices.DeleteFunc(candidates, func(base *facts.Decl) bool { return !canBeOverridden(base) || !r.Overrides(d, base) }))
+}
+
+// mayBeInInterface reports whether a name starts a line or a pair of braces, as a Go interface's method does.
+func mayBeInInterface(text, name string) bool {
+	for at := range facts.Occurrences(text, name) {
+		if strings.HasPrefix(text[at+len(name):], "(") && (strings.HasSuffix(text[:at], "\t") || strings.HasSuffix(text[:at], "{ ")) {
+			return true
+		}
+	}
+	return false
 }
 
 // maxSubtypes bounds the types whose own subtypes are looked for.
