@@ -18,10 +18,11 @@ func (v searcher) implementersAskedFor(ctx context.Context, q *question, scope i
 		return nil, nil, nil
 	}
 	const maxBases = 3
+	graph := xref.New(v.View)
 	symbols := map[*syntax.Symbol]bool{}
 	var files []int
 	for _, m := range q.mentions[:min(len(q.mentions), maxBases)] {
-		found, err := v.implementersOf(ctx, q, m.written, scope)
+		found, err := v.implementersOf(ctx, graph, q, m.written, scope)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -39,12 +40,12 @@ func (v searcher) implementersAskedFor(ctx context.Context, q *question, scope i
 const maxImplementerFiles = 60
 
 // implementersOf takes the name of a type, of a type from outside, or of an abstract method.
-func (v searcher) implementersOf(ctx context.Context, q *question, name string, scope index.Scope) (parts []index.Definition, err error) {
+func (v searcher) implementersOf(ctx context.Context, graph *xref.Graph, q *question, name string, scope index.Scope) (parts []index.Definition, err error) {
 	found, err := v.Definitions(ctx, name, "", nil)
 	if err != nil {
 		return nil, err
 	}
-	graph, options := xref.New(v.View), xref.Options{Scope: scope, MaxFiles: maxImplementerFiles}
+	options := xref.Options{Scope: scope, MaxFiles: maxImplementerFiles}
 	if at := slices.IndexFunc(found.Definitions, index.Definition.CanBeExtended); at >= 0 {
 		subtypes, _, err := graph.Implementations(ctx, found.Definitions[at], options)
 		for _, subtype := range subtypes {

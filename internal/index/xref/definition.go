@@ -110,8 +110,10 @@ func (g *Graph) unparsedCall(ctx context.Context, file *facts.File, offset int) 
 		start--
 	}
 	word, _ := words.Next(file.Text, start)
-	source, err := g.view.Source(ctx, file.Path)
-	if err != nil || word.Start != start || !strings.HasPrefix(file.Text[word.End:], "(") || source.RegionAt(start) != lang.NoRegion || words.IsKeyword(file.Text[start:word.End]) {
+	if word.Start != start || !strings.HasPrefix(file.Text[word.End:], "(") || words.IsKeyword(file.Text[start:word.End]) {
+		return nil
+	}
+	if source, err := g.view.Source(ctx, file.Path); err != nil || source.RegionAt(start) != lang.NoRegion {
 		return nil
 	}
 	use := &facts.Expr{Op: facts.Name, Name: file.Text[start:word.End], At: start, Scope: file.Top, Unparsed: true}
